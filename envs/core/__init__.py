@@ -1,0 +1,1 @@
+"""What every game shares: the engine contract, records, dice, events, packs and batches."""

@@ -1,0 +1,132 @@
+"""The contract between a game and everything else."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+from turncoat.core.dice import Dice, scaled
+from turncoat.core.events import Event, Log
+from turncoat.core.packs import Pack
+from turncoat.core.records import Array, Record, flag, i8, i32
+from turncoat.core.rules import rule, splitmix
+from turncoat.core.schema import Schema
+
+MAX_PLAYERS = 5
+
+
+class Table(Record):
+    """The start of every game's state. A game sets `seat` and `done`; `core` sets the rest."""
+
+    dice: Dice
+    bot_seed: i32
+    decisions: i32
+    players: i8
+    seat: i8
+    done: flag
+
+
+class Role(IntEnum):
+    LOYAL = 0
+    TRAITOR = 1
+
+
+S = TypeVar("S", bound=Table)
+C = TypeVar("C", bound=Record)
+Mask = Array[i8]
+
+Bot = Callable[[S, C, Mask], int]
+"""An `@entry` from the deciding seat's concealed state, the content and the mask to an action."""
+
+
+@rule
+def whim(view: Table, count: int) -> int:
+    """A bot's own random number from 0 to `count` - 1, fixed by the game's seed and the moment."""
+    return scaled(splitmix(splitmix(view.bot_seed, view.seat), view.decisions), count)
+
+
+class Options(Schema):
+    """Base of each game's options."""
+
+    players: int
+
+    @property
+    def cooperative(self) -> bool:
+        """Whether all seats win or lose together."""
+        return True
+
+
+class Narrator(Protocol):
+    """Puts a game into words. It is handed concealed states, unless the whole truth is wanted."""
+
+    def rules(self) -> str:
+        """A summary of the rules under these options, enough to play by."""
+
+    def text(self, view: Any, seat: int | None) -> str:
+        """The table as `seat` sees it. With no seat, everything that `view` holds."""
+
+    def action(self, view: Any, action: int) -> str:
+        """What a legal action means right now."""
+
+    def event(self, event: Event) -> str:
+        """One sentence on what happened."""
+
+
+@dataclass(frozen=True, eq=False)
+class Engine(Generic[S, C]):
+    """One game. The functions from `reset` to `summarise`, and the bots, are `@entry` rules.
+
+    Attributes:
+        name: As users type it, such as `dead-of-winter`.
+        version: Raised whenever the observation or action layout changes.
+        state: The state record. It holds no pointers, so its bytes are the whole game.
+        content: The record of everything that never changes in play, options included.
+        observation: A record of bytes, as `observations.py` describes.
+        summary: A record of whole numbers that describe a finished game. Its `outcome` field
+            indexes `outcomes`.
+        outcomes: The ways in which a game can end.
+        pack_file: The shipped content pack.
+        build_content: Makes the content record from a validated pack and validated options.
+            It raises `InputError` if they do not fit together.
+        narrator: Makes a `Narrator` from the pack, the options and the content record.
+        reset: Deals a game into a state that is zero but for its `Table` fields, and runs to the
+            first decision.
+        write_mask: Sets the deciding seat's legal actions to 1 in a zeroed mask. It is not called
+            after the end.
+        apply: Takes a legal action, then runs chance and automatic steps to the next decision.
+        observe: Writes what a seat sees into a zeroed observation record.
+        conceal: Blanks all that a seat cannot know, in place, so that two states which the seat
+            cannot tell apart become the same bytes. `core` blanks the dice. The seat's mask and
+            observation must not change. With `NOBODY` as the seat, only what is public stays.
+        redeal: Fills a state concealed for a seat with a random deal that fits it, using its dice.
+        reward: A seat's result in a finished game: 1 for a win and 0 for a loss.
+        role: A seat's true `Role`.
+        bots: The rule-based baselines by name. `core` adds `random`.
+        traitor_options: The options that force a traitor, if the game can have one.
+    """
+
+    name: str
+    version: int
+    state: type[S]
+    content: type[C]
+    observation: type[Record]
+    summary: type[Record]
+    action_names: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    options: type[Options]
+    pack: type[Pack]
+    pack_file: Path
+    build_content: Callable[[Any, Any], C]
+    narrator: Callable[[Any, Any, C], Narrator]
+    reset: Callable[[S, C, Log], None]
+    write_mask: Callable[[S, C, Mask], None]
+    apply: Callable[[S, C, Log, int], None]
+    observe: Callable[[S, C, int, Any], None]
+    conceal: Callable[[S, C, int], None]
+    redeal: Callable[[S, C, int], None]
+    reward: Callable[[S, C, int], float]
+    role: Callable[[S, C, int], int]
+    summarise: Callable[[S, C, Any], None]
+    bots: Mapping[str, Bot[S, C]]
+    traitor_options: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,102 @@
+"""Content packs: a game's numbers in TOML, and users' differences from the shipped ones."""
+
+import copy
+import functools
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import model_validator
+
+from turncoat.core.errors import InputError, suggestion
+from turncoat.core.files import read_toml
+from turncoat.core.schema import Name, Schema, tidy, validate
+
+FORMAT = 1
+Source = Literal["reported", "uncertain", "ours", "user"]
+
+
+class Entry(Schema):
+    """A table of a pack. `source` says where its values come from, and `sources` the exceptions."""
+
+    source: Source = "user"
+    sources: dict[Name, Source] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+    @model_validator(mode="after")
+    def _sources_name_values(self) -> Self:
+        known = [field.alias or name for name, field in type(self).model_fields.items()]
+        for key in self.sources:
+            if key.partition(".")[0] not in known:
+                raise ValueError(f"sources names no value {key!r}; {suggestion(key, known)}")
+        return self
+
+
+class Pack(Schema):
+    """Base of each game's pack. Keep entries in tables by name, so that one can be changed alone."""
+
+    format: Literal[1]
+    game: Name
+
+
+P = TypeVar("P", bound=Pack)
+
+
+@functools.cache
+def _shipped(path: Path) -> dict[str, Any]:
+    return read_toml(path)
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> None:
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            _merge(base[key], value)
+        else:
+            base[key] = copy.deepcopy(value)
+
+
+def _remove(document: dict[str, Any], places: Any, origin: str) -> None:
+    if not isinstance(places, list) or not all(isinstance(place, str) for place in places):
+        raise InputError(f'{origin}: remove should be a list such as ["heroes.ninja"]')
+    for place in places:
+        table: Any = document
+        for key in map(tidy, place.split(".")):
+            if not isinstance(table, dict) or key not in table:
+                known = table if isinstance(table, dict) else ()
+                raise InputError(f"{origin}: remove: no entry {place!r}; {suggestion(key, known)}")
+            parent, table = table, table[key]
+        del parent[key]
+
+
+def load_pack(model: type[P], shipped: Path, changes: dict[str, Any], origin: str) -> P:
+    """The shipped pack with a user's changes laid over it.
+
+    Tables merge key by key, and other values replace the shipped ones. The entries named in
+    `remove` go first. A pack with `complete = true` takes nothing from the shipped one.
+    """
+    base = _shipped(shipped)
+    changes = dict(changes)
+    game, version = tidy(changes.get("game", base["game"])), changes.get("format", FORMAT)
+    if game != base["game"]:
+        raise InputError(f"{origin} is a pack for {game!r}, not for {base['game']!r}")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(f"{origin} has pack format {version}; upgrade Turncoat to read it")
+    complete = changes.pop("complete", False)
+    if not isinstance(complete, bool):
+        raise InputError(f"{origin}: complete should be true or false (found {complete!r})")
+    document = {} if complete else copy.deepcopy(base)
+    _remove(document, changes.pop("remove", []), origin)
+    _merge(document, changes)
+    return validate(model, document, origin)
+
+
+def content_hash(pack: Pack) -> str:
+    """A fingerprint of a pack's values, in order. Comments, layout and provenance do not count."""
+
+    def values(node: Any) -> Any:
+        if isinstance(node, dict):
+            return {k: values(v) for k, v in node.items() if k not in ("source", "sources")}
+        return [values(item) for item in node] if isinstance(node, list) else node
+
+    document = values(pack.model_dump(mode="json", exclude_defaults=True))
+    return hashlib.sha256(json.dumps(document).encode()).hexdigest()[:16]

@@ -1,0 +1,90 @@
+"""The language that rules are written in: annotated Python functions over records.
+
+A `@rule` is an ordinary function when Python calls it, and machine code when an `@entry` that
+reaches it is run through `turncoat.core.compiler`. Its annotations are its compiled signature:
+`int`, `float`, `bool`, an `IntEnum`, a record class or `Array[...]`, and as a result also `None` or
+a tuple of these.
+
+A rule may use arithmetic, `if`, `for`, `while`, `range`, `enumerate`, `len`, `min`, `max`, `abs`,
+`math`, other rules, the functions below, and global numbers, tuples, `IntEnum` members and NumPy
+tables. It may not allocate (no lists, strings or new NumPy arrays) or call itself.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from turncoat.core.records import Array, R
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def rule(function: F) -> F:
+    """Let compiled code call this function."""
+    vars(function)["linkage"] = "rule"
+    return function
+
+
+def entry(function: F) -> F:
+    """A rule that is compiled and cached by itself, so its callers do not compile it again."""
+    vars(function)["linkage"] = "entry"
+    return function
+
+
+def primitive(function: F) -> F:
+    """A function whose compiled form is written out in `compiler/primitives.py`."""
+    vars(function)["linkage"] = "primitive"
+    return function
+
+
+@primitive
+def local(cls: type[R]) -> R:
+    """A zeroed scratch record. It lives on the stack, so never return it."""
+    return cls()
+
+
+@primitive
+def local_ints(length: int) -> Array[int]:
+    """Zeroed scratch integers, of type `Array[i64]`. The length must be a constant."""
+    return cast("Array[int]", (ctypes.c_int64 * length)())
+
+
+@primitive
+def local_floats(length: int) -> Array[float]:
+    """Zeroed scratch numbers, of type `Array[f64]`. The length must be a constant."""
+    return cast("Array[float]", (ctypes.c_double * length)())
+
+
+@primitive
+def clear(target: Any) -> None:
+    """Zero a record or an array."""
+    ctypes.memset(ctypes.addressof(target), 0, ctypes.sizeof(target))
+
+
+@primitive
+def copy(target: Any, source: Any) -> None:
+    """Overwrite a record or an array with another of the same type and length."""
+    size = min(ctypes.sizeof(target), ctypes.sizeof(source))
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), size)
+
+
+@primitive
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit of a positive number. `bits &= bits - 1` drops it."""
+    return (bits & -bits).bit_length() - 1
+
+
+@primitive
+def count_bits(bits: int) -> int:
+    """How many bits of a non-negative number are set."""
+    return bits.bit_count()
+
+
+@primitive
+def splitmix(key: int, index: int) -> int:
+    """Output number `index` of the SplitMix64 generator seeded with `key`, less its lowest bit."""
+    word = (1 << 64) - 1
+    z = (key + (index + 1) * 0x9E3779B97F4A7C15) & word
+    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & word
+    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & word
+    return (z ^ (z >> 31)) >> 1

@@ -1,0 +1,1 @@
+"""Benchmarking agents: matches, statistics, reports and replays."""

@@ -1,0 +1,1 @@
+"""Learning cooperative and traitor policies."""

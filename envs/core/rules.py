@@ -69,6 +69,12 @@ def copy(target: Any, source: Any) -> None:
 
 
 @primitive
+def as_bytes(record: Any) -> Array[int]:
+    """A record's own memory, as an `Array[u8]`."""
+    return cast("Array[int]", (ctypes.c_uint8 * ctypes.sizeof(record)).from_buffer(record))
+
+
+@primitive
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit of a positive number. `bits &= bits - 1` drops it."""
     return (bits & -bits).bit_length() - 1

@@ -1,0 +1,13 @@
+"""Turns rules into cached machine code.
+
+Numba types and lowers each rule once, against its annotations. The rules that an entry reaches are
+then linked and optimised together, once. `numba.njit` would optimise each function again inside
+every caller, and its cache misses edits to the functions that a function calls.
+
+    sources.py      what a rule is made of, and the fingerprint of all of it
+    numba_types.py  records and arrays for Numba
+    primitives.py   the compiled forms of the functions in `rules.py`
+    build.py        rules to object code; the only way in to Numba, unused on a cached start
+    cache.py        object code on disk
+    native.py       loading and calling
+"""

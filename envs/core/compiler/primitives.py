@@ -1,0 +1,92 @@
+# mypy: disable-error-code="misc, untyped-decorator"
+"""The compiled forms of the primitives in `core/rules.py`. Tests hold each pair equal."""
+
+import ctypes
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, make_array
+
+
+def _zeroed(builder: Any, size: int) -> Any:
+    with builder.goto_entry_block():
+        space = builder.alloca(ir.ArrayType(WORD, (size + 7) // 8))
+    address = builder.bitcast(space, POINTER)
+    cgutils.memset(builder, address, WORD(size), 0)
+    return address
+
+
+@intrinsic
+def local(typing: Any, cls: Any) -> Any:
+    record = cls.instance_type
+    return record(cls), lambda _c, builder, _s, _v: _zeroed(builder, ctypes.sizeof(record.cls))
+
+
+def _local_array(item: Any) -> Any:
+    @intrinsic(prefer_literal=True)
+    def make(typing: Any, length: Any) -> Any:
+        if not isinstance(length, types.IntegerLiteral):
+            return None
+        count = length.literal_value
+
+        def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            return make_array(builder, _zeroed(builder, count * ctypes.sizeof(item)), count)
+
+        return ArrayType(item)(length), lower
+
+    return make
+
+
+local_ints = _local_array(ctypes.c_int64)
+local_floats = _local_array(ctypes.c_double)
+
+
+@intrinsic
+def clear(typing: Any, target: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        cgutils.memset(builder, *extent(builder, target, values[0]), 0)
+        return context.get_dummy_value()
+
+    return types.none(target), lower
+
+
+@intrinsic
+def copy(typing: Any, target: Any, source: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        to, room = extent(builder, target, values[0])
+        origin, size = extent(builder, source, values[1])
+        size = builder.select(builder.icmp_signed("<", room, size), room, size)
+        cgutils.raw_memmove(builder, to, origin, size, 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), lower) if target == source else None
+
+
+@intrinsic
+def as_bytes(typing: Any, record: Any) -> Any:
+    size = ctypes.sizeof(record.cls)
+    return ArrayType(ctypes.c_uint8)(record), lambda _c, b, _s, v: make_array(b, v[0], size)
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _c, b, _s, v: b.cttz(v[0], cgutils.false_bit)
+
+
+@intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _c, builder, _s, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def splitmix(typing: Any, key: Any, index: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        z = b.add(values[0], b.mul(b.add(values[1], WORD(1)), WORD(0x9E3779B97F4A7C15)))
+        z = b.mul(b.xor(z, b.lshr(z, WORD(30))), WORD(0xBF58476D1CE4E5B9))
+        z = b.mul(b.xor(z, b.lshr(z, WORD(27))), WORD(0x94D049BB133111EB))
+        return b.lshr(b.xor(z, b.lshr(z, WORD(31))), WORD(1))
+
+    return types.int64(types.int64, types.int64), lower

@@ -1,0 +1,154 @@
+"""Compiled rules mean what they mean in Python."""
+
+import math
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+import pytest
+
+from turncoat.core import dice as dice_module
+from turncoat.core.compiler.native import bind, call
+from turncoat.core.dice import Dice
+from turncoat.core.records import Array, Record, dtype, f32, flag, i8, i16, i64, u8
+from turncoat.core.rules import (
+    clear,
+    copy,
+    count_bits,
+    entry,
+    local,
+    local_floats,
+    local_ints,
+    lowest_bit,
+    rule,
+    splitmix,
+)
+
+
+class Suit(IntEnum):
+    CUPS = 1
+    COINS = 2
+
+
+class Piece(Record):
+    life: i8
+    alive: flag
+    weight: f32
+    marks: Annotated[Array[u8], 3]
+
+
+class Base(Record):
+    dice: Dice
+    total: i64
+
+
+class Board(Base):
+    pieces: Annotated[Array[Piece], 4]
+    grid: Annotated[Array[Annotated[Array[i16], 3]], 2]
+
+
+TABLE = np.array([5, 7, 11])
+ORDER = (Suit.COINS, Suit.CUPS)
+WIDTH = 3
+
+
+@rule
+def add(base: Base, amount: int = 2, times: int = Suit.COINS) -> None:
+    base.total += amount * times
+
+
+@rule
+def strongest(board: Board) -> tuple[Piece, int]:
+    best = 0
+    for index, piece in enumerate(board.pieces):
+        if piece.life > board.pieces[best].life:
+            best = index
+    return board.pieces[best], best
+
+
+@entry
+def heal(piece: Piece, amount: int) -> bool:
+    piece.life = min(piece.life + amount, 100)
+    return piece.life > 10
+
+
+@entry
+def exercise(board: Board, seed: int) -> float:
+    dice_module.reseed(board.dice, seed)
+    for piece in board.pieces:
+        piece.life = dice_module.roll(board.dice, 0, faces=20) - 8
+        piece.alive = heal(piece, 3)
+        piece.weight = math.sqrt(abs(piece.life)) / 3 + math.exp(piece.life / 9)
+        piece.marks[piece.life % WIDTH] = 250
+    piece, index = strongest(board)
+    add(board, times=piece.marks[piece.life % WIDTH] * 100)
+    add(board, TABLE[index % 3] // 2)
+    spare = local(Piece)
+    copy(spare, piece)
+    clear(piece.marks)
+    board.pieces[0] = spare
+    for _ in range(2):
+        counts, shares = local_ints(WIDTH), local_floats(2)
+        counts[ORDER[index % 2]] += len(counts)
+        shares[index in (Suit.CUPS, Suit.COINS)] += 0.5
+        board.grid[1][2] += counts[1] + int(shares[1] * 4)
+    board.grid[0][1] = lowest_bit(board.total) + count_bits(splitmix(seed, index))
+    return max(spare.weight, 1.0)
+
+
+@entry
+def mix(key: int, index: int) -> int:
+    return splitmix(key, index)
+
+
+@entry
+def total(numbers: Array[i16], limit: int) -> int:
+    if limit < 0:
+        raise ValueError("the limit is negative")
+    result = 0
+    for number in numbers:
+        result += number
+    return min(result, limit)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_compiled_and_plain_runs_leave_the_same_bytes(seed):
+    compiled, plain = Board(), Board()
+    assert call(exercise, compiled, seed) == exercise(plain, seed)
+    assert bytes(compiled) == bytes(plain) != bytes(Board())
+
+
+def test_splitmix_matches_the_reference_generator():
+    reference = [6457827717110365317, 3203168211198807973, 9817491932198370423]
+    for index, value in enumerate(reference):
+        assert call(mix, 1234567, index) == splitmix(1234567, index) == value >> 1
+
+
+def test_a_record_and_its_dtype_share_a_layout():
+    board = Board()
+    exercise(board, 1)
+    row = np.frombuffer(bytes(board), dtype(Board))[0]
+    assert row["total"] == board.total
+    assert row["pieces"]["life"].tolist() == [piece.life for piece in board.pieces]
+    assert row["grid"][1, 2] == board.grid[1][2]
+
+
+def test_a_misspelt_field_is_an_error():
+    with pytest.raises(AttributeError):
+        Piece().lief = 3
+
+
+def test_an_exception_in_a_rule_reaches_python():
+    summed = bind(total, np.array([300, 400], np.int16))
+    assert summed(1000) == 700
+    with pytest.raises(ValueError, match="the limit is negative"):
+        summed(-1)
+
+
+def test_arguments_of_the_wrong_type_never_reach_compiled_code():
+    with pytest.raises(TypeError, match="array of"):
+        call(total, np.zeros(3, np.int8), 1)
+    with pytest.raises(TypeError, match="contiguous"):
+        call(total, np.zeros(6, np.int16)[::2], 1)
+    with pytest.raises(TypeError, match="expected a Board"):
+        call(exercise, Base(), 1)

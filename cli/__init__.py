@@ -1,1 +1,83 @@
-"""The command line."""
+"""The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from turncoat.core.errors import InputError
+
+COMMANDS = {
+    "demo": "train briefly, then compare the new policy with the baselines",
+    "train": "learn a policy",
+    "eval": "benchmark agents",
+    "bench": "measure speed and memory",
+    "play": "play in the terminal",
+    "replay": "verify and narrate a saved game",
+    "serve": "play and watch replays in a browser",
+    "content": "export or check a content pack",
+}
+
+_EXTRAS = {
+    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard"),
+    "web": ("fastapi", "uvicorn", "starlette"),
+    "ray": ("ray",),
+    "peers": ("pyspiel", "open_spiel", "pgx", "jax", "rlcard", "pygame"),
+}
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="turncoat",
+        description="Reinforcement learning for cooperative and hidden-traitor board games.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:
+            importlib.import_module(f"turncoat.cli.{name}").configure(command)
+    return parser
+
+
+def _fail(message: object, status: int) -> int:
+    text = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(message))
+    print(f"turncoat: {text}", file=sys.stderr)
+    return status
+
+
+def _run(words: list[str]) -> int:
+    parser = _parser(words[0] if words else None)
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"turncoat {version('turncoat')}")
+    elif arguments.command is None:
+        parser.print_help()
+    else:
+        return importlib.import_module(f"turncoat.cli.{arguments.command}").run(arguments) or 0
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Bad input gives status 2, a failure of the system 1, and Ctrl-C 130."""
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        return _fail(error, 2)
+    except ModuleNotFoundError as error:
+        for extra, modules in _EXTRAS.items():
+            if (error.name or "").partition(".")[0] in modules:
+                how = f"in the checkout, run: pip install '.[{extra}]'"
+                return _fail(f"this needs {error.name}, from the {extra} extra; {how}", 2)
+        raise
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)

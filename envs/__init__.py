@@ -1,1 +1,3 @@
 """Turncoat."""
+
+from turncoat.core.game import Game as Game

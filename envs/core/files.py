@@ -62,7 +62,9 @@ def tidy_keys(value: Any, origin: str, depth: int = 0) -> Any:
     if isinstance(value, list | tuple):
         return [tidy_keys(item, origin, depth + 1) for item in value]
     if isinstance(value, dict):
-        pairs = [(str(k).strip().lower(), tidy_keys(v, origin, depth + 1)) for k, v in value.items()]
+        pairs = [
+            (str(k).strip().lower(), tidy_keys(v, origin, depth + 1)) for k, v in value.items()
+        ]
         return _distinct(pairs, origin)
     return value
 

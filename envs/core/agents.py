@@ -1,0 +1,115 @@
+"""Whatever chooses actions, and the compiled baselines."""
+
+import functools
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from turncoat.core.batch import Batch, whole_numbers
+from turncoat.core.compiler.native import call
+from turncoat.core.engine import Bot, C, Engine, Mask, S, whim
+from turncoat.core.errors import InputError, suggestion
+from turncoat.core.game import Game
+from turncoat.core.kernels import bot_rows, specialiser
+from turncoat.core.rules import entry, rule
+from turncoat.core.state import View
+
+ALL_SEATS = 0xFF
+
+
+class Agent(ABC):
+    """A player. Only `act` is required; the other two exist to be overridden with faster forms."""
+
+    @abstractmethod
+    def act(self, view: View) -> int:
+        """The action to take, seeing only this view."""
+
+    def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
+        """An action for the deciding seat in each of these unfinished games."""
+        return np.array([self.act(batch.view(row)) for row in rows], np.int64)
+
+    def play(self, batch: Batch, seats: np.ndarray) -> int:
+        """Act in every game while one of `seats` is deciding, and return how many actions it took.
+
+        `seats` is a `uint8` for each game, with a bit for each seat.
+        """
+        taken = 0
+        while len(rows := batch.waiting(seats)):
+            batch.step(self.choose(batch, rows), rows)
+            taken += len(rows)
+        return taken
+
+
+class CompiledAgent(Agent):
+    """Runs a `Bot`."""
+
+    def __init__(self, bot: Bot[Any, Any]) -> None:
+        self.bot = bot
+
+    def act(self, view: View) -> int:
+        if not view.legal_actions:
+            raise InputError(f"seat {view.seat} has nothing to decide")
+        return int(call(self.bot, view.record, view.game.content, view.action_mask))
+
+    def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
+        rows = batch.checked(rows)
+        if batch.done[rows].any():
+            raise InputError("a finished game has nothing to decide")
+        actions = np.empty(len(rows), np.int64)
+        kernel = bot_rows(batch.game.engine, self.bot).choose
+        call(kernel, batch.game.content, batch.states, batch.masks, rows, actions)
+        return actions
+
+    def play(self, batch: Batch, seats: np.ndarray) -> int:
+        seats = whole_numbers(seats, batch.size, "seats").astype(np.uint8)
+        kernel = bot_rows(batch.game.engine, self.bot).play
+        return int(call(kernel, batch.game.content, batch.log, batch.states, batch.masks, seats))
+
+
+@rule
+def nth_legal(mask: Mask, skip: int) -> int:
+    for action, legal in enumerate(mask):
+        skip -= legal
+        if skip < 0:
+            return action
+    return -1
+
+
+@rule
+def count_legal(mask: Mask) -> int:
+    count = 0
+    for legal in mask:
+        count += legal
+    return count
+
+
+@functools.cache
+def random_bot(engine: Engine[Any, Any]) -> Bot[Any, Any]:
+    @specialiser(engine)
+    @entry
+    def random(view: S, content: C, mask: Mask) -> int:
+        return nth_legal(mask, whim(view, count_legal(mask)))
+
+    return random
+
+
+def baseline_names(game: Game) -> list[str]:
+    return ["random", *game.engine.bots]
+
+
+def baseline(game: Game, name: str) -> CompiledAgent:
+    """`random`, or one of the game's rule-based bots."""
+    if name not in baseline_names(game):
+        raise InputError(f"there is no baseline {name!r}; {suggestion(name, baseline_names(game))}")
+    return CompiledAgent(random_bot(game.engine) if name == "random" else game.engine.bots[name])
+
+
+def play_out(batch: Batch, agents: Agent | Sequence[tuple[Agent, np.ndarray]]) -> None:
+    """Play every game to its end, with one agent, or with each agent in its own seats."""
+    if isinstance(agents, Agent):
+        agents = [(agents, np.full(batch.size, ALL_SEATS, np.uint8))]
+    while not batch.done.all():
+        if not sum(agent.play(batch, seats) for agent, seats in agents):
+            raise InputError("a seat has no agent")

@@ -1,0 +1,41 @@
+"""Scratch space and ready-bound calls for single games, one set for each thread."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from turncoat.core.compiler.native import bind
+from turncoat.core.events import Log
+from turncoat.core.kernels import steps
+
+if TYPE_CHECKING:
+    from turncoat.core.game import Game
+
+
+class Desk(threading.local):
+    """Each call is compiled when it is first used. `mask`, `values` and `log` are overwritten."""
+
+    def __init__(self, game: "Game") -> None:
+        self._steps = steps(game.engine)
+        self._content, self._players, self._scale = game.content, game.players, game.scale
+        self.mask = np.zeros(len(game.action_names), np.int8)
+        self.values = np.zeros(game.observation_size, np.float32)
+        self.log = Log()
+        self.log.on = True
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        leading = {
+            "start": (self.log, self._players),
+            "try_action": (self.log,),
+            "fill_mask": (self.mask,),
+            "fill_values": (self._scale, self.values),
+            "look": (),
+            "imagine": (),
+        }
+        if name not in leading:
+            raise AttributeError(name)
+        bound = bind(getattr(self._steps, name), self._content, *leading[name])
+        setattr(self, name, bound)
+        return bound

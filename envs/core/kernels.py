@@ -1,0 +1,274 @@
+"""The compiled steps that every game shares, built on the functions of its `Engine`."""
+
+import ctypes
+import functools
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+
+from turncoat.core.dice import STREAMS, reseed
+from turncoat.core.engine import Bot, C, Engine, Mask, S
+from turncoat.core.events import Log
+from turncoat.core.records import Array, R, Record, f32, i8, i64, u8
+from turncoat.core.rules import F, as_bytes, clear, copy, entry, local, rule, splitmix
+
+ALL_WELL = -1
+ONE = np.float32(1)
+
+# Rows whose lengths differ from game to game.
+MaskRow = TypeVar("MaskRow", bound=Array[int])
+Counts = TypeVar("Counts", bound=Array[int])
+Values = TypeVar("Values", bound=Array[float])
+
+
+def specialiser(engine: Engine[Any, Any]) -> Callable[[F], F]:
+    """A decorator that gives the type variables in a rule's annotations one game's types."""
+    size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
+    bound: dict[Any, Any] = {
+        S: engine.state,
+        C: engine.content,
+        R: engine.summary,
+        MaskRow: Annotated[Array[i8], len(engine.action_names)],
+        Counts: Annotated[Array[u8], size],
+        Values: Annotated[Array[f32], size],
+    }
+
+    def specialise(function: F) -> F:
+        vars(function)["bound"] = bound
+        return function
+
+    return specialise
+
+
+def holder(kind: Any) -> Any:
+    """A record class whose one field, `items`, has this annotation. It suits `local`."""
+    return type("Holder", (Record,), {"__annotations__": {"items": kind}})
+
+
+class Steps:
+    """Rules for one game at a time."""
+
+    def __init__(self, engine: Engine[Any, Any]) -> None:
+        here = specialiser(engine)
+        reset, write_mask, apply = engine.reset, engine.write_mask, engine.apply
+        observe, conceal, redeal = engine.observe, engine.conceal, engine.redeal
+        size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
+        observation: Any = engine.observation
+        self.mask_holder = mask_holder = holder(Annotated[Array[i8], len(engine.action_names)])
+
+        @here
+        @entry
+        def start(content: C, log: Log, players: int, state: S, seed: int) -> None:
+            clear(state)
+            reseed(state.dice, seed)
+            state.players = players
+            state.bot_seed = splitmix(seed, STREAMS) >> 32
+            log.count = 0
+            reset(state, content, log)
+
+        @here
+        @entry
+        def fill_mask(content: C, mask: Mask, state: S) -> None:
+            clear(mask)
+            if not state.done:
+                write_mask(state, content, mask)
+
+        @here
+        @rule
+        def advance(content: C, log: Log, state: S, action: int) -> None:
+            state.decisions += 1
+            apply(state, content, log, action)
+
+        @here
+        @entry
+        def try_action(content: C, log: Log, state: S, action: int) -> bool:
+            """Take the action if it is legal."""
+            mask = local(mask_holder).items
+            fill_mask(content, mask, state)
+            if not (0 <= action < len(mask) and mask[action]):
+                return False
+            log.count = 0
+            advance(content, log, state, action)
+            return True
+
+        @here
+        @rule
+        def fill_counts(content: C, counts: Array[u8], state: S, seat: int) -> None:
+            seen = local(observation)
+            observe(state, content, seat, seen)
+            copy(counts, as_bytes(seen))
+
+        @here
+        @entry
+        def fill_values(
+            content: C, scale: Array[f32], out: Array[f32], state: S, seat: int
+        ) -> None:
+            seen = local(observation)
+            observe(state, content, seat, seen)
+            counts = as_bytes(seen)
+            for index in range(size):
+                out[index] = min(np.float32(counts[index]) * np.float32(scale[index]), ONE)
+
+        @here
+        @entry
+        def look(content: C, view: S, state: S, seat: int) -> None:
+            """Make `view` what the seat may know of `state`."""
+            copy(view, state)
+            conceal(view, content, seat)
+            clear(view.dice)
+
+        @here
+        @entry
+        def imagine(content: C, state: S, view: S, seat: int, seed: int) -> None:
+            """Make `state` a whole game that fits the seat's view."""
+            copy(state, view)
+            reseed(state.dice, seed)
+            redeal(state, content, seat)
+
+        self.start, self.fill_mask, self.advance = start, fill_mask, advance
+        self.try_action, self.fill_counts, self.fill_values = try_action, fill_counts, fill_values
+        self.look, self.imagine = look, imagine
+
+
+steps = functools.cache(Steps)
+
+
+class Rows:
+    """Entries for chosen rows of a batch. The caller has checked that the rows exist."""
+
+    def __init__(self, engine: Engine[Any, Any]) -> None:
+        here, one = specialiser(engine), steps(engine)
+        start, fill_mask, advance = one.start, one.fill_mask, one.advance
+        fill_counts, fill_values = one.fill_counts, one.fill_values
+        reward, role, summarise = engine.reward, engine.role, engine.summarise
+
+        @here
+        @entry
+        def reset(
+            content: C,
+            log: Log,
+            states: Array[S],
+            masks: Array[MaskRow],
+            rows: Array[i64],
+            seeds: Array[i64],
+            players: int,
+        ) -> None:
+            for place, row in enumerate(rows):
+                start(content, log, players, states[row], seeds[place])
+                fill_mask(content, masks[row], states[row])
+
+        @here
+        @entry
+        def step(
+            content: C,
+            log: Log,
+            states: Array[S],
+            masks: Array[MaskRow],
+            rows: Array[i64],
+            actions: Array[i64],
+        ) -> int:
+            """Take all the actions, or else none and return the place of an illegal one."""
+            for place, row in enumerate(rows):
+                action = actions[place]
+                if not (0 <= action < len(masks[row]) and masks[row][action]):
+                    return place
+            for place, row in enumerate(rows):
+                advance(content, log, states[row], actions[place])
+                fill_mask(content, masks[row], states[row])
+            return ALL_WELL
+
+        @here
+        @entry
+        def counts(
+            content: C, states: Array[S], rows: Array[i64], seats: Array[i64], out: Array[Counts]
+        ) -> None:
+            for place, row in enumerate(rows):
+                fill_counts(content, out[place], states[row], seats[place])
+
+        @here
+        @entry
+        def values(
+            content: C,
+            states: Array[S],
+            rows: Array[i64],
+            seats: Array[i64],
+            out: Array[Values],
+            scale: Array[f32],
+        ) -> None:
+            for place, row in enumerate(rows):
+                fill_values(content, scale, out[place], states[row], seats[place])
+
+        @here
+        @entry
+        def rewards(content: C, states: Array[S], rows: Array[i64], out: Array[f32]) -> None:
+            for place, row in enumerate(rows):
+                state = states[row]
+                for seat in range(state.players if state.done else 0):
+                    out[place * state.players + seat] = reward(state, content, seat)
+
+        @here
+        @entry
+        def roles(content: C, states: Array[S], rows: Array[i64], out: Array[i8]) -> None:
+            for place, row in enumerate(rows):
+                state = states[row]
+                for seat in range(state.players):
+                    out[place * state.players + seat] = role(state, content, seat)
+
+        @here
+        @entry
+        def summaries(content: C, states: Array[S], rows: Array[i64], out: Array[R]) -> None:
+            for place, row in enumerate(rows):
+                summarise(states[row], content, out[place])
+
+        self.reset, self.step, self.counts, self.values = reset, step, counts, values
+        self.rewards, self.roles, self.summaries = rewards, roles, summaries
+
+
+rows_of = functools.cache(Rows)
+
+
+class BotRows:
+    """Entries that run one compiled bot over a batch, showing it concealed states alone."""
+
+    def __init__(self, engine: Engine[Any, Any], bot: Bot[Any, Any]) -> None:
+        here, one = specialiser(engine), steps(engine)
+        look, fill_mask, advance = one.look, one.fill_mask, one.advance
+        state_class: Any = engine.state
+
+        @here
+        @rule
+        def decide(content: C, view: S, state: S, mask: Mask) -> int:
+            look(content, view, state, state.seat)
+            action = bot(view, content, mask)
+            if not (0 <= action < len(mask) and mask[action]):
+                raise RuntimeError("a compiled bot chose an illegal action")
+            return action
+
+        @here
+        @entry
+        def choose(
+            content: C, states: Array[S], masks: Array[MaskRow], rows: Array[i64], out: Array[i64]
+        ) -> None:
+            view = local(state_class)
+            for place, row in enumerate(rows):
+                out[place] = decide(content, view, states[row], masks[row])
+
+        @here
+        @entry
+        def play(
+            content: C, log: Log, states: Array[S], masks: Array[MaskRow], seats: Array[u8]
+        ) -> int:
+            view = local(state_class)
+            taken = 0
+            for row, state in enumerate(states):
+                while not state.done and seats[row] >> state.seat & 1:
+                    advance(content, log, state, decide(content, view, state, masks[row]))
+                    fill_mask(content, masks[row], state)
+                    taken += 1
+            return taken
+
+        self.decide, self.choose, self.play = decide, choose, play
+
+
+bot_rows = functools.cache(BotRows)

@@ -1,0 +1,17 @@
+"""Seeds as users give them."""
+
+import numbers
+import secrets
+
+from turncoat.core.errors import InputError
+
+SEED_BITS = 63
+
+
+def checked_seed(seed: object) -> int:
+    """A seed that fits a state, or a fresh one for `None`. Only the low 63 bits count."""
+    if seed is None:
+        return secrets.randbits(SEED_BITS)
+    if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or int(seed) < 0:
+        raise InputError(f"a seed is a whole number, 0 or more (found {seed!r})")
+    return int(seed) % 2**SEED_BITS

@@ -1,0 +1,227 @@
+"""One game in play, and one seat's view of it."""
+
+import ctypes
+import functools
+import hashlib
+import numbers
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from turncoat.core.compiler.native import call
+from turncoat.core.errors import InputError
+from turncoat.core.events import EVERYONE, NOBODY, Event, Log
+from turncoat.core.records import dtype, from_bytes
+from turncoat.core.seeds import checked_seed
+
+if TYPE_CHECKING:
+    from turncoat.core.game import Game
+
+_EVENT_SIZE = dtype(Event).itemsize
+
+
+class _Past(NamedTuple):
+    """The events of one step, and those before. Copies of a state share their past."""
+
+    before: "_Past | None"
+    events: bytes
+
+
+def _extended(past: _Past | None, log: Log) -> _Past | None:
+    count = log.count
+    if not count:
+        return past
+    return _Past(past, ctypes.string_at(log.events, count * _EVENT_SIZE))  # type: ignore[arg-type]
+
+
+def illegal_action(game: "Game", record: Any, action: object) -> InputError:
+    """The error for an action that the deciding seat of `record` cannot take."""
+    names = game.action_names
+    if record.done:
+        return InputError("the game is over: deal a new one, or call reset()")
+    if not is_whole(action) or not 0 <= int(action) < len(names):  # type: ignore[call-overload]
+        return InputError(f"an action is a whole number from 0 to {len(names) - 1}, not {action!r}")
+    number = int(action)  # type: ignore[call-overload]
+    legal = ", ".join(f"{a} ({names[a]})" for a in State(game, record).legal_actions())
+    return InputError(
+        f"action {number} ({names[number]}) is illegal for seat {record.seat} now; legal: {legal}"
+    )
+
+
+def is_whole(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.shape == () and value.dtype.kind in "iu"
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
+
+
+class State:
+    """A game in play, hidden cards included. `Game.new` makes one.
+
+    `step` changes it in place; `copy` and `resample` return new ones.
+    """
+
+    __slots__ = ("_past", "game", "record")
+
+    def __init__(self, game: "Game", record: Any, past: _Past | None = None) -> None:
+        self.game, self.record, self._past = game, record, past
+
+    @classmethod
+    def deal(cls, game: "Game", seed: int) -> "State":
+        record = game.engine.state()
+        game.desk.start(record, seed)
+        return cls(game, record, _extended(None, game.desk.log))
+
+    @property
+    def seat(self) -> int:
+        """The seat that decides next; after the end, the one that decided last."""
+        return self.record.seat  # type: ignore[no-any-return]
+
+    @property
+    def done(self) -> bool:
+        return self.record.done  # type: ignore[no-any-return]
+
+    def action_mask(self) -> np.ndarray:
+        """1 for each legal action of the deciding seat. All 0 after the end."""
+        desk = self.game.desk
+        desk.fill_mask(self.record)
+        return desk.mask.copy()
+
+    def legal_actions(self) -> list[int]:
+        desk = self.game.desk
+        desk.fill_mask(self.record)
+        return desk.mask.nonzero()[0].tolist()  # type: ignore[no-any-return]
+
+    def step(self, action: int) -> None:
+        """Take an action for the deciding seat. An illegal one raises and changes nothing."""
+        desk = self.game.desk
+        whole = type(action) in (int, np.int64) or is_whole(action)
+        if not (whole and 0 <= action < 2**31 and desk.try_action(self.record, int(action))):
+            raise illegal_action(self.game, self.record, action)
+        self._past = _extended(self._past, desk.log)
+
+    def observation(self, seat: int | None = None) -> np.ndarray:
+        """What a seat sees, the deciding one by default. See `Game.observation_fields`."""
+        desk = self.game.desk
+        desk.fill_values(self.record, self._seat(seat))
+        return desk.values.copy()
+
+    def view(self, seat: int | None = None) -> "View":
+        """All that a seat may know, and nothing else. Agents are given this."""
+        return View(self.game, self.record, self._seat(seat))
+
+    def text(self, seat: int | None = None) -> str:
+        """The table in words, as a seat sees it."""
+        return self.view(seat).text
+
+    def rewards(self) -> list[float]:
+        """Each seat's result: 1 for a win and 0 for a loss. All 0 before the end."""
+        if not self.done:
+            return [0.0] * self.game.players
+        return [float(result) for result in self._each_seat(self.game.engine.reward)]
+
+    def roles(self) -> list[int]:
+        """Each seat's true role: 0 if loyal, 1 for the traitor. Never show it to an agent."""
+        return [int(role) for role in self._each_seat(self.game.engine.role)]
+
+    def events(self, seat: int | None = None) -> list[Event]:
+        """The events that a seat has seen so far. With no seat, all of them; `NOBODY`, the public."""
+        if seat is None:
+            return list(self._events())
+        needed = EVERYONE if seat == NOBODY else 1 << self._seat(seat)
+        return [event for event in self._events() if event.seen_by & needed == needed]
+
+    def history(self, seat: int) -> list[str]:
+        """Everything that a seat has seen happen, in sentences."""
+        return [self.game.narrator.event(event) for event in self.events(self._seat(seat))]
+
+    def copy(self) -> "State":
+        return State(self.game, from_bytes(type(self.record), self.record), self._past)
+
+    def resample(self, seat: int, seed: int | None = None) -> "State":
+        """A state that the seat cannot tell from this one, with a new deal and new future dice."""
+        imagined = self.view(seat).sample_state(seed)
+        imagined._past = _Past(None, b"".join(map(bytes, self.events(self._seat(seat)))))  # type: ignore[arg-type]
+        return imagined
+
+    def _seat(self, seat: int | None) -> int:
+        if seat is None:
+            return self.seat
+        if not ((type(seat) is int or is_whole(seat)) and 0 <= seat < self.game.players):
+            raise InputError(f"the seats are 0 to {self.game.players - 1}, not {seat!r}")
+        return int(seat)
+
+    def _each_seat(self, query: Any) -> list[Any]:
+        return [call(query, self.record, self.game.content, s) for s in range(self.game.players)]
+
+    def _packed_events(self) -> bytes:
+        steps, past = [], self._past
+        while past is not None:
+            steps.append(past.events)
+            past = past.before
+        return b"".join(reversed(steps))
+
+    def _events(self) -> Iterator[Event]:
+        packed = self._packed_events()
+        return iter((Event * (len(packed) // _EVENT_SIZE)).from_buffer_copy(packed))  # type: ignore[operator]
+
+    def __copy__(self) -> "State":
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "State":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        record, events = bytes(self.record), self._packed_events()
+        return _restore, (self.game, record, events, _seal(self.game, record + events))
+
+
+def _seal(game: "Game", data: bytes) -> bytes:
+    layout = str(dtype(game.engine.state)).encode()
+    return hashlib.sha256(layout + repr(game).encode() + game.content_hash.encode() + data).digest()
+
+
+def _restore(game: "Game", record: bytes, events: bytes, seal: bytes) -> State:
+    """Compiled code trusts a state's bytes, so only the very bytes that were saved come back."""
+    if seal != _seal(game, record + events):
+        raise InputError("this pickled state is damaged, or from another release; use a replay")
+    return State(game, from_bytes(game.engine.state, record), _Past(None, events))
+
+
+class View:
+    """What one seat may know at one moment. It holds nothing hidden, and never changes.
+
+    Attributes:
+        seat: Whose view this is.
+        game: The game's names, fields and options.
+    """
+
+    def __init__(self, game: "Game", record: Any, seat: int) -> None:
+        self.game, self.seat = game, seat
+        self.record = game.engine.state()
+        game.desk.look(self.record, record, seat)
+
+    @functools.cached_property
+    def observation(self) -> np.ndarray:
+        return State(self.game, self.record).observation(self.seat)
+
+    @functools.cached_property
+    def action_mask(self) -> np.ndarray:
+        """1 for each legal action. All 0 if another seat is deciding."""
+        if self.seat != self.record.seat:
+            return np.zeros(len(self.game.action_names), np.int8)
+        return State(self.game, self.record).action_mask()
+
+    @functools.cached_property
+    def legal_actions(self) -> list[int]:
+        return self.action_mask.nonzero()[0].tolist()  # type: ignore[no-any-return]
+
+    @functools.cached_property
+    def text(self) -> str:
+        return self.game.narrator.text(self.record, self.seat)
+
+    def sample_state(self, seed: int | None = None) -> State:
+        """A whole game that fits this view, to search in."""
+        record = self.game.engine.state()
+        self.game.desk.imagine(record, self.record, self.seat, checked_seed(seed))
+        return State(self.game, record)

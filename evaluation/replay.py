@@ -1,0 +1,179 @@
+"""Saved games. A replay holds the seed and the actions; opening one plays it again and checks it."""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StringConstraints
+
+from turncoat.core.errors import InputError
+from turncoat.core.files import parse_json, read_bytes, write_file
+from turncoat.core.game import Game
+from turncoat.core.schema import Schema
+from turncoat.core.seeds import SEED_BITS, checked_seed
+from turncoat.core.state import State
+from turncoat.evaluation.formats import Line, Word, opened
+from turncoat.evaluation.summaries import summary_of
+
+FORMAT = 1
+MOST_ACTIONS = 100_000
+
+
+class Ending(Schema):
+    """How a finished game ended."""
+
+    outcome: Word
+    rewards: list[float]
+    summary: dict[Word, int]
+
+    @classmethod
+    def of(cls, state: State) -> Self | None:
+        if not state.done:
+            return None
+        outcome, summary = summary_of(state)
+        name = state.game.engine.outcomes[outcome]
+        return cls(outcome=name, rewards=state.rewards(), summary=summary)
+
+
+class Replay(Schema):
+    """One game, finished or not.
+
+        Replay.record(game, seed, actions, agents=["me", "expert"]).save("game.json")
+        for state in read_replay("game.json").states():
+            print(state.text())
+
+    Attributes:
+        content: The pack's differences from the shipped one.
+        agents: Who played each seat, if known.
+        seats: Who took each action, a digit for each.
+        result: `None` if the game was left unfinished.
+    """
+
+    kind: Literal["replay"]
+    format: Literal[1]
+    game: Word
+    options: dict[str, Any]
+    content: dict[str, Any]
+    content_hash: Word
+    seed: Annotated[int, Field(ge=0, lt=2**SEED_BITS)]
+    agents: list[Line]
+    note: Line
+    result: Ending | None
+    seats: Annotated[str, StringConstraints(strip_whitespace=True, pattern="^[0-9]*$")]
+    actions: Annotated[list[int], Field(max_length=MOST_ACTIONS)]
+
+    @classmethod
+    def record(
+        cls,
+        game: Game,
+        seed: int,
+        actions: Sequence[int],
+        agents: Sequence[str] = (),
+        note: str = "",
+    ) -> Self:
+        """The replay of `game.new(seed)` followed by these actions."""
+        state, seats = game.new(seed), []
+        for action in actions:
+            seats.append(state.seat)
+            state.step(action)
+        replay = cls(
+            kind="replay",
+            format=1,
+            game=game.name,
+            options=game.options,
+            content=game.changes,
+            content_hash=game.content_hash,
+            seed=checked_seed(seed),
+            agents=list(agents),
+            note=note,
+            result=Ending.of(state),
+            seats="".join(map(str, seats)),
+            actions=[int(action) for action in actions],
+        )
+        replay._check_sizes(game)
+        return replay
+
+    def make_game(self) -> Game:
+        """The game with this replay's options and pack."""
+        if reserved := {"self", "name", "content"} & set(self.options):
+            raise InputError(f"options: unknown key {min(reserved)!r}")
+        game = Game(self.game, self.content, **self.options)
+        if game.content_hash != self.content_hash:
+            raise InputError(
+                f"it was played with content {self.content_hash}, but this release and the "
+                f"replay's pack give {game.content_hash}; use the release that saved it"
+            )
+        return game
+
+    def states(self, game: Game | None = None) -> Iterator[State]:
+        """The game as dealt and after each action, checked as it goes. Each state is a new one."""
+        game = game or self.make_game()
+        self._check_sizes(game)
+        state = game.new(self.seed)
+        for number, (seat, action) in enumerate(zip(self.seats, self.actions, strict=True)):
+            yield state.copy()
+            with _prefixed(f"actions[{number}]"):
+                if not state.done and state.seat != int(seat):
+                    raise InputError(f"it is recorded for seat {seat}, but {state.seat} decides")
+                state.step(action)
+        self._check_ending(Ending.of(state))
+        yield state
+
+    def verify(self, game: Game | None = None) -> State:
+        """The last state, or an `InputError` that says where the game departs from the record."""
+        for state in self.states(game):
+            last = state
+        return last
+
+    def to_json(self) -> str:
+        """One key to a line."""
+        pairs = self.model_dump(mode="json").items()
+        lines = (f' "{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in pairs)
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(path, self.to_json())
+
+    def _check_sizes(self, game: Game) -> None:
+        if len(self.agents) not in (0, game.players):
+            raise InputError(f"agents should name all {game.players} seats, or none")
+        if len(self.seats) != len(self.actions):
+            raise InputError(f"there are {len(self.actions)} actions but {len(self.seats)} seats")
+
+    def _check_ending(self, found: Ending | None) -> None:
+        if found is None or self.result is None:
+            if found is not self.result:
+                ends = "end the game, but no" if found else "do not end the game, but a"
+                raise InputError(f"the actions {ends} result is recorded")
+            return
+        # A later release may summarise more than the replay recorded.
+        recorded, given = (
+            {"outcome": ending.outcome, "rewards": ending.rewards, **ending.summary}
+            for ending in (self.result, found)
+        )
+        for key, value in recorded.items():
+            if given.get(key) != value:
+                raise InputError(f"result: {key} is {value}, but the game gives {given.get(key)}")
+
+
+@contextlib.contextmanager
+def _prefixed(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def parse_replay(data: bytes, origin: str = "the replay") -> Replay:
+    """A verified replay from a file's bytes. No code from it is run, and no other file is read."""
+    replay = opened(Replay, parse_json(data, origin), "replay", FORMAT, origin)
+    with _prefixed(f"{origin} does not verify"):
+        replay.verify()
+    return replay
+
+
+def read_replay(path: str | os.PathLike[str]) -> Replay:
+    """A verified replay from a file."""
+    return parse_replay(read_bytes(path), str(path))

@@ -1,1 +1,1 @@
-"""Learning cooperative and traitor policies."""
+"""Self-play training, and the policies that it makes. Playing a policy needs no torch."""

@@ -29,3 +29,18 @@ both_games = pytest.mark.parametrize("name", ["dorasure", "dead-of-winter"])
 def game_at(table):
     name, options = TABLES[table]
     return turncoat.Game(name, **options)
+
+
+DORASURE, WINTER = "turncoat/Dorasure-v0", "turncoat/DeadOfWinter-v0"
+
+every_seating = pytest.mark.parametrize(
+    ("env_id", "options"),
+    [
+        pytest.param(DORASURE, {}, id="dorasure"),
+        pytest.param(DORASURE, {"players": 3, "seat": 2, "others": "greedy"}, id="dorasure-seat"),
+        pytest.param(WINTER, {}, id="winter"),
+        pytest.param(WINTER, {"role": "traitor", "others": "random"}, id="winter-traitor"),
+        pytest.param(WINTER, {"seat": "all", "players": 5}, id="winter-all"),
+        pytest.param(WINTER, {"players": 2}, id="winter-two"),
+    ],
+)

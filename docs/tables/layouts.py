@@ -19,11 +19,10 @@ def observation(name: str) -> str:
     groups: dict[str, list] = {}
     for field in game.observation_fields.values():
         groups.setdefault(re.sub(r"\[\d+\]", "[i]", field.name), []).append(field)
-    rows = [
-        (f"`{key}`", first.start, f"{len(rest) + 1} × {first.size}" if rest else first.size)  # noqa: RUF001
-        + (first.high, first.meaning)
-        for key, (first, *rest) in groups.items()
-    ]
+    rows = []
+    for key, (first, *rest) in groups.items():
+        size = f"{len(rest) + 1} of {first.size}" if rest else first.size
+        rows.append((f"`{key}`", first.start, size, first.high, first.meaning))
     table = markdown(("Field", "First index", "Size", "High", "Meaning"), rows)
     return f"{game.observation_size} values. Each is a count divided by its high.\n\n{table}"
 

@@ -14,13 +14,13 @@ from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
 from turncoat.core.kernels import bot_rows, specialiser
 from turncoat.core.rules import entry, rule
-from turncoat.core.state import View
+from turncoat.core.state import State, View
 
 ALL_SEATS = 0xFF
 
 
 class Agent(ABC):
-    """A player. Only `act` is required; the other two exist to be overridden with faster forms."""
+    """A player. Only `act` is required; the rest exist to be overridden with faster forms."""
 
     @abstractmethod
     def act(self, view: View) -> int:
@@ -40,6 +40,11 @@ class Agent(ABC):
             batch.step(self.choose(batch, rows), rows)
             taken += len(rows)
         return taken
+
+    def play_alone(self, state: State, seats: int) -> None:
+        """`play` for a single game."""
+        while not state.done and seats >> state.seat & 1:
+            state.step(self.act(state.view()))
 
 
 class CompiledAgent(Agent):
@@ -66,6 +71,10 @@ class CompiledAgent(Agent):
         seats = whole_numbers(seats, batch.size, "seats").astype(np.uint8)
         kernel = bot_rows(batch.game.engine, self.bot).play
         return int(call(kernel, batch.game.content, batch.log, batch.states, batch.masks, seats))
+
+    def play_alone(self, state: State, seats: int) -> None:
+        while not state.done and seats >> state.seat & 1:
+            state.run(bot_rows(state.game.engine, self.bot).play_alone, seats)
 
 
 @rule

@@ -20,7 +20,7 @@ def whole_numbers(values: ArrayLike, count: int, what: str) -> np.ndarray:
     if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
         found = f"an array of {array.dtype} with shape {array.shape}"
         raise InputError(f"expected {count} whole numbers as {what}, not {found}")
-    return np.require(array, np.int64, "CWA")
+    return np.require(array, np.int64, ["C", "W", "A"])
 
 
 class Batch:
@@ -109,7 +109,7 @@ class Batch:
         return View(self.game, record, record.seat)
 
     def waiting(self, seats: np.ndarray) -> np.ndarray:
-        """The rows whose deciding seat is among `seats`, which has a bit for each seat of a game."""
+        """The rows whose deciding seat is among `seats`, a bit for each seat of a game."""
         return np.flatnonzero((seats >> self.seats.astype(np.uint8)) & 1 & ~self.done)
 
     def checked(self, rows: ArrayLike | None) -> np.ndarray:

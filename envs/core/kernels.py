@@ -9,12 +9,13 @@ import numpy as np
 
 from turncoat.core.dice import STREAMS, reseed
 from turncoat.core.engine import Bot, C, Engine, Mask, S
-from turncoat.core.events import Log
+from turncoat.core.events import LOG_LENGTH, Log
 from turncoat.core.records import Array, R, Record, f32, i8, i64, u8
 from turncoat.core.rules import F, as_bytes, clear, copy, entry, local, rule, splitmix
 
 ALL_WELL = -1
-ONE = np.float32(1)
+single: Any = np.float32
+ONE = single(1)
 
 # Rows whose lengths differ from game to game.
 MaskRow = TypeVar("MaskRow", bound=Array[int])
@@ -108,7 +109,7 @@ class Steps:
             observe(state, content, seat, seen)
             counts = as_bytes(seen)
             for index in range(size):
-                out[index] = min(np.float32(counts[index]) * np.float32(scale[index]), ONE)
+                out[index] = min(single(counts[index]) * single(scale[index]), ONE)
 
         @here
         @entry
@@ -235,6 +236,7 @@ class BotRows:
         here, one = specialiser(engine), steps(engine)
         look, fill_mask, advance = one.look, one.fill_mask, one.advance
         state_class: Any = engine.state
+        mask_holder = one.mask_holder
 
         @here
         @rule
@@ -268,7 +270,17 @@ class BotRows:
                     taken += 1
             return taken
 
-        self.decide, self.choose, self.play = decide, choose, play
+        @here
+        @entry
+        def play_alone(content: C, log: Log, state: S, seats: int) -> None:
+            """Play one game while the log surely has room for another step."""
+            view, mask = local(state_class), local(mask_holder).items
+            log.count = 0
+            while not state.done and seats >> state.seat & 1 and log.count < LOG_LENGTH // 4:
+                fill_mask(content, mask, state)
+                advance(content, log, state, decide(content, view, state, mask))
+
+        self.decide, self.choose, self.play, self.play_alone = decide, choose, play, play_alone
 
 
 bot_rows = functools.cache(BotRows)

@@ -33,7 +33,7 @@ class Entry(Schema):
 
 
 class Pack(Schema):
-    """Base of each game's pack. Keep entries in tables by name, so that one can be changed alone."""
+    """Base of each game's pack. Keep entries in tables by name, so one can be changed alone."""
 
     format: Literal[1]
     game: Name

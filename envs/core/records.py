@@ -61,6 +61,8 @@ if TYPE_CHECKING:
     class Record:
         """Base of all records. mypy sees a plain class, so it catches a misspelt field."""
 
+        __hash__: Any
+
 else:
 
     class _Layout(type(ctypes.Structure)):
@@ -87,9 +89,13 @@ def fields(cls: Any) -> dict[str, tuple[int, Any]]:
     }
 
 
-@functools.cache
 def dtype(kind: Any) -> np.dtype[Any]:
     """The NumPy dtype with the same layout as a record class or other ctypes type."""
+    return _dtype(kind)
+
+
+@functools.cache
+def _dtype(kind: Any) -> Any:
     if issubclass(kind, ctypes.Array):
         return np.dtype((dtype(kind._type_), kind._length_))
     if not issubclass(kind, ctypes.Structure):
@@ -111,9 +117,9 @@ def to_bytes(record: Any) -> bytes:
 
 def from_bytes(cls: type[R], data: Any) -> R:
     """A new record copied from any buffer, such as bytes or another record."""
-    return cls.from_buffer_copy(data)  # type: ignore[attr-defined, no-any-return]
+    return cls.from_buffer_copy(data)  # type: ignore[attr-defined]
 
 
 def record_at(cls: type[R], rows: np.ndarray, index: int) -> R:
     """One row of a NumPy array of records, sharing its memory."""
-    return cls.from_buffer(rows, index * rows.itemsize)  # type: ignore[attr-defined, no-any-return]
+    return cls.from_buffer(rows, index * rows.itemsize)  # type: ignore[attr-defined]

@@ -1,9 +1,11 @@
-"""Seeds as users give them."""
+"""Seeds as users give them, and the series of games that follows from one."""
 
 import numbers
 import secrets
 
+from turncoat.core.dice import STREAMS
 from turncoat.core.errors import InputError
+from turncoat.core.rules import rule, splitmix
 
 SEED_BITS = 63
 
@@ -15,3 +17,9 @@ def checked_seed(seed: object) -> int:
     if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or int(seed) < 0:
         raise InputError(f"a seed is a whole number, 0 or more (found {seed!r})")
     return int(seed) % 2**SEED_BITS
+
+
+@rule
+def next_seed(seed: int) -> int:
+    """The seed of the game that an environment deals after this one."""
+    return splitmix(seed, STREAMS + 2)

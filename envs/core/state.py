@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from turncoat.core.compiler.native import call
+from turncoat.core.compiler.sources import Function
 from turncoat.core.errors import InputError
 from turncoat.core.events import EVERYONE, NOBODY, Event, Log
 from turncoat.core.records import dtype, from_bytes
@@ -75,11 +76,11 @@ class State:
     @property
     def seat(self) -> int:
         """The seat that decides next; after the end, the one that decided last."""
-        return self.record.seat  # type: ignore[no-any-return]
+        return self.record.seat
 
     @property
     def done(self) -> bool:
-        return self.record.done  # type: ignore[no-any-return]
+        return self.record.done
 
     def action_mask(self) -> np.ndarray:
         """1 for each legal action of the deciding seat. All 0 after the end."""
@@ -90,7 +91,7 @@ class State:
     def legal_actions(self) -> list[int]:
         desk = self.game.desk
         desk.fill_mask(self.record)
-        return desk.mask.nonzero()[0].tolist()  # type: ignore[no-any-return]
+        return desk.mask.nonzero()[0].tolist()
 
     def step(self, action: int) -> None:
         """Take an action for the deciding seat. An illegal one raises and changes nothing."""
@@ -99,6 +100,12 @@ class State:
         if not (whole and 0 <= action < 2**31 and desk.try_action(self.record, int(action))):
             raise illegal_action(self.game, self.record, action)
         self._past = _extended(self._past, desk.log)
+
+    def run(self, kernel: Function, *arguments: Any) -> None:
+        """Let an entry that takes the content, the log and the state move the game on."""
+        log = self.game.desk.log
+        call(kernel, self.game.content, log, self.record, *arguments)
+        self._past = _extended(self._past, log)
 
     def observation(self, seat: int | None = None) -> np.ndarray:
         """What a seat sees, the deciding one by default. See `Game.observation_fields`."""
@@ -125,7 +132,7 @@ class State:
         return [int(role) for role in self._each_seat(self.game.engine.role)]
 
     def events(self, seat: int | None = None) -> list[Event]:
-        """The events that a seat has seen so far. With no seat, all of them; `NOBODY`, the public."""
+        """The events that a seat has seen: with no seat all, and for `NOBODY` the public ones."""
         if seat is None:
             return list(self._events())
         needed = EVERYONE if seat == NOBODY else 1 << self._seat(seat)
@@ -163,7 +170,8 @@ class State:
 
     def _events(self) -> Iterator[Event]:
         packed = self._packed_events()
-        return iter((Event * (len(packed) // _EVENT_SIZE)).from_buffer_copy(packed))  # type: ignore[operator]
+        places = range(0, len(packed), _EVENT_SIZE)
+        return (from_bytes(Event, packed[at : at + _EVENT_SIZE]) for at in places)
 
     def __copy__(self) -> "State":
         return self.copy()
@@ -214,7 +222,7 @@ class View:
 
     @functools.cached_property
     def legal_actions(self) -> list[int]:
-        return self.action_mask.nonzero()[0].tolist()  # type: ignore[no-any-return]
+        return self.action_mask.nonzero()[0].tolist()
 
     @functools.cached_property
     def text(self) -> str:

@@ -139,7 +139,7 @@ def bind(function: Function, *leading: Any) -> Callable[..., Any]:
     if settings.INTERPRETED:
         return functools.partial(function, *values)
 
-    slot = _SCALARS.get(result, ctypes.c_void_p)()
+    slot: Any = _SCALARS.get(result, ctypes.c_void_p)()
     raised = ctypes.pointer(_Raised())
     words = [ctypes.addressof(slot), ctypes.addressof(raised), *_words(values)]
     foreign = functools.partial(_foreign(function), *words)

@@ -1,0 +1,126 @@
+"""One game as a PettingZoo environment, turn by turn or in parallel form."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+
+from turncoat.adapters import rendering
+from turncoat.adapters.session import Session
+from turncoat.adapters.spaces import LegalDiscrete, observation_box
+from turncoat.core.errors import InputError, suggestion
+from turncoat.core.game import Game
+
+Observation = dict[str, np.ndarray]
+
+
+class _Players(Session):
+    """What the two forms share: the agents, their spaces and what each sees."""
+
+    def __init__(self, game: Game, render_mode: str | None) -> None:
+        super().__init__(game, render_mode)
+        name = f"{game.name.replace('-', '_')}_v{game.engine.version}"
+        self.metadata = {**rendering.METADATA, "name": name, "is_parallelizable": False}
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.agents: list[str] = []
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.observation_spaces: dict[str, Any] = {
+            agent: spaces.Dict(
+                observation=observation_box(game),
+                action_mask=spaces.Box(0, 1, (len(game.action_names),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._link_spaces()
+
+    def _link_spaces(self) -> None:
+        self.action_spaces: dict[str, Any] = {
+            agent: LegalDiscrete(self.game, functools.partial(self._legal_actions, seat))
+            for agent, seat in self._seats.items()
+        }
+
+    def _legal_actions(self, seat: int) -> list[int]:
+        return self._state.legal_actions() if self._state and self._state.seat == seat else []
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def observe(self, agent: str) -> Observation:
+        state, seat = self.game_state, self._seats.get(agent)
+        if seat is None:
+            raise InputError(f"there is no agent {agent!r}; {suggestion(agent, self._seats)}")
+        if seat == state.seat:
+            mask = state.action_mask()
+        else:
+            mask = np.zeros(len(self.game.action_names), np.int8)
+        return {"observation": state.observation(seat), "action_mask": mask}
+
+    def _start(self, seed: int | None) -> None:
+        self._deal(seed)
+        self.agents = self.possible_agents.copy()
+        self._show()
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+
+class AecEnv(_Players, pettingzoo.AECEnv):
+    """Agents that are not deciding have a mask of zeros. All are paid, and end, together."""
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._start(seed)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.possible_agents[self.game_state.seat]
+        self._skip_agent_selection = None
+
+    def step(self, action: Any) -> None:
+        state = self.game_state
+        if state.done and self.agents and action is None:
+            self._was_dead_step(action)
+            return
+        state.step(action)
+        self.agent_selection = self.possible_agents[state.seat]
+        if state.done:
+            self.rewards = dict(zip(self.agents, state.rewards(), strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+        self._show()
+
+
+class ParallelEnv(_Players, pettingzoo.ParallelEnv):
+    """Only the deciding agent's action counts; `info["active_agent"]` names that agent."""
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
+        self._start(seed)
+        return self._outlook()
+
+    def step(self, actions: dict[str, Any]) -> tuple[Any, Any, Any, Any, Any]:
+        state = self.game_state
+        acting = self.possible_agents[state.seat]
+        if not state.done and not (hasattr(actions, "get") and acting in actions):
+            raise InputError(f"{acting} is deciding, so the actions need an entry for it")
+        state.step(actions.get(acting))
+        self._show()
+        observations, infos = self._outlook()
+        rewards = dict(zip(self.agents, state.rewards(), strict=True))
+        ended, cut_short = dict.fromkeys(self.agents, state.done), dict.fromkeys(self.agents, False)
+        if state.done:
+            self.agents = []
+        return observations, rewards, ended, cut_short, infos
+
+    def _outlook(self) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
+        acting = self.possible_agents[self.game_state.seat]
+        infos = {agent: {"active_agent": acting} for agent in self.agents}
+        return {agent: self.observe(agent) for agent in self.agents}, infos

@@ -1,0 +1,85 @@
+"""Many games as a native Gymnasium vector environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces, vector
+
+from turncoat.adapters import rendering
+from turncoat.adapters.hall import Hall, Outlook
+from turncoat.adapters.seating import Seating
+from turncoat.adapters.spaces import LegalMultiDiscrete, observation_box
+from turncoat.core.errors import InputError
+from turncoat.core.seeds import checked_seed
+
+
+class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
+    """Plays the same games as `num_envs` single environments, whatever the number of threads.
+
+    A game that has ended has a mask of zeros; the next step ignores its action and deals anew.
+    """
+
+    metadata = {**rendering.METADATA, "autoreset_mode": vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self, seating: Seating, num_envs: int, threads: int = 1, render_mode: str | None = None
+    ) -> None:
+        self._hall = Hall(seating, num_envs, threads)
+        self.game, self.num_envs = seating.game, self._hall.size
+        self.render_mode = rendering.checked_mode(render_mode)
+        self.single_observation_space = observation_box(self.game)
+        self.single_action_space = spaces.Discrete(len(self.game.action_names))
+        self.observation_space = _batched(self.single_observation_space, self.num_envs)
+        self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._hall.sample)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        if options and "reset_mask" in options:
+            raise InputError("reset_mask is not supported: games that end are dealt anew by step()")
+        if seed is None:
+            seeds: Sequence[int | None] = [None] * self.num_envs
+        elif isinstance(seed, Sequence) or np.ndim(seed):
+            seeds = seed  # type: ignore[assignment]
+        else:
+            first = checked_seed(seed)
+            super().reset(seed=first)
+            seeds = range(first, first + self.num_envs)
+        outlook = self._hall.reset(seeds)
+        return outlook.observations, self._info(outlook)
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Any]:
+        outlook = self._hall.step(actions)
+        truncated = np.zeros(self.num_envs, bool)
+        return outlook.observations, outlook.rewards, outlook.ended, truncated, self._info(outlook)
+
+    def _info(self, outlook: Outlook) -> dict[str, Any]:
+        if self.render_mode == "human":
+            self.render()
+        everywhere = np.ones(self.num_envs, bool)
+        info = {"action_mask": outlook.masks, "seat": outlook.seats}
+        info |= {"_action_mask": everywhere, "_seat": everywhere}
+        if not self._hall.seating.others and len(rows := outlook.ended.nonzero()[0]):
+            rewards = np.zeros((self.num_envs, self.game.players), np.float32)
+            rewards[rows] = self._hall.batch.rewards(rows)
+            info |= {"rewards": rewards, "_rewards": outlook.ended.copy()}
+        return info
+
+    def action_masks(self) -> np.ndarray:
+        return self._hall.batch.masks.copy()
+
+    def render(self) -> tuple[Any, ...] | None:
+        return tuple(self._hall.render(self.render_mode)) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._hall.close()
+
+
+def _batched(box: spaces.Box, size: int) -> spaces.Box:
+    """A batch of boxes whose bounds share one row; full copies would outweigh the games."""
+    batch = spaces.Box(0, 1, (1, *box.shape), np.float32)
+    batch._shape = (size, *box.shape)
+    for bound in ("low", "high", "bounded_below", "bounded_above"):
+        setattr(batch, bound, np.broadcast_to(getattr(batch, bound), batch.shape))
+    return batch

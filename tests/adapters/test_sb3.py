@@ -1,0 +1,78 @@
+import functools
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
+from sb3_contrib.common.maskable.utils import get_action_masks
+from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
+
+import turncoat
+from tests.tables import DORASURE, WINTER, every_seating
+
+
+def monitored(env_id, **options):
+    return Monitor(gymnasium.make(f"turncoat:{env_id}", **options))
+
+
+def native(env_id, num_envs, **options):
+    return turncoat.sb3_vec_env(gymnasium.spec(env_id).kwargs["game"], num_envs, **options)
+
+
+@every_seating
+def test_stable_baselines_checker_passes_without_warnings(env_id, options):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(env_id, **options))
+
+
+@every_seating
+def test_the_native_vec_env_matches_a_dummy_one(env_id, options):
+    ours = native(env_id, 3, **options)
+    theirs = DummyVecEnv([functools.partial(monitored, env_id, **options)] * 3)
+    assert ours.seed(4) == theirs.seed(4)
+    assert np.array_equal(ours.reset(), theirs.reset())
+    chooser, games = np.random.default_rng(0), 0
+    while games < 5:
+        masks = get_action_masks(ours)
+        assert np.array_equal(masks, get_action_masks(theirs))
+        actions = (chooser.random(masks.shape) * masks).argmax(1)
+        (*arrays, infos), (*expected, their_infos) = ours.step(actions), theirs.step(actions)
+        assert all(np.array_equal(a, b) for a, b in zip(arrays, expected, strict=True))
+        for row in np.flatnonzero(arrays[2]):
+            info, wanted = infos[row], their_infos[row]
+            assert np.array_equal(info["terminal_observation"], wanted["terminal_observation"])
+            assert info["TimeLimit.truncated"] is False
+            assert all(info["episode"][key] == wanted["episode"][key] for key in "rl")
+            games += 1
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: gymnasium.make(WINTER),
+        lambda: DummyVecEnv([functools.partial(monitored, DORASURE)] * 2),
+        lambda: SubprocVecEnv([functools.partial(gymnasium.make, f"turncoat:{WINTER}")] * 2),
+        lambda: native(WINTER, 4, role="traitor"),
+    ],
+    ids=["bare", "dummy", "subprocess", "native"],
+)
+def test_stock_maskable_ppo_finds_the_masks_with_validation_on(make, tmp_path):
+    assert torch.distributions.Distribution._validate_args
+    env = make()
+    model = MaskablePPO("MlpPolicy", env, n_steps=64, batch_size=64, n_epochs=2, seed=0)
+    winter = model.observation_space != gymnasium.make(DORASURE).observation_space
+    trial = native(WINTER if winter else DORASURE, 2)
+    callback = MaskableEvalCallback(trial, n_eval_episodes=2, eval_freq=64, verbose=0, warn=False)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Training and eval env are not of the same type")
+        model.learn(128, callback=callback)
+    assert 0 <= callback.last_mean_reward <= 1
+    model.save(tmp_path / "model.zip")
+    assert type(MaskablePPO.load(tmp_path / "model.zip").action_space) is gymnasium.spaces.Discrete
+    env.close()

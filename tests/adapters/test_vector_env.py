@@ -1,0 +1,93 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
+
+from tests.tables import DORASURE, every_seating
+
+
+@every_seating
+@pytest.mark.parametrize("threads", [1, 2])
+def test_it_matches_gymnasiums_own_vector_of_single_games(env_id, options, threads):
+    native = gymnasium.make_vec(env_id, num_envs=3, threads=threads, **options)
+    plain = gymnasium.make_vec(env_id, num_envs=3, vectorization_mode="sync", **options)
+    assert native.observation_space == plain.observation_space
+    assert native.action_space == plain.action_space
+    assert native.metadata["autoreset_mode"] == plain.metadata["autoreset_mode"]
+    native.action_space.seed(0)
+    assert data_equivalence(native.reset(seed=7), plain.reset(seed=7), exact=True)
+    games = 0
+    while games < 7:
+        actions = native.action_space.sample()
+        ours, theirs = native.step(actions), plain.step(actions)
+        assert all(np.array_equal(a, b) for a, b in zip(ours[:4], theirs[:4], strict=True))
+        assert data_equivalence(ours[4], theirs[4], exact=True)
+        games += ours[2].sum()
+    assert data_equivalence(native.reset(), plain.reset(), exact=True)
+    native.close()
+
+
+@every_seating
+def test_one_illegal_action_stops_the_whole_step(env_id, options):
+    env, twin = (gymnasium.make_vec(env_id, num_envs=4, **options) for _ in range(2))
+    _, info = env.reset(seed=0)
+    twin.reset(seed=0)
+    legal = env.action_space.sample()
+    for wrong in (np.flatnonzero(info["action_mask"][3] == 0)[0], -1, 10**9):
+        with pytest.raises(ValueError, match="game 3: "):
+            env.step([*legal[:3], wrong])
+    for junk in (legal[:3], legal.astype(float), legal[:, None], None):
+        with pytest.raises(ValueError, match="expected 4 whole numbers"):
+            env.step(junk)
+    assert data_equivalence(env.step(legal), twin.step(legal), exact=True)
+
+
+def test_arrays_that_the_caller_keeps_are_never_overwritten():
+    env = gymnasium.make_vec(DORASURE, num_envs=8)
+    env.reset(seed=0)
+    kept = []
+    for step in range(60):
+        observations, _, _, _, info = env.step(env.action_space.sample())
+        if step % 7 == 0:
+            kept += [(part, part.copy()) for part in (observations[2:], info["action_mask"])]
+    assert all(np.array_equal(part, original) for part, original in kept)
+
+
+def test_a_caller_that_scribbles_on_its_mask_cannot_unlock_an_action():
+    env = gymnasium.make_vec(DORASURE, num_envs=1)
+    _, info = env.reset(seed=0)
+    illegal = np.flatnonzero(info["action_mask"][0] == 0)[:1]
+    info["action_mask"][:] = env.action_masks()[:] = 1
+    with pytest.raises(ValueError, match="is illegal"):
+        env.step(illegal)
+
+
+def test_samples_are_uniform_over_the_legal_actions():
+    env = gymnasium.make_vec(DORASURE, num_envs=6000)
+    _, info = env.reset(seed=[11] * 6000)
+    env.action_space.seed(0)
+    mask = info["action_mask"][0]
+    expected = 6000 * mask / mask.sum()
+    counts = np.bincount(env.action_space.sample(), minlength=len(mask))
+    assert (abs(counts - expected) <= 4 * np.sqrt(expected)).all()
+
+
+def test_gymnasiums_vector_wrappers_work():
+    env = DictInfoToList(RecordEpisodeStatistics(gymnasium.make_vec(DORASURE, num_envs=2)))
+    env.reset(seed=0)
+    length = 1
+    while not (step := env.step(env.action_space.sample()))[2][0]:
+        length += 1
+    assert step[4][0]["episode"]["l"] == length
+
+
+@pytest.mark.parametrize("options", [{"num_envs": 0}, {"num_envs": 10**12}, {"threads": 0}])
+def test_bad_sizes_are_named(options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))} should be from 1"):
+        gymnasium.make_vec(DORASURE, **options)
+
+
+def test_a_step_before_reset_is_refused():
+    with pytest.raises(ValueError, match="call reset"):
+        gymnasium.make_vec(DORASURE, num_envs=2).step([0, 0])

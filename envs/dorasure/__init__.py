@@ -1,0 +1,1 @@
+"""DORASURE: heroes race to prepare for a dragon, then fight it together."""

@@ -87,7 +87,7 @@ class Quest(Record):
 
 
 class Hex(Record):
-    """`beside` has a bit for each adjacent site, and `steps` the way to a hex that can act on it."""
+    """`beside` has a bit for each adjacent site. `steps` counts the way to each site's posts."""
 
     terrain: i8
     row: i8

@@ -13,7 +13,16 @@ from turncoat.dorasure.rules.checks import adventure_dice, check_dice, total_of
 from turncoat.dorasure.rules.heroes import skill_dice, values
 from turncoat.dorasure.rules.movement import NO_DIE, destinations, useful_dice
 from turncoat.dorasure.rules.quests import quest_at
-from turncoat.dorasure.state import NO_SITE, Purpose, Question, Reward, State, Step, Tile, seat_after
+from turncoat.dorasure.state import (
+    NO_SITE,
+    Purpose,
+    Question,
+    Reward,
+    State,
+    Step,
+    Tile,
+    seat_after,
+)
 
 LOWEST_TOTAL, HIGHEST_TOTAL = -2, 5
 
@@ -65,7 +74,9 @@ class Observation(Record):
     question: Annotated[
         Array[u8],
         len(Question) - 1,
-        Shown(1, "Being decided: move, act, join, boost, defend, reroll, set-six or cancel-rampage"),
+        Shown(
+            1, "Being decided: move, act, join, boost, defend, reroll, set-six or cancel-rampage"
+        ),
     ]
     deciding: Annotated[u8, Shown(1, "The observer decides")]
     players: Annotated[u8, Shown(MAX_PLAYERS, "Players")]

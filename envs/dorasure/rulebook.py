@@ -36,12 +36,12 @@ unless on a road or in burning Belk, take one action:
 - Adventure on plains or forest, a check: below 0 is 1 damage, 0 is nothing, 1 is 1 XP and 1 \
 damage, and more is 1 XP. XP brings levels.
 - Investigate an adjacent face-down quest, to turn it up.
-- Challenge an adjacent face-up quest, a check that must reach its target. Adjacent heroes may join \
-and add their checks. Failure adds the total to the quest's progress, and each point is one more \
-die next time. Success gives 2 XP, or 1 each if joint, and the reward beneath.
+- Challenge an adjacent face-up quest, a check that must reach its target. Adjacent heroes may \
+join and add their checks. Failure adds the total to the quest's progress, and each point is one \
+more die next time. Success gives 2 XP, or 1 each if joint, and the reward beneath.
 
-Rewards. Dragon's Lair (two): 1 damage to the dragon, and the gauge rises. Dragon Book: 1 XP each. \
-Dragon-slayer Weapon: combat +1 in the battle. Dragon's Treasure: each hero's treasure.
+Rewards. Dragon's Lair (two): 1 damage to the dragon, and the gauge rises. Dragon Book: 1 XP \
+each. Dragon-slayer Weapon: combat +1 in the battle. Dragon's Treasure: see the heroes.
 
 Death before the battle loses the game, unless one of the players rolls a 6 with one die each. \
 That revives the dead in the Town and costs everyone's resources.
@@ -62,7 +62,9 @@ def _hero(name: str, hero: HeroEntry) -> str:
     levels = zip(hero.level_gains, hero.level_xp, strict=True)
     gains = ", ".join(f"{gain.replace('_', ' ')} at {xp} XP" for gain, xp in levels) or "none"
     treasure = TREASURES[hero.treasure].format(gold=hero.treasure_gold)
-    return f"- {hero.title or name} {ABILITIES[hero.ability]}. Levels: {gains}. Treasure: {treasure}."
+    return (
+        f"- {hero.title or name} {ABILITIES[hero.ability]}. Levels: {gains}. Treasure: {treasure}."
+    )
 
 
 def rulebook(pack: DorasurePack, options: DorasureOptions) -> str:

@@ -118,7 +118,7 @@ class Site(Record):
 
 
 class Roll(Record):
-    """One hero's check dice, counted by what they are worth. `owed` extra dice are still to come."""
+    """One hero's check dice, counted by their worth. `owed` extra dice are still to come."""
 
     minuses: i16
     blanks: i16

@@ -85,7 +85,9 @@ class DorasureNarrator:
         if kind == Action.INVESTIGATE:
             return f"Investigate site {number + 1}"
         if kind == Action.CHALLENGE:
-            return f"Challenge the {self.names.quests[view.sites[number].quest]} (site {number + 1})"
+            return (
+                f"Challenge the {self.names.quests[view.sites[number].quest]} (site {number + 1})"
+            )
         if kind == Action.BOOST:
             dice = check_dice(view, self.content, view.seat) + number
             return f"Spend {number or 'nothing'} and roll {dice} {'die' if dice == 1 else 'dice'}"
@@ -103,7 +105,9 @@ class DorasureNarrator:
         if place == self.board.belk:
             kind = "Belk village, burning" if view.belk_burns else "Belk village"
         near = self.content.map.hexes[place].beside
-        sites = [str(s + 1) for s in range(SITES) if near >> s & 1 and view.sites[s].tile != Tile.SOLVED]
+        sites = [
+            str(s + 1) for s in range(SITES) if near >> s & 1 and view.sites[s].tile != Tile.SOLVED
+        ]
         beside = f", beside site {' and '.join(sites)}" if sites else ""
         return f"{self.board.name(place)} ({kind}{beside})"
 
@@ -143,7 +147,9 @@ class DorasureNarrator:
             facts.append(f"progress {site.progress}")
         if site.reward != HIDDEN:
             facts.append(f"reward: {REWARDS[site.reward]}")
-        return f"Site {number + 1} at {self.board.name(self.board.sites[number])}: {_listed(facts)}."
+        return (
+            f"Site {number + 1} at {self.board.name(self.board.sites[number])}: {_listed(facts)}."
+        )
 
     def _hero(self, view: State, seat: int) -> str:
         hero = view.heroes[seat]
@@ -180,10 +186,11 @@ class DorasureNarrator:
         dice = view.check.roll
         shown = (
             f"(total {view.check.total + total_of(dice)}; own dice: {dice.minuses} worth -1, "
-            f"{dice.blanks} worth 0, {dice.pluses + dice.sixes} worth +1; {dice.owed} extra to come)"
+            f"{dice.blanks} worth 0, {dice.pluses + dice.sixes} worth +1; {dice.owed} to add)"
         )
+        faces = _listed(face for face in view.move_dice if face)
         asked = {
-            Question.MOVE: f"where to move with the dice {_listed([d for d in view.move_dice if d])}",
+            Question.MOVE: f"where to move with the dice {faces}",
             Question.ACT: "what to do",
             Question.JOIN: f"whether to join {self._check(view)}",
             Question.BOOST: f"how much to boost {self._check(view)}",

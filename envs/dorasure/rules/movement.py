@@ -113,7 +113,9 @@ def offer_move(state: State, content: Content, log: Log) -> None:
     """D23: there is no move once the gauge is full. A game always opens with a decision."""
     if state.gauge == content.last_space:
         put_away_move_dice(state)
-    elif count_bits(destinations(state, content)) > 1 or may_pray(state, content) or state.turns == 1:
+    elif (
+        count_bits(destinations(state, content)) > 1 or may_pray(state, content) or state.turns == 1
+    ):
         ask(state, state.turn, Question.MOVE)
     else:
         move_to(state, content, log, state.heroes[state.turn].place)

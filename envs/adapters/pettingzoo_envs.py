@@ -111,7 +111,7 @@ class ParallelEnv(_Players, pettingzoo.ParallelEnv):
         acting = self.possible_agents[state.seat]
         if not state.done and not (hasattr(actions, "get") and acting in actions):
             raise InputError(f"{acting} is deciding, so the actions need an entry for it")
-        state.step(actions.get(acting))
+        state.step(0 if state.done else actions[acting])
         self._show()
         observations, infos = self._outlook()
         rewards = dict(zip(self.agents, state.rewards(), strict=True))

@@ -9,7 +9,6 @@ A game writes whole numbers. Each is divided by its field's `high`, and capped a
 """
 
 import ctypes
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args, get_type_hints
@@ -49,7 +48,7 @@ def _walk(cls: Any, prefix: str, start: int) -> Iterator[Field]:
             yield Field(prefix + name, start + offset, size, shown[0].high, shown[0].meaning)
         elif issubclass(kind, Record):
             yield from _walk(kind, f"{prefix}{name}.", start + offset)
-        elif issubclass(kind, ctypes.Array) and issubclass(kind._type_, Record):  # type: ignore[arg-type]
+        elif issubclass(kind, ctypes.Array) and issubclass(kind._type_, Record):
             item: Any = kind._type_
             for index in range(ctypes.sizeof(kind) // ctypes.sizeof(item)):
                 place = start + offset + index * ctypes.sizeof(item)
@@ -58,7 +57,6 @@ def _walk(cls: Any, prefix: str, start: int) -> Iterator[Field]:
             raise TypeError(f"{cls.__name__}.{name} needs a Shown(high, meaning) annotation")
 
 
-@functools.cache
 def layout(cls: type[Record]) -> dict[str, Field]:
     """Every field of an observation record, by names such as `heroes[0].life`."""
     return {field.name: field for field in _walk(cls, "", 0)}

@@ -4,6 +4,8 @@ import copy
 import functools
 import hashlib
 import json
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -90,13 +92,36 @@ def load_pack(model: type[P], shipped: Path, changes: dict[str, Any], origin: st
     return validate(model, document, origin)
 
 
+def exported(shipped: Path) -> str:
+    """The shipped pack as a user's own, so that deleting an entry from it removes that entry."""
+    return f"complete = true\n{shipped.read_text('utf-8')}"
+
+
+def _values(pack: Pack) -> dict[str, Any]:
+    def strip(node: Any) -> Any:
+        if isinstance(node, dict):
+            return {k: strip(v) for k, v in node.items() if k not in ("source", "sources")}
+        return [strip(item) for item in node] if isinstance(node, list) else node
+
+    return strip(pack.model_dump(mode="json", by_alias=True, exclude_defaults=True))
+
+
 def content_hash(pack: Pack) -> str:
     """A fingerprint of a pack's values, in order. Comments, layout and provenance do not count."""
+    return hashlib.sha256(json.dumps(_values(pack)).encode()).hexdigest()[:16]
 
-    def values(node: Any) -> Any:
-        if isinstance(node, dict):
-            return {k: values(v) for k, v in node.items() if k not in ("source", "sources")}
-        return [values(item) for item in node] if isinstance(node, list) else node
 
-    document = values(pack.model_dump(mode="json", exclude_defaults=True))
-    return hashlib.sha256(json.dumps(document).encode()).hexdigest()[:16]
+def differences(shipped: Pack, pack: Pack) -> list[str]:
+    """One line for each entry or value that a pack adds, removes or changes."""
+
+    def compare(old: Any, new: Any, place: str) -> Iterator[str]:
+        if isinstance(old, dict) and isinstance(new, dict):
+            for key in old | new:
+                yield from compare(old.get(key), new.get(key), f"{place}.{key}".lstrip("."))
+        elif isinstance(old, dict) or isinstance(new, dict):
+            yield f"{place}: {'removed' if new is None else 'added'}"
+        elif old != new:
+            shown = "the default" if new is None else textwrap.shorten(json.dumps(new), 60)
+            yield f"{place}: now {shown}"
+
+    return list(compare(_values(shipped), _values(pack), ""))

@@ -61,8 +61,6 @@ if TYPE_CHECKING:
     class Record:
         """Base of all records. mypy sees a plain class, so it catches a misspelt field."""
 
-        __hash__: Any
-
 else:
 
     class _Layout(type(ctypes.Structure)):

@@ -133,7 +133,7 @@ def _describe_layout(kind: Any) -> str:
         return f"{_describe_layout(kind._type_)}*{kind._length_}"
     if issubclass(kind, Record):
         parts = [f"{name}@{at}:{_describe_layout(t)}" for name, (at, t) in fields(kind).items()]
-        return _digest(str(ctypes.sizeof(kind)), *parts)  # type: ignore[arg-type]
+        return _digest(str(ctypes.sizeof(kind)), *parts)
     return str(kind.__name__)
 
 
@@ -151,7 +151,7 @@ def _describe(value: Any) -> str:
         return _describe(tuple(value.values.items()))
     if isinstance(value, Run):
         return f"{_describe_layout(value.item)}[]"
-    if inspect.isclass(value) and issubclass(value, Record):
+    if isinstance(value, type(ctypes.Structure)):
         return _describe_layout(value)
     if isinstance(value, CodeType):
         parts = (value.co_code.hex(), value.co_consts, value.co_names, value.co_varnames)

@@ -174,6 +174,13 @@ class Sparse(NamedTuple):
         call(_multiply_transposed, *self._arrays(), lines, blocks, out.reshape(-1, LANES))
         return out
 
+    def column_moments(self) -> tuple[np.ndarray, np.ndarray]:
+        """The mean and the variance of each column."""
+        shares = np.full((len(self.starts), LANES), 1 / len(self.starts), np.float32)
+        mean = self.transposed_times(shares)[:, 0]
+        squares = self._replace(values=self.values**2).transposed_times(shares)[:, 0]
+        return mean, np.maximum(squares - mean**2, 0)
+
     def _arrays(self) -> list[np.ndarray]:
         # Compiled code takes writable memory, and arrays that Ray delivers are read-only.
         return [np.require(array, requirements=["C", "W", "A"]) for array in self[1:]]

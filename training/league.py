@@ -1,0 +1,98 @@
+"""Who plays whom. Each update's games follow from the recipe's seed and the update's number."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from turncoat.core.agents import baseline_names
+from turncoat.core.engine import Role
+from turncoat.core.errors import InputError, suggestion
+from turncoat.core.game import Game
+from turncoat.training.network import Network
+from turncoat.training.recipe import Recipe
+from turncoat.training.rollouts import LEARNER, Match, Player
+
+FIRST_SEED = 2**62
+"""Training deals no game below this seed, and evaluation's default seeds are far smaller."""
+
+LEARNERS = {
+    "cooperative": (Role.LOYAL,),
+    "loyal": (Role.LOYAL,),
+    "traitor": (Role.TRAITOR,),
+    "both": (Role.LOYAL, Role.TRAITOR),
+}
+
+
+def checked_role(game: Game, role: str | None) -> str:
+    """The role to train, by default every seat."""
+    fitting = ["cooperative"] if game.cooperative else ["both", "loyal", "traitor"]
+    name = fitting[0] if role is None else role.strip().lower()
+    if name not in LEARNERS:
+        raise InputError(f"there is no role {role!r}; {suggestion(name, LEARNERS)}")
+    if name not in fitting:
+        kind = "cooperative" if game.cooperative else "not cooperative"
+        raise InputError(f"this game of {game.name} is {kind}; train {' or '.join(fitting)}")
+    return name
+
+
+class League:
+    """Deals the matches of a run.
+
+    Attributes:
+        names: What each of a match's players is: `current`, `past`, or a baseline.
+        past: Earlier versions of the learners, oldest first.
+    """
+
+    def __init__(self, game: Game, role: str, recipe: Recipe) -> None:
+        self.recipe, self.roles = recipe, LEARNERS[role]
+        self.games = [_variant(game, role, options) for options in recipe.mix]
+        self.names = ["current", "past", *baseline_names(game)]
+        self.past: list[Mapping[Role, Network]] = []
+        if recipe.team_credit and not game.cooperative:
+            raise InputError("team_credit needs a cooperative game, where all seats win together")
+        for name in recipe.league:
+            if name not in self.names:
+                raise InputError(
+                    f"league: unknown opponent {name!r}; {suggestion(name, self.names)}"
+                )
+        self.odds = np.array([recipe.league.get(name, 0.0) for name in self.names])
+        if role == "cooperative":
+            self.odds[:] = np.arange(len(self.names)) == LEARNER
+        elif role != "both":
+            self.odds[:2] = 0
+        if not self.odds.any():
+            raise InputError(f"league: training {role} alone needs a baseline for the other role")
+
+    def remember(self, networks: Mapping[Role, Network], progress: float) -> None:
+        """Keep these networks as past opponents, if a snapshot is due `progress` into the run."""
+        due = min(progress * self.recipe.snapshots, self.recipe.snapshots - 1)
+        if self.odds[self.names.index("past")] and len(self.past) <= due:
+            self.past.append(networks)
+
+    def matches(self, learners: Mapping[Role, Network], update: int) -> list[Match]:
+        random = np.random.default_rng([self.recipe.seed, update])
+        count = self.recipe.games
+        seeds = FIRST_SEED + random.integers(FIRST_SEED, size=count)
+        rivals = random.choice(len(self.names), count, p=self.odds / self.odds.sum())
+        cast = np.stack([rivals, rivals], axis=1)
+        cast[np.arange(count), random.choice(self.roles, count)] = LEARNER
+        past = self.past[random.integers(len(self.past))] if self.past else learners
+        players: list[Player] = [learners, past, *self.names[2:]]
+        shares = np.array_split(np.arange(count), len(self.games))
+        return [
+            Match(game, share, seeds[share], players, cast[share], self.recipe.imitates)
+            for game, share in zip(self.games, shares, strict=True)
+            if len(share)
+        ]
+
+
+def _variant(game: Game, role: str, options: Mapping[str, object]) -> Game:
+    given = game.settings.model_fields_set
+    if "content" in options or "name" in options:
+        raise InputError("mix: holds game options only; give a content pack with --content")
+    try:
+        variant = game.with_options(**{k: v for k, v in options.items() if k not in given})
+        checked_role(variant, role)
+    except InputError as error:
+        raise InputError(f"mix: {dict(options)}: {error}") from None
+    return variant.with_traitor() if role == "traitor" else variant

@@ -1,0 +1,193 @@
+"""The run folder: what was asked for, and the state to carry on from."""
+
+import contextlib
+import csv
+import io
+import json
+import os
+import platform
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from filelock import FileLock, Timeout
+from pydantic import Field
+
+from turncoat.core.errors import InputError
+from turncoat.core.files import read_json, write_file
+from turncoat.core.game import Game
+from turncoat.core.schema import Name, Schema, validate
+from turncoat.training.policy import POLICY_FILE
+from turncoat.training.policy_file import About, layout_hash, network_of, tensors_of, write_policy
+from turncoat.training.recipe import Recipe
+from turncoat.training.self_play import SelfPlayPPO
+from turncoat.training.tensors import check_format, read_tensors, write_tensors
+
+VERSION = 1
+PLAN_FILE, CHECKPOINT_FILE, PROGRESS_FILE = "run.json", "checkpoint.safetensors", "progress.csv"
+_LOCK_FILE = ".lock"
+_LIBRARIES = ("turncoat", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
+
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Plan(Schema):
+    """`run.json`. `options` are those that were given, and `content` is the user's pack, if any."""
+
+    format: Literal["turncoat-run"] = "turncoat-run"
+    version: int = VERSION
+    game: Name
+    role: Name
+    options: dict[str, Any]
+    content: dict[str, Any]
+    content_hash: str
+    layout: str
+    recipe: Recipe
+    versions: dict[str, str]
+
+    @classmethod
+    def of(cls, game: Game, role: str, recipe: Recipe) -> "Plan":
+        versions = {name: metadata.version(name) for name in _LIBRARIES}
+        return cls(
+            game=game.name,
+            role=role,
+            options=game.settings.model_dump(mode="json", exclude_unset=True),
+            content=game.changes,
+            content_hash=game.content_hash,
+            layout=layout_hash(game),
+            recipe=recipe,
+            versions={"python": platform.python_version(), **versions},
+        )
+
+
+class _Counters(Schema):
+    format: Literal["turncoat-checkpoint"] = "turncoat-checkpoint"
+    version: int = VERSION
+    steps: Count
+    updates: Count
+    snapshots: Annotated[int, Field(ge=0, le=100)]
+    history: list[dict[str, float]]
+
+
+class Run:
+    """A run's folder.
+
+    Attributes:
+        history: The figures at moments of the run, which `progress.csv` lists.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self.history: list[dict[str, float]] = []
+
+    def read_plan(self) -> Plan:
+        file = self.folder / PLAN_FILE
+        if not file.exists():
+            raise InputError(f"there is no run to resume in {self.folder}; leave out --resume")
+        document = read_json(file)
+        check_format(document, str(file), "run", VERSION)
+        return validate(Plan, document, str(file))
+
+    def write_plan(self, plan: Plan) -> None:
+        write_file(self.folder / PLAN_FILE, json.dumps(plan.model_dump(mode="json"), indent=2))
+
+    def check_unused(self) -> None:
+        if (self.folder / PLAN_FILE).exists():
+            how = "add --resume to continue it, or choose another --out"
+            raise InputError(f"{self.folder} already holds a run; {how}")
+        if self.folder.exists() and (
+            not self.folder.is_dir()
+            or any(p.name != _LOCK_FILE and p not in self._drafts() for p in self.folder.iterdir())
+        ):
+            raise InputError(f"{self.folder} is not an empty folder; choose another --out")
+
+    def _drafts(self) -> list[Path]:
+        """The half-written files that a kill can leave."""
+        names = (PLAN_FILE, CHECKPOINT_FILE, POLICY_FILE, PROGRESS_FILE)
+        return [draft for name in names for draft in self.folder.glob(f".{name}.*.part")]
+
+    @contextlib.contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Be the only process that writes to this folder."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self.folder / _LOCK_FILE, timeout=0).acquire()
+        except Timeout:
+            raise InputError(f"another process is training in {self.folder}") from None
+        with held:
+            for draft in self._drafts():
+                draft.unlink()
+            yield
+
+    def save(self, model: SelfPlayPPO, plan: Plan) -> None:
+        """Write the checkpoint, then the two files that follow from it."""
+        tensors: dict[str, np.ndarray] = {}
+        for role, learner in model.learners.items():
+            tensors |= _under(role.name.lower(), learner.tensors())
+        for age, networks in enumerate(model.league.past):
+            tensors |= _under(f"past{age}", tensors_of(networks))
+        counters = _Counters(
+            steps=model.num_timesteps,
+            updates=model.updates,
+            snapshots=len(model.league.past),
+            history=self.history,
+        )
+        write_tensors(self.folder / CHECKPOINT_FILE, tensors, counters.model_dump())
+
+        networks = model.networks()
+        made = plan.model_dump(mode="json", exclude={"format", "version", "content", "layout"})
+        about = About.model_validate(
+            {
+                "game": plan.game,
+                "layout": plan.layout,
+                "roles": [role.name.lower() for role in networks],
+                "guide": model.guide,
+                "sample": plan.recipe.sample,
+                "training": made | {"steps": model.num_timesteps},
+            }
+        )
+        write_policy(self.folder / POLICY_FILE, networks, about)
+        write_file(self.folder / PROGRESS_FILE, _as_csv(self.history))
+
+    def restore(self, model: SelfPlayPPO) -> None:
+        """Put the model where the checkpoint left it. With none yet, it starts from the top."""
+        file = self.folder / CHECKPOINT_FILE
+        if not file.exists():
+            if (self.folder / POLICY_FILE).exists():
+                raise InputError(f"{file} is missing, and starting again would replace the policy")
+            return
+        tensors, described = read_tensors(file, "checkpoint", VERSION)
+        counters = validate(_Counters, described, str(file))
+        for role, learner in model.learners.items():
+            try:
+                learner.restore(_within(role.name.lower(), tensors))
+            except (KeyError, ValueError) as error:
+                raise InputError(f"{file} does not fit the run's recipe: {error}") from None
+        for age in range(counters.snapshots):
+            past = _within(f"past{age}", tensors)
+            model.league.past.append(
+                {r: network_of(past, r, model.guide, model.game, str(file)) for r in model.learners}
+            )
+        model.num_timesteps, model.updates = counters.steps, counters.updates
+        self.history = counters.history
+
+
+def _under(prefix: str, tensors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{prefix}:{name}": tensor for name, tensor in tensors.items()}
+
+
+def _within(prefix: str, tensors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    start = f"{prefix}:"
+    return {name.removeprefix(start): t for name, t in tensors.items() if name.startswith(start)}
+
+
+def _as_csv(rows: list[dict[str, float]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, list({name: 0 for row in rows for name in row}), lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows({name: f"{value:.12g}" for name, value in row.items()} for row in rows)
+    return text.getvalue()

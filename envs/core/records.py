@@ -11,7 +11,7 @@ Only a store can overflow its field, which `NUMBA_BOUNDSCHECK=1` reports.
 import ctypes
 import functools
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -77,7 +77,12 @@ else:
         """Base of all records. A new one is all zeros; a subclass's fields follow its base's."""
 
 
-@functools.cache
+def _once_per_class(function: Callable[[Any], T]) -> Callable[[Any], T]:
+    """`functools.cache`, typed so that mypy accepts a class as the argument."""
+    return functools.cache(function)
+
+
+@_once_per_class
 def fields(cls: Any) -> dict[str, tuple[int, Any]]:
     """Each field's byte offset and ctypes type, in order."""
     return {
@@ -87,13 +92,9 @@ def fields(cls: Any) -> dict[str, tuple[int, Any]]:
     }
 
 
+@_once_per_class
 def dtype(kind: Any) -> np.dtype[Any]:
     """The NumPy dtype with the same layout as a record class or other ctypes type."""
-    return _dtype(kind)
-
-
-@functools.cache
-def _dtype(kind: Any) -> Any:
     if issubclass(kind, ctypes.Array):
         return np.dtype((dtype(kind._type_), kind._length_))
     if not issubclass(kind, ctypes.Structure):
@@ -107,10 +108,6 @@ def _dtype(kind: Any) -> Any:
             "itemsize": ctypes.sizeof(kind),
         }
     )
-
-
-def to_bytes(record: Any) -> bytes:
-    return bytes(record)
 
 
 def from_bytes(cls: type[R], data: Any) -> R:

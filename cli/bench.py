@@ -1,0 +1,46 @@
+"""`turncoat bench`: measure speed and memory."""
+
+import argparse
+import json
+
+from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
+from turncoat.core.catalogue import GAMES
+from turncoat.core.errors import InputError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", nargs="?", help=f"{GAME_HELP} (default: both)")
+    parser.add_argument("--peers", action="store_true", help="time other libraries too")
+    parser.add_argument("--full", action="store_true", help="add threads, scaling and start-up")
+    parser.add_argument("--training", action="store_true", help="add the speed of training")
+    parser.add_argument("--seconds", type=float, default=0.5, help="of each run (default 0.5)")
+    parser.add_argument("--repeats", type=whole_number(1, 1000), default=5, help="(default 5)")
+    parser.add_argument("--json", metavar="FILE", help="write the results")
+    parser.add_argument("--plot", metavar="FILE", help="draw them, as .png, .svg or .pdf")
+    add_game_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from turncoat.core.files import write_file
+    from turncoat.core.game import Game
+    from turncoat.evaluation.speed import report
+    from turncoat.evaluation.speed.run import benchmark
+
+    if not 0 < arguments.seconds <= 600:
+        raise InputError(f"--seconds should be above 0 and at most 600 (found {arguments.seconds})")
+    if arguments.plot and not arguments.plot.lower().endswith((".png", ".svg", ".pdf")):
+        raise InputError(f"--plot should end in .png, .svg or .pdf (found {arguments.plot})")
+    names = [arguments.game] if arguments.game else GAMES
+    games = [Game(name, **game_options(arguments)) for name in names]
+    if arguments.training:
+        from turncoat.training.speed import compare
+
+    seconds, repeats = arguments.seconds, arguments.repeats
+    document = benchmark(games, arguments.peers, arguments.full, seconds, repeats)
+    for game in games if arguments.training else ():
+        document["games"][game.name]["training"] = compare(game, 4 * seconds * repeats)
+    report.print_report(document)
+    if arguments.json:
+        write_file(arguments.json, json.dumps(document, indent=1) + "\n")
+    if arguments.plot:
+        report.plot(document, arguments.plot)

@@ -1,0 +1,103 @@
+"""Runs the whole benchmark and works out its ratios."""
+
+import contextlib
+import importlib.util
+import os
+import platform
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+from typing import Any
+
+from turncoat.core.compiler.settings import processor
+from turncoat.core.game import Game
+from turncoat.evaluation.speed import ours, peers, startup
+from turncoat.evaluation.speed.remote import RemoteLoop
+from turncoat.evaluation.speed.timing import Loop, race
+
+FORMAT = 1
+_PEER_MODULES = ("pyspiel", "pgx", "rlcard", "pygame")
+
+
+def _our_loops(game: Game, with_peers: bool, full: bool) -> Iterator[Loop]:
+    yield ours.vector(game, ours.VECTOR, ours.GAMES)
+    yield ours.writing(game)
+    yield ours.single_gymnasium(game)
+    yield ours.single_pettingzoo(game)
+    if with_peers:
+        yield RemoteLoop(ours.vector, game, ours.UNCOMPILED, 16, NUMBA_DISABLE_JIT="1")
+    if full:
+        yield ours.vector(game, ours.ONE_THREAD, ours.THREADED_GAMES)
+        yield ours.vector(game, ours.TWO_THREADS, ours.THREADED_GAMES, threads=2)
+        yield ours.vector(game, ours.LARGE, ours.MANY_GAMES)
+
+
+def _peer_loops() -> Iterator[Loop]:
+    yield from map(peers.open_spiel, ("hanabi", "backgammon"))
+    yield from map(peers.pettingzoo, (*peers.CARD_GAMES, *peers.BOARD_GAMES))
+    yield RemoteLoop(peers.pgx, "backgammon", JAX_PLATFORMS="cpu")
+
+
+def _ratios(game: str, results: Sequence[dict[str, Any]]) -> dict[str, float]:
+    own, theirs = (
+        {row["name"]: row["decisions_per_second"] for row in results if row["group"] == group}
+        for group in (game, peers.PEER)
+    )
+    ratios = {"vector to the writing limit": own[ours.VECTOR] / own[ours.WRITING]}
+    if theirs:
+        cards = max(theirs[f"PettingZoo {name}"] for name in peers.CARD_GAMES)
+        ratios |= {
+            "vector to OpenSpiel's Hanabi": own[ours.VECTOR] / theirs[peers.HANABI],
+            "vector to the fastest peer": own[ours.VECTOR] / max(theirs.values()),
+            "vector to itself with compilation off": own[ours.VECTOR] / own[ours.UNCOMPILED],
+            "Gymnasium to PettingZoo's fastest card game": own[ours.GYMNASIUM] / cards,
+            "PettingZoo to PettingZoo's fastest card game": own[ours.PETTINGZOO] / cards,
+        }
+    if ours.LARGE in own:
+        ratios |= {
+            "two threads to one": own[ours.TWO_THREADS] / own[ours.ONE_THREAD],
+            "cost of a decision, 100,000 games to 1,024": own[ours.VECTOR] / own[ours.LARGE],
+        }
+    return ratios
+
+
+def benchmark(
+    games: Sequence[Game], with_peers: bool, full: bool, seconds: float, repeats: int
+) -> dict[str, Any]:
+    """The document that `turncoat bench --json` writes."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    for module in _PEER_MODULES if with_peers else ():
+        if importlib.util.find_spec(module) is None:
+            raise ModuleNotFoundError(name=module)
+
+    with contextlib.ExitStack() as running:
+        sources = [_our_loops(game, with_peers, full) for game in games]
+        loops = []
+        for source in (*sources, _peer_loops() if with_peers else ()):
+            for loop in source:
+                running.callback(loop.close)
+                loops.append(loop)
+        race(loops, seconds, repeats)
+    results = [loop.result() for loop in loops]
+
+    libraries = ["turncoat", "numba", "numpy", "gymnasium", "pettingzoo"]
+    libraries += ["open_spiel", "pgx", "jax"] if with_peers else []
+    return {
+        "format": FORMAT,
+        "machine": {"processor": processor()[0], "cores": os.cpu_count()},
+        "versions": {"python": platform.python_version()}
+        | {name: metadata.version(name) for name in libraries},
+        "seconds": seconds,
+        "repeats": repeats,
+        "results": results,
+        "games": {
+            game.name: {
+                "options": game.options,
+                "content_hash": game.content_hash,
+                "state_bytes": ours.state_bytes(game),
+                "ratios": _ratios(game.name, results),
+                **(startup.start_seconds(game.name, repeats) if full else {}),
+            }
+            for game in games
+        },
+        **({"help_seconds": startup.help_seconds(repeats)} if full else {}),
+    }

@@ -1,5 +1,7 @@
 """The exact odds of a check (D4, D5)."""
 
+import itertools
+
 import numpy as np
 
 from turncoat.core.rules import rule
@@ -19,26 +21,34 @@ def added(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.convolve(first, second)[-LOWEST : len(TOTALS) - LOWEST]
 
 
-EXTRA_DIE = np.zeros(len(TOTALS))
-"""What one extra die adds, with all the dice that it forces."""
-for _sixes in range(HIGHEST):
-    EXTRA_DIE += (certain(_sixes - 1) / 6 + certain(_sixes + 1) * 4 / 6) / 6.0**_sixes
+def _sums(die: np.ndarray) -> np.ndarray:
+    """The distribution of the sum of each number of such dice, from none to `MOST_DICE`."""
+    return np.array(list(itertools.accumulate([die] * MOST_DICE, added, initial=certain(0))))
 
-CHECK = np.tile(certain(0), (MOST_DICE + 1, 1))
-"""`CHECK[dice]` is the distribution of a check's total over `TOTALS`."""
-CHECK[1] = (certain(-1) + 2 * certain(0) + 2 * certain(1) + added(certain(1), EXTRA_DIE)) / 6
-for _dice in range(2, MOST_DICE + 1):
-    CHECK[_dice] = added(CHECK[_dice - 1], CHECK[1])
 
-_AT_LEAST = np.ascontiguousarray(CHECK[:, ::-1].cumsum(axis=1)[:, ::-1])
+def _tails(distributions: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(distributions[:, ::-1].cumsum(axis=1)[:, ::-1])
+
+
+# An extra die starts a run of sixes, which ends with a 1 or with one of four other faces.
+EXTRA = _sums(
+    np.sum([(certain(n - 1) + 4 * certain(n + 1)) / 6.0 ** (n + 1) for n in range(HIGHEST)], axis=0)
+)
+"""`EXTRA[dice]` is the distribution of what extra dice add, with all that they force in turn."""
+
+CHECK = _sums((certain(-1) + 2 * certain(0) + 2 * certain(1) + added(certain(1), EXTRA[1])) / 6)
+"""`CHECK[dice]` is the distribution of a check's total."""
+
+_CHECK_TAILS, _EXTRA_TAILS = _tails(CHECK), _tails(EXTRA)
 
 
 @rule
 def at_least(dice: int, total: int) -> float:
     """The chance that a check reaches a total. Dice beyond `MOST_DICE` are not counted."""
-    return float(_AT_LEAST[min(dice, MOST_DICE), total - LOWEST])
+    return float(_CHECK_TAILS[min(dice, MOST_DICE), min(max(total, LOWEST), HIGHEST) - LOWEST])
 
 
 @rule
-def exactly(dice: int, total: int) -> float:
-    return at_least(dice, total) - at_least(dice, total + 1)
+def extra_at_least(dice: int, total: int) -> float:
+    """The chance that extra dice add at least this much."""
+    return float(_EXTRA_TAILS[min(dice, MOST_DICE), min(max(total, LOWEST), HIGHEST) - LOWEST])

@@ -1,4 +1,4 @@
-"""Saved games. A replay holds the seed and the actions; opening one plays it again and checks it."""
+"""Saved games. A replay holds the seed and the actions; opening one plays and checks it."""
 
 import contextlib
 import json

@@ -1,0 +1,249 @@
+"""What an evaluation will play: who meets whom, in which scenarios, on which deals."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from turncoat.core.agents import Agent
+from turncoat.core.errors import InputError
+from turncoat.core.game import Game
+from turncoat.core.schema import Schema
+from turncoat.evaluation.agents import MOST_BUDGET, Address, locate
+from turncoat.evaluation.formats import one_line
+from turncoat.evaluation.statistics import LEAST_RUNS
+from turncoat.evaluation.suite import Scenario, find_suite
+
+STRIDE = 1_000_003
+"""The gap between the seeds of successive deals. Runs that start from different seeds below it
+share no deal, and as it is prime, a seed modulo the number of seats visits each seat in turn."""
+
+DEFAULT_GAMES, DEFAULT_OTHERS = 1000, "expert"
+MOST_GAMES, MOST_SEED, MOST_AGENTS = 10**9, 2**62, 100
+_CHUNK, _SLOW_CHUNK = 500, 10
+
+RoleName = Literal["cooperative", "loyal", "traitor"]
+Purpose = Literal["benchmark", "versus", "strangers"]
+Keep = Literal["all", "lost", "forfeited"]
+
+
+class Request(Schema):
+    """The arguments of `evaluate` that are plain values."""
+
+    role: Literal["cooperative", "loyal", "traitor", "both"] | None = None
+    games: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
+    seed: Annotated[int, Field(ge=0, le=MOST_SEED)] | None = None
+    suite: str | None = None
+    cross_play: bool = False
+    budget: Annotated[int, Field(ge=1, le=MOST_BUDGET)] | None = None
+    time_limit: Annotated[float, Field(ge=0.001, le=86_400)] | None = None
+    keep: Keep = "all"
+    workers: Annotated[int, Field(ge=1, le=1024)] | None = 1
+
+
+class Entrant(NamedTuple):
+    """An agent under its name in the report. `spec` is an `Address`, a class or an object."""
+
+    name: str
+    spec: Any
+
+    @property
+    def refereed(self) -> bool:
+        """Whether it is a user's code, which plays one game at a time and may forfeit."""
+        if isinstance(self.spec, Address):
+            return self.spec.kind == "class"
+        return not isinstance(self.spec, Agent) or type(self.spec).choose is Agent.choose
+
+    @property
+    def slow(self) -> bool:
+        return self.refereed or (isinstance(self.spec, Address) and self.spec.kind == "search")
+
+
+@dataclass(frozen=True)
+class Match:
+    """Deals that every agent plays in one role. `others` and `partner` number entrants.
+
+    With a partner, the agent takes one seat of its role and the partner takes the rest of them.
+    """
+
+    purpose: Purpose
+    scenario: Scenario
+    game: Game
+    role: RoleName
+    others: int
+    partner: int | None = None
+
+
+class Chunk(NamedTuple):
+    """The unit of work: some deals of one match. Chunks never depend on the number of workers."""
+
+    match: int
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A whole evaluation. The last entrant fills the other seats, and the rest are measured."""
+
+    game: Game
+    request: Request
+    entrants: tuple[Entrant, ...]
+    matches: tuple[Match, ...]
+    games: int
+    suite: str | None
+    runs: Mapping[str, Sequence[int]]
+    keeps_rows: bool
+    keeps_replays: bool
+
+    @property
+    def agents(self) -> tuple[Entrant, ...]:
+        return self.entrants[:-1]
+
+    @property
+    def total_games(self) -> int:
+        return len(self.matches) * len(self.agents) * self.games
+
+    def chunks(self) -> Iterator[Chunk]:
+        size = _SLOW_CHUNK if any(entrant.slow for entrant in self.entrants) else _CHUNK
+        for match in range(len(self.matches)):
+            for start in range(0, self.games, size):
+                yield Chunk(match, start, min(start + size, self.games))
+
+    def seeds(self, chunk: Chunk) -> np.ndarray:
+        return self.matches[chunk.match].scenario.seed + STRIDE * np.arange(chunk.start, chunk.stop)
+
+
+def make_plan(
+    game: Game,
+    request: Request,
+    agents: Any,
+    others: Any = None,
+    runs: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    keeps_rows: bool = False,
+    keeps_replays: bool = False,
+) -> Plan:
+    entrants, groups = _entrants(game, request, agents, runs or {})
+    scenarios, games, suite = _scenarios(game, request, others)
+    others = DEFAULT_OTHERS if others is None else others
+    if request.role == "cooperative" and not (game.cooperative or suite):
+        game = _cooperative(game)
+
+    matches: list[Match] = []
+    for scenario in scenarios:
+        table = game.with_options(**scenario.options)
+        for role in _roles(table, request.role, strict=suite is None):
+            dealt = table.with_traitor() if role == "traitor" else table
+            matches.append(Match("benchmark", scenario, dealt, role, len(entrants)))
+    if not matches:
+        raise InputError(f"the suite has no {request.role} role in {game.name}")
+    if request.cross_play:
+        matches += _cross_play(game, scenarios[0], len(entrants))
+    entrants.append(_entrant(_name(others), others, game, request))
+    return Plan(
+        game,
+        request,
+        tuple(entrants),
+        tuple(matches),
+        games,
+        suite,
+        groups,
+        keeps_rows,
+        keeps_replays,
+    )
+
+
+def _name(spec: Any) -> str:
+    if isinstance(spec, str | os.PathLike):
+        return str(spec)
+    return (spec if isinstance(spec, type) else type(spec)).__name__
+
+
+def _entrant(name: str, spec: Any, game: Game, request: Request) -> Entrant:
+    named = isinstance(spec, str | os.PathLike)
+    return Entrant(one_line(str(name)), locate(spec, game, request.budget) if named else spec)
+
+
+def _entrants(
+    game: Game, request: Request, agents: Any, runs: Mapping[str, Sequence[Any]]
+) -> tuple[list[Entrant], dict[str, list[int]]]:
+    if isinstance(agents, Mapping):
+        named = list(agents.items())
+    else:
+        specs = agents if isinstance(agents, list | tuple) else [agents]
+        named = [(_name(spec), spec) for spec in specs]
+    groups = {}
+    for method, members in runs.items():
+        if isinstance(members, str) or len(members) < LEAST_RUNS:
+            raise InputError(f"runs {method!r}: an interval needs at least {LEAST_RUNS} agents")
+        groups[one_line(method)] = list(range(len(named), len(named) + len(members)))
+        named += [(_name(spec), spec) for spec in members]
+    if not 1 <= len(named) <= MOST_AGENTS:
+        raise InputError(f"name from 1 to {MOST_AGENTS} agents to evaluate, such as expert")
+
+    entrants: list[Entrant] = []
+    for name, spec in named:
+        entrant, copy = _entrant(name, spec, game, request), 1
+        while any(entrant.name == earlier.name for earlier in entrants):
+            copy += 1
+            entrant = entrant._replace(name=f"{one_line(str(name))[:1000]} ({copy})")
+        entrants.append(entrant)
+    return entrants, groups
+
+
+def _scenarios(
+    game: Game, request: Request, others: Any
+) -> tuple[Sequence[Scenario], int, str | None]:
+    if request.suite is None:
+        return [Scenario("custom", {}, request.seed or 0)], request.games or DEFAULT_GAMES, None
+    suite, plain = find_suite(request.suite, game.name), Game(game.engine)
+    changed = {
+        **{option: value != plain.options[option] for option, value in game.options.items()},
+        "content": game.content_hash != plain.content_hash,
+        "seed": request.seed is not None,
+        "others": others not in (None, DEFAULT_OTHERS),
+        "cross-play": request.cross_play,
+    }
+    if clashes := [name for name, differs in changed.items() if differs]:
+        raise InputError(f"a suite fixes its own scenarios: leave out {' and '.join(clashes)}")
+    games = request.games or suite.games
+    name = suite.name if games == suite.games else f"{suite.name} (resized: not comparable)"
+    return suite.scenarios, games, name
+
+
+def _cooperative(game: Game) -> Game:
+    if "mode" not in game.options:
+        raise InputError(f"{game.name} has no cooperative mode")
+    return game.with_options(mode="cooperative")
+
+
+def _can_betray(game: Game) -> bool:
+    try:
+        game.with_traitor()
+    except InputError:
+        return False
+    return True
+
+
+def _roles(game: Game, asked: str | None, *, strict: bool) -> list[RoleName]:
+    """The roles to play. Unless `strict`, a scenario without the role asked for has none."""
+    roles: list[RoleName] = ["cooperative" if game.cooperative else "loyal"]
+    if _can_betray(game) or (strict and asked in ("traitor", "both")):
+        roles.append("traitor")
+    if strict and asked == "loyal":
+        return roles[:1]
+    wanted = ("loyal", "traitor") if asked == "both" else (asked,)
+    return [role for role in roles if asked is None or role in wanted]
+
+
+def _cross_play(game: Game, scenario: Scenario, agents: int) -> list[Match]:
+    role: RoleName = "cooperative" if game.cooperative else "loyal"
+    matches = [Match("strangers", scenario, game, role, agents, mate) for mate in range(agents)]
+    if _can_betray(game):
+        betrayed = game.with_traitor()
+        matches += [Match("versus", scenario, betrayed, "loyal", foe) for foe in range(agents)]
+    return matches

@@ -1,0 +1,181 @@
+"""What an evaluation found, and its JSON file."""
+
+import json
+import os
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from turncoat.core.errors import InputError
+from turncoat.core.files import read_json, write_file
+from turncoat.core.schema import Schema
+from turncoat.evaluation.formats import Line, Word, opened
+from turncoat.evaluation.plan import Purpose, RoleName
+
+FORMAT = 1
+MOST_BYTES = 64 * 2**20
+
+Rate = Annotated[float, Field(ge=0, le=1)]
+Gap = Annotated[float, Field(ge=-1, le=1)]
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Estimate(Schema):
+    """A win rate and its 95% interval."""
+
+    win_rate: Rate
+    interval: tuple[Rate, Rate]
+
+
+class Result(Schema):
+    """One agent in one role.
+
+    Attributes:
+        win_rate: The share of the agent's seats that won, averaged over games.
+        colony_rate: Dead of Winter: the share of games in which the main objective was met.
+        forfeits: Games that the agent forfeited.
+        outcomes: The share of games that ended in each way.
+        losses: `1 - win_rate`, split by the way the game ended.
+        lost_seeds: The seeds of the first few games lost in each way.
+        averages: Means of the game's own summary, over games played to the end.
+    """
+
+    agent: Line
+    role: RoleName
+    scenario: Word | None = None
+    players: Count | None = None
+    games: Count
+    win_rate: Rate
+    interval: tuple[Rate, Rate]
+    colony_rate: Rate | None = None
+    colony_interval: tuple[Rate, Rate] | None = None
+    forfeits: Count
+    outcomes: dict[Word, Rate]
+    losses: dict[Word, Rate]
+    lost_seeds: dict[Word, list[Count]]
+    averages: dict[Word, float]
+
+
+class Difference(Schema):
+    """How much more often `agent` won than `against`, on the same deals."""
+
+    agent: Line
+    against: Line
+    role: RoleName
+    games: Count
+    difference: Gap
+    interval: tuple[Gap, Gap]
+
+
+class Method(Schema):
+    """The interquartile mean of the win rates of several training runs."""
+
+    name: Line
+    role: RoleName
+    agents: list[Line]
+    iqm: Rate
+    interval: tuple[Rate, Rate]
+
+
+class Matrix(Schema):
+    """Cross-play. `cells[i][j]` is the win rate of `agents[i]` when it meets `agents[j]`.
+
+    In `loyal` and `traitor`, the first plays that role and the second the other. In `strangers`,
+    the first has one seat and the second has the other seats of its side.
+    """
+
+    name: Literal["loyal", "traitor", "strangers"]
+    agents: Annotated[list[Line], Field(min_length=1)]
+    games: Count
+    cells: list[list[Estimate]]
+
+    @model_validator(mode="after")
+    def _is_square(self) -> Self:
+        if {len(self.cells), *map(len, self.cells)} != {len(self.agents)}:
+            raise ValueError("cells should have a row and a column for each agent")
+        return self
+
+
+class Forfeit(Schema):
+    """A game of `agent`'s that ended because `by`, the agent itself or another, failed to move."""
+
+    agent: Line
+    by: Line
+    match: Purpose
+    scenario: Word
+    role: RoleName
+    seed: Count
+    seat: Count
+    decision: Count
+    reason: Line
+
+
+class Setting(Schema):
+    """The options under which one role was played, and the seed of its first deal."""
+
+    name: Word
+    role: RoleName
+    options: dict[str, Any]
+    seed: Count
+
+
+class Entry(Schema):
+    """An agent, with a hash of its files. An object from Python has none."""
+
+    name: Line
+    fingerprint: Word | None = None
+
+
+class Results(Schema):
+    """A whole evaluation. It holds no times, so the same command always writes the same bytes.
+
+    Attributes:
+        results: One for each role and agent, over all scenarios.
+        by_players: The same for each number of players, if the scenarios have several.
+        by_scenario: The same for each scenario, if there are several.
+        forfeits: The first few of each agent's games that were forfeited.
+        forfeited_games: How many there were in all.
+    """
+
+    kind: Literal["results"]
+    format: Literal[1]
+    game: Word
+    options: dict[str, Any]
+    content_hash: Word
+    versions: dict[Word, Line]
+    suite: Word | None = None
+    scenarios: Annotated[list[Setting], Field(min_length=1)]
+    agents: list[Entry]
+    others: Entry | None = None
+    budget: Count | None = None
+    time_limit: float | None = None
+    results: Annotated[list[Result], Field(min_length=1)]
+    by_players: list[Result]
+    by_scenario: list[Result]
+    differences: list[Difference]
+    methods: list[Method]
+    cross_play: list[Matrix]
+    forfeited_games: Count
+    forfeits: list[Forfeit]
+
+    def difference(self, agent: str, against: str, role: str | None = None) -> Difference:
+        """How much more often one agent won than another; in the first role played, by default."""
+        for found in self.differences:
+            if role in (None, found.role) and {found.agent, found.against} == {agent, against}:
+                if found.agent == agent:
+                    return found
+                low, high = found.interval
+                turned = {"difference": 0 - found.difference, "interval": (0 - high, 0 - low)}
+                return found.model_copy(update={"agent": agent, "against": against, **turned})
+        raise InputError(f"these results do not compare {agent!r} with {against!r}")
+
+    def to_json(self) -> str:
+        return json.dumps(self.model_dump(mode="json", exclude_none=True), indent=1) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(path, self.to_json())
+
+
+def read_results(path: str | os.PathLike[str]) -> Results:
+    """The results in a file that `--json` wrote."""
+    return opened(Results, read_json(path, MOST_BYTES), "results", FORMAT, str(path))

@@ -11,6 +11,7 @@ from turncoat.core.events import Event, Log
 from turncoat.core.packs import Pack
 from turncoat.core.records import Array, Record, flag, i8, i32
 from turncoat.core.rules import rule, splitmix
+from turncoat.core.scene import Scene
 from turncoat.core.schema import Schema
 
 MAX_PLAYERS = 5
@@ -104,6 +105,8 @@ class Engine(Generic[S, C]):
         role: A seat's true `Role`.
         bots: The rule-based baselines by name. `core` adds `random`.
         traitor_options: The options that force a traitor, if the game can have one.
+        painter: Draws a `Game`'s state, concealed for a seat or whole for `None`, as a `Scene`.
+            Without one, pictures show the narrator's text.
     """
 
     name: str
@@ -130,3 +133,4 @@ class Engine(Generic[S, C]):
     summarise: Callable[[S, C, Any], None]
     bots: Mapping[str, Bot[S, C]]
     traitor_options: Mapping[str, Any] = field(default_factory=dict)
+    painter: Callable[[Any, S, int | None], Scene] | None = None

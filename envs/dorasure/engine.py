@@ -10,6 +10,7 @@ from turncoat.dorasure.content import Content, build_content
 from turncoat.dorasure.observation import Observation, observe
 from turncoat.dorasure.options import DorasureOptions
 from turncoat.dorasure.pack import DorasurePack
+from turncoat.dorasure.picture import paint
 from turncoat.dorasure.rules.decisions import apply, write_mask
 from turncoat.dorasure.rules.flow import reset
 from turncoat.dorasure.secrets import conceal, redeal
@@ -31,6 +32,7 @@ ENGINE = Engine(
     pack_file=Path(__file__).with_name("pack.toml"),
     build_content=build_content,
     narrator=DorasureNarrator,
+    painter=paint,
     reset=reset,
     write_mask=write_mask,
     apply=apply,

@@ -1,0 +1,81 @@
+"""A real Ray cluster of two nodes that talks on loopback alone.
+
+from tests.ray_cluster import ray_cluster  # noqa: F401
+
+def test_something(ray_cluster):
+    main(["eval", "dorasure", "expert", "--ray", ray_cluster.address])
+"""
+
+import contextlib
+import os
+import signal
+import tempfile
+
+import psutil
+import pytest
+
+LOOPBACK = "127.0.0.1"
+ENVIRONMENT = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # Despite its name, this also stops Ray on Linux from finding its own address by way of 8.8.8.8.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+}
+NODE = {
+    "node_ip_address": LOOPBACK,
+    "num_cpus": 1,
+    # With no TPUs to describe, Ray does not ask Google's metadata service about them.
+    "resources": {"TPU": 0},
+    "object_store_memory": 100 * 2**20,
+    "include_dashboard": False,
+}
+
+
+class TwoNodes:
+    """`address` is for `--ray`. Each node has one CPU."""
+
+    def __init__(self, cluster):
+        self._cluster = cluster
+        cluster.add_node(no_monitor=True, **NODE)
+        self._second = cluster.add_node(**NODE)
+        self.address = cluster.address
+
+    def processes(self):
+        """Every process of this cluster."""
+        nodes = self._cluster.list_all_nodes()
+        started = [psutil.Process(p.pid) for node in nodes for _, p in node.live_processes()]
+        return started + [child for parent in started for child in parent.children(recursive=True)]
+
+    def kill_worker(self, pid):
+        assert pid in [process.pid for process in self.processes()]
+        os.kill(pid, signal.SIGKILL)
+
+    def kill_second_node(self):
+        self._cluster.remove_node(self._second, allow_graceful=False)
+
+
+@pytest.fixture(scope="module")
+def ray_cluster():
+    # Socket paths are short, so pytest's own temporary folders will not do.
+    scratch = tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True)
+    with pytest.MonkeyPatch.context() as patch, scratch as folder:
+        for name, value in (ENVIRONMENT | {"RAY_TMPDIR": folder}).items():
+            patch.setenv(name, value)
+        ray = pytest.importorskip("ray")
+        from ray._private import node, ray_constants
+        from ray.cluster_utils import Cluster
+
+        patch.setattr(ray_constants, "ENABLE_RAY_CLUSTER", False)
+        # Even with the dashboard and usage statistics off, this process queries the clouds'
+        # metadata addresses and reports to Ray's makers. Tasks and actors do not need it.
+        patch.setattr(node.Node, "start_api_server", lambda *_, **__: None)
+        cluster, stragglers = Cluster(enable_token_auth=False), []
+        try:
+            nodes = TwoNodes(cluster)
+            yield nodes
+            stragglers = nodes.processes()
+        finally:
+            ray.shutdown()
+            cluster.shutdown()
+            for process in stragglers:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from turncoat.core.engine import Engine
 from turncoat.core.game import Game
 
 if TYPE_CHECKING:
@@ -11,9 +12,11 @@ if TYPE_CHECKING:
     from turncoat.adapters.seating import Seating
     from turncoat.adapters.vector_env import VectorEnv
 
+Named = str | Engine[Any, Any]
+
 
 def _seating(
-    game: str,
+    game: Named,
     role: str | None = None,
     seat: int | str | None = None,
     others: Any = None,
@@ -29,14 +32,14 @@ def _seating(
     return Seating(Game(game, **options), role, seat, others, resolve)
 
 
-def gymnasium_env(game: str, render_mode: str | None = None, **options: Any) -> "GymnasiumEnv":
+def gymnasium_env(game: Named, render_mode: str | None = None, **options: Any) -> "GymnasiumEnv":
     from turncoat.adapters.gymnasium_env import GymnasiumEnv
 
     return GymnasiumEnv(_seating(game, **options), render_mode)
 
 
 def vector_env(
-    game: str, num_envs: int = 1, threads: int = 1, render_mode: str | None = None, **options: Any
+    game: Named, num_envs: int = 1, threads: int = 1, render_mode: str | None = None, **options: Any
 ) -> "VectorEnv":
     from turncoat.adapters.vector_env import VectorEnv
 
@@ -44,7 +47,7 @@ def vector_env(
 
 
 def sb3_vec_env(
-    game: str, num_envs: int = 1, threads: int = 1, render_mode: str | None = None, **options: Any
+    game: Named, num_envs: int = 1, threads: int = 1, render_mode: str | None = None, **options: Any
 ) -> "Sb3VecEnv":
     """A native Stable-Baselines3 `VecEnv` with action masks.
 
@@ -55,14 +58,14 @@ def sb3_vec_env(
     return Sb3VecEnv(_seating(game, **options), num_envs, threads, render_mode)
 
 
-def aec_env(game: str, render_mode: str | None = None, **options: Any) -> "AecEnv":
+def aec_env(game: Named, render_mode: str | None = None, **options: Any) -> "AecEnv":
     """A PettingZoo environment in which the agents `player_0` and so on act one at a time."""
     from turncoat.adapters.pettingzoo_envs import AecEnv
 
     return AecEnv(Game(game, **options), render_mode)
 
 
-def parallel_env(game: str, render_mode: str | None = None, **options: Any) -> "ParallelEnv":
+def parallel_env(game: Named, render_mode: str | None = None, **options: Any) -> "ParallelEnv":
     """A PettingZoo parallel environment. Each step uses the deciding agent's action alone."""
     from turncoat.adapters.pettingzoo_envs import ParallelEnv
 

@@ -79,8 +79,9 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
     def _outlook(self) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        state, seat = self.game_state, self._watching()
-        return state.observation(seat), {"action_mask": state.action_mask(), "seat": seat}
+        seat = self._watching()
+        observation, mask = self.game_state.observation_and_mask(seat)
+        return observation, {"action_mask": mask, "seat": seat}
 
     def action_masks(self) -> np.ndarray:
         """The legal actions, under the name that sb3-contrib looks for."""

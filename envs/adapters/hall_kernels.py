@@ -3,8 +3,6 @@
 import functools
 from typing import Any
 
-from turncoat.core.agents import count_legal, nth_legal
-from turncoat.core.dice import scaled
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL, MaskRow, Values, specialiser, steps
@@ -16,7 +14,7 @@ from turncoat.core.seeds import next_seed
 class HallKernels:
     def __init__(self, engine: Engine[Any, Any]) -> None:
         here, one = specialiser(engine), steps(engine)
-        start, advance = one.start, one.advance
+        start, advance, pick_legal = one.start, one.advance, one.pick_legal
         fill_mask, fill_values, reward = one.fill_mask, one.fill_values, engine.reward
 
         @here
@@ -26,8 +24,7 @@ class HallKernels:
         ) -> None:
             """A random legal action for each game, or 0 if it is over."""
             for row in range(first, stop):
-                skip = scaled(splitmix(seed, row), count_legal(masks[row]))
-                actions[row] = max(nth_legal(masks[row], skip), 0)
+                actions[row] = pick_legal(masks[row], splitmix(seed, row))
 
         @here
         @entry

@@ -54,11 +54,8 @@ class _Players(Session):
         state, seat = self.game_state, self._seats.get(agent)
         if seat is None:
             raise InputError(f"there is no agent {agent!r}; {suggestion(agent, self._seats)}")
-        if seat == state.seat:
-            mask = state.action_mask()
-        else:
-            mask = np.zeros(len(self.game.action_names), np.int8)
-        return {"observation": state.observation(seat), "action_mask": mask}
+        observation, mask = state.observation_and_mask(seat)
+        return {"observation": observation, "action_mask": mask}
 
     def _start(self, seed: int | None) -> None:
         self._deal(seed)

@@ -9,11 +9,11 @@ import numpy as np
 
 from turncoat.core.batch import Batch, whole_numbers
 from turncoat.core.compiler.native import call
-from turncoat.core.engine import Bot, C, Engine, Mask, S, whim
+from turncoat.core.engine import Bot, C, Engine, Mask, S, whim_bits
 from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
-from turncoat.core.kernels import bot_rows, specialiser
-from turncoat.core.rules import entry, rule
+from turncoat.core.kernels import bot_rows, specialiser, steps
+from turncoat.core.rules import entry
 from turncoat.core.state import State, View
 
 ALL_SEATS = 0xFF
@@ -77,29 +77,14 @@ class CompiledAgent(Agent):
             state.run(bot_rows(state.game.engine, self.bot).play_alone, seats)
 
 
-@rule
-def nth_legal(mask: Mask, skip: int) -> int:
-    for action, legal in enumerate(mask):
-        skip -= legal
-        if skip < 0:
-            return action
-    return -1
-
-
-@rule
-def count_legal(mask: Mask) -> int:
-    count = 0
-    for legal in mask:
-        count += legal
-    return count
-
-
 @functools.cache
 def random_bot(engine: Engine[Any, Any]) -> Bot[Any, Any]:
+    pick_legal = steps(engine).pick_legal
+
     @specialiser(engine)
     @entry
     def random(view: S, content: C, mask: Mask) -> int:
-        return nth_legal(mask, whim(view, count_legal(mask)))
+        return pick_legal(mask, whim_bits(view))
 
     return random
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from turncoat.core.compiler.native import bind
-from turncoat.core.events import Log
+from turncoat.core.compiler.sources import Function
+from turncoat.core.events import EVENT_SIZE, Log
 from turncoat.core.kernels import steps
 
 if TYPE_CHECKING:
@@ -24,6 +25,18 @@ class Desk(threading.local):
         self.values = np.zeros(game.observation_size, np.float32)
         self.log = Log()
         self.log.on = True
+        self._events = np.frombuffer(self.log.events, np.uint8).data  # type: ignore[call-overload]
+        self._logging: dict[Function, Callable[..., Any]] = {}
+
+    def logged(self) -> bytes:
+        """The events of the last call that took the log."""
+        return bytes(self._events[: self.log.count * EVENT_SIZE])
+
+    def logging(self, kernel: Function) -> Callable[..., Any]:
+        """An entry with the content and the log bound."""
+        if kernel not in self._logging:
+            self._logging[kernel] = bind(kernel, self._content, self.log)
+        return self._logging[kernel]
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         leading = {
@@ -31,6 +44,7 @@ class Desk(threading.local):
             "try_action": (self.log,),
             "fill_mask": (self.mask,),
             "fill_values": (self._scale, self.values),
+            "fill_both": (self._scale, self.values, self.mask),
             "look": (),
             "imagine": (),
         }

@@ -42,9 +42,15 @@ Bot = Callable[[S, C, Mask], int]
 
 
 @rule
+def whim_bits(view: Table) -> int:
+    """A bot's own 63 random bits, fixed by the game's seed and the moment."""
+    return splitmix(splitmix(view.bot_seed, view.seat), view.decisions)
+
+
+@rule
 def whim(view: Table, count: int) -> int:
-    """A bot's own random number from 0 to `count` - 1, fixed by the game's seed and the moment."""
-    return scaled(splitmix(splitmix(view.bot_seed, view.seat), view.decisions), count)
+    """The same bits as a number from 0 to `count` - 1."""
+    return scaled(whim_bits(view), count)
 
 
 class Options(Schema):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from turncoat.core.records import Array, Record, flag, i8, i16, u8
+from turncoat.core.records import Array, Record, dtype, flag, i8, i16, u8
 from turncoat.core.rules import rule
 
 EVERYONE = 0xFF
@@ -20,6 +20,9 @@ class Event(Record):
     b: i16
     c: i16
     d: i16
+
+
+EVENT_SIZE = dtype(Event).itemsize
 
 
 class Log(Record):

@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import json
 import os
+import shutil
 import stat
 import tomllib
 import uuid
@@ -26,6 +27,8 @@ _MARKS = (
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
     """The whole of an ordinary file of at most `limit` bytes."""
+    if "\0" in str(path):
+        raise InputError(f"cannot read {path!r}: that is not a valid file name")
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError(f"{path} is a folder or a device, not a file")
@@ -96,8 +99,7 @@ def _parse(data: bytes, origin: str, language: str, loads: Callable[[str], Any])
 def parse_toml(data: bytes, origin: str) -> dict[str, Any]:
     # The parser's time grows with the square of a dotted key's length.
     for number, line in enumerate(decode(data, origin).split("\n"), 1):
-        key = line.partition("#")[0]
-        if key.count(".") > 100 * MAX_DEPTH:
+        if line.count(".") > 100 * MAX_DEPTH:
             raise InputError(f"{origin}: line {number} is nested more than {MAX_DEPTH} levels deep")
     return _parse(data, origin, "TOML", tomllib.loads)
 
@@ -129,6 +131,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield draft
         with open(draft, "rb+") as file:
             os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
         os.replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, f"cannot write {path}: {error.strerror or error}") from None

@@ -7,11 +7,23 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from turncoat.core.dice import STREAMS, reseed
+from turncoat.core.dice import STREAMS, reseed, scaled
 from turncoat.core.engine import Bot, C, Engine, Mask, S
 from turncoat.core.events import LOG_LENGTH, Log
 from turncoat.core.records import Array, R, Record, f32, i8, i64, u8
-from turncoat.core.rules import F, as_bytes, clear, copy, entry, local, rule, splitmix
+from turncoat.core.rules import (
+    F,
+    as_bytes,
+    as_words,
+    clear,
+    copy,
+    count_bits,
+    entry,
+    local,
+    lowest_bit,
+    rule,
+    splitmix,
+)
 
 ALL_WELL = -1
 single: Any = np.float32
@@ -57,6 +69,7 @@ class Steps:
         size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
         observation: Any = engine.observation
         self.mask_holder = mask_holder = holder(Annotated[Array[i8], len(engine.action_names)])
+        padded_mask = holder(Annotated[Array[i8], (len(engine.action_names) + 7) // 8 * 8])
 
         @here
         @entry
@@ -113,6 +126,39 @@ class Steps:
 
         @here
         @entry
+        def fill_both(
+            content: C, scale: Array[f32], out: Array[f32], mask: Mask, state: S, seat: int
+        ) -> None:
+            fill_values(content, scale, out, state, seat)
+            if seat == state.seat:
+                fill_mask(content, mask, state)
+            else:
+                clear(mask)
+
+        @here
+        @rule
+        def pick_legal(mask: Mask, bits: int) -> int:
+            """A legal action, chosen evenly by the result of `splitmix`; 0 if there is none."""
+            padded = local(padded_mask)
+            copy(padded.items, mask)
+            words, count = as_words(padded), 0
+            for word in words:
+                count += count_bits(word)
+            if count == 0:
+                return 0
+            skip = scaled(bits, count)
+            place = passed = running = 0
+            for word in words:
+                running += count_bits(word)
+                if running <= skip:
+                    place, passed = place + 1, running
+            word = words[place]
+            for _ in range(skip - passed):
+                word &= word - 1
+            return 8 * place + (lowest_bit(word) >> 3)
+
+        @here
+        @entry
         def look(content: C, view: S, state: S, seat: int) -> None:
             """Make `view` what the seat may know of `state`."""
             copy(view, state)
@@ -129,6 +175,7 @@ class Steps:
 
         self.start, self.fill_mask, self.advance = start, fill_mask, advance
         self.try_action, self.fill_counts, self.fill_values = try_action, fill_counts, fill_values
+        self.fill_both, self.pick_legal = fill_both, pick_legal
         self.look, self.imagine = look, imagine
 
 

@@ -75,6 +75,12 @@ def as_bytes(record: Any) -> Array[int]:
 
 
 @primitive
+def as_words(record: Any) -> Array[int]:
+    """A record's own memory, eight bytes at a time, as an `Array[i64]`."""
+    return cast("Array[int]", (ctypes.c_int64 * (ctypes.sizeof(record) // 8)).from_buffer(record))
+
+
+@primitive
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit of a positive number. `bits &= bits - 1` drops it."""
     return (bits & -bits).bit_length() - 1

@@ -11,7 +11,7 @@ import math
 from typing import Any
 
 from turncoat.core.agents import Agent, CompiledAgent
-from turncoat.core.engine import Bot, C, Engine, Mask, S
+from turncoat.core.engine import Bot, C, Engine, Mask, S, whim_bits
 from turncoat.core.errors import InputError
 from turncoat.core.events import Log
 from turncoat.core.game import Game
@@ -74,7 +74,7 @@ def search_bot(engine: Engine[Any, Any], budget: int) -> Bot[Any, Any]:
                 count += 1
 
         log, gains, squares = local(Log), local_floats(actions), local_floats(actions)
-        key, samples, spent, cut = splitmix(view.bot_seed, view.decisions), 0, 0, FIRST_CUT
+        key, samples, spent, cut = whim_bits(view), 0, 0, FIRST_CUT
         while count > 0 and spent < budget:
             seed = splitmix(key, samples)
             base, length = rollout(view, content, log, usual, seed)

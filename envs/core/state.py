@@ -1,39 +1,26 @@
 """One game in play, and one seat's view of it."""
 
-import ctypes
 import functools
 import hashlib
 import numbers
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from turncoat.core.compiler.native import call
+from turncoat.core.compiler.native import bind
 from turncoat.core.compiler.sources import Function
 from turncoat.core.errors import InputError
-from turncoat.core.events import EVERYONE, NOBODY, Event, Log
+from turncoat.core.events import EVENT_SIZE, EVERYONE, NOBODY, Event
 from turncoat.core.records import dtype, from_bytes
 from turncoat.core.seeds import checked_seed
 
 if TYPE_CHECKING:
     from turncoat.core.game import Game
 
-_EVENT_SIZE = dtype(Event).itemsize
 
-
-class _Past(NamedTuple):
-    """The events of one step, and those before. Copies of a state share their past."""
-
-    before: "_Past | None"
-    events: bytes
-
-
-def _extended(past: _Past | None, log: Log) -> _Past | None:
-    count = log.count
-    if not count:
-        return past
-    return _Past(past, ctypes.string_at(log.events, count * _EVENT_SIZE))  # type: ignore[arg-type]
+_Past = tuple[Any, bytes]
+"""The past before one step, and that step's events. Copies of a state share their past."""
 
 
 def illegal_action(game: "Game", record: Any, action: object) -> InputError:
@@ -71,7 +58,7 @@ class State:
     def deal(cls, game: "Game", seed: int) -> "State":
         record = game.engine.state()
         game.desk.start(record, seed)
-        return cls(game, record, _extended(None, game.desk.log))
+        return cls(game, record, (None, game.desk.logged()))
 
     @property
     def seat(self) -> int:
@@ -99,19 +86,25 @@ class State:
         whole = type(action) in (int, np.int64) or is_whole(action)
         if not (whole and 0 <= action < 2**31 and desk.try_action(self.record, int(action))):
             raise illegal_action(self.game, self.record, action)
-        self._past = _extended(self._past, desk.log)
+        self._past = self._past, desk.logged()
 
     def run(self, kernel: Function, *arguments: Any) -> None:
         """Let an entry that takes the content, the log and the state move the game on."""
-        log = self.game.desk.log
-        call(kernel, self.game.content, log, self.record, *arguments)
-        self._past = _extended(self._past, log)
+        desk = self.game.desk
+        desk.logging(kernel)(self.record, *arguments)
+        self._past = self._past, desk.logged()
 
     def observation(self, seat: int | None = None) -> np.ndarray:
         """What a seat sees, the deciding one by default. See `Game.observation_fields`."""
         desk = self.game.desk
         desk.fill_values(self.record, self._seat(seat))
         return desk.values.copy()
+
+    def observation_and_mask(self, seat: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Both in one pass. The mask is all 0 unless the seat is deciding."""
+        desk = self.game.desk
+        desk.fill_both(self.record, self._seat(seat))
+        return desk.values.copy(), desk.mask.copy()
 
     def view(self, seat: int | None = None) -> "View":
         """All that a seat may know, and nothing else. Agents are given this."""
@@ -148,30 +141,31 @@ class State:
     def resample(self, seat: int, seed: int | None = None) -> "State":
         """A state that the seat cannot tell from this one, with a new deal and new future dice."""
         imagined = self.view(seat).sample_state(seed)
-        imagined._past = _Past(None, b"".join(map(bytes, self.events(self._seat(seat)))))  # type: ignore[arg-type]
+        imagined._past = (None, b"".join(map(bytes, self.events(self._seat(seat)))))  # type: ignore[arg-type]
         return imagined
 
     def _seat(self, seat: int | None) -> int:
         if seat is None:
-            return self.seat
+            return self.record.seat
         if not ((type(seat) is int or is_whole(seat)) and 0 <= seat < self.game.players):
             raise InputError(f"the seats are 0 to {self.game.players - 1}, not {seat!r}")
         return int(seat)
 
     def _each_seat(self, query: Any) -> list[Any]:
-        return [call(query, self.record, self.game.content, s) for s in range(self.game.players)]
+        ask = bind(query, self.record, self.game.content)
+        return [ask(seat) for seat in range(self.game.players)]
 
     def _packed_events(self) -> bytes:
         steps, past = [], self._past
         while past is not None:
-            steps.append(past.events)
-            past = past.before
+            past, events = past
+            steps.append(events)
         return b"".join(reversed(steps))
 
     def _events(self) -> Iterator[Event]:
         packed = self._packed_events()
-        places = range(0, len(packed), _EVENT_SIZE)
-        return (from_bytes(Event, packed[at : at + _EVENT_SIZE]) for at in places)
+        places = range(0, len(packed), EVENT_SIZE)
+        return (from_bytes(Event, packed[at : at + EVENT_SIZE]) for at in places)
 
     def __copy__(self) -> "State":
         return self.copy()
@@ -193,7 +187,7 @@ def _restore(game: "Game", record: bytes, events: bytes, seal: bytes) -> State:
     """Compiled code trusts a state's bytes, so only the very bytes that were saved come back."""
     if seal != _seal(game, record + events):
         raise InputError("this pickled state is damaged, or from another release; use a replay")
-    return State(game, from_bytes(game.engine.state, record), _Past(None, events))
+    return State(game, from_bytes(game.engine.state, record), (None, events))
 
 
 class View:
@@ -216,9 +210,7 @@ class View:
     @functools.cached_property
     def action_mask(self) -> np.ndarray:
         """1 for each legal action. All 0 if another seat is deciding."""
-        if self.seat != self.record.seat:
-            return np.zeros(len(self.game.action_names), np.int8)
-        return State(self.game, self.record).action_mask()
+        return State(self.game, self.record).observation_and_mask(self.seat)[1]
 
     @functools.cached_property
     def legal_actions(self) -> list[int]:

@@ -28,7 +28,7 @@ WRITING = "only writing observations and masks"
 
 
 def state_bytes(game: Game) -> int:
-    return ctypes.sizeof(game.engine.state)  # type: ignore[arg-type]
+    return ctypes.sizeof(game.engine.state)
 
 
 def vector(game: Game, name: str, size: int, threads: int = 1) -> Loop:

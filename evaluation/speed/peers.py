@@ -1,8 +1,6 @@
 """Loops over other libraries' games, each by its fastest documented route."""
 
-import importlib
 import random
-import warnings
 from typing import Any
 
 from turncoat.evaluation.speed.ours import GAMES, aec_loop
@@ -10,8 +8,8 @@ from turncoat.evaluation.speed.timing import Loop
 
 PEER = "peer"
 HANABI = "OpenSpiel hanabi"
-CARD_GAMES = ("leduc_holdem_v4", "texas_holdem_v4", "texas_holdem_no_limit_v6", "hanabi_v5")
-BOARD_GAMES = ("tictactoe_v3", "connect_four_v3")
+CARD_GAMES = ("leduc_holdem-v4", "texas_holdem-v4", "texas_holdem_no_limit-v6", "hanabi-v5")
+BOARD_GAMES = ("tictactoe-v3", "connect_four-v3")
 
 
 def open_spiel(name: str) -> Loop:
@@ -40,10 +38,10 @@ def open_spiel(name: str) -> Loop:
 
 
 def pettingzoo(name: str) -> Loop:
-    """The raw environment, without the checking wrappers that `env()` adds."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        env = importlib.import_module(f"pettingzoo.classic.{name}").raw_env()
+    """The raw environment, without the checking wrappers that `make` adds."""
+    import pettingzoo
+
+    env = pettingzoo.make("aec", f"classic/{name}").unwrapped
     return aec_loop(PEER, f"PettingZoo {name}", env)
 
 

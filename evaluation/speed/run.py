@@ -64,7 +64,6 @@ def benchmark(
     games: Sequence[Game], with_peers: bool, full: bool, seconds: float, repeats: int
 ) -> dict[str, Any]:
     """The document that `turncoat bench --json` writes."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     for module in _PEER_MODULES if with_peers else ():
         if importlib.util.find_spec(module) is None:
             raise ModuleNotFoundError(name=module)

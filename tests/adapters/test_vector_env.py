@@ -68,7 +68,7 @@ def test_samples_are_uniform_over_the_legal_actions():
     _, info = env.reset(seed=[11] * 6000)
     env.action_space.seed(0)
     mask = info["action_mask"][0]
-    expected = 6000 * mask / mask.sum()
+    expected = mask / mask.sum() * 6000
     counts = np.bincount(env.action_space.sample(), minlength=len(mask))
     assert (abs(counts - expected) <= 4 * np.sqrt(expected)).all()
 

@@ -9,5 +9,6 @@ every caller, and its cache misses edits to the functions that a function calls.
     primitives.py   the compiled forms of the functions in `rules.py`
     build.py        rules to object code; the only way in to Numba, unused on a cached start
     cache.py        object code on disk
+    arguments.py    Python's values as an entry's arguments
     native.py       loading and calling
 """

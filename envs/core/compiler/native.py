@@ -2,21 +2,20 @@
 
 import ctypes
 import functools
+import operator
 import pickle
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn
+from ctypes import byref
+from typing import Any, NoReturn
 
 import llvmlite.binding as llvm
-import numpy as np
 
 from turncoat.core.compiler import cache, settings, sources
+from turncoat.core.compiler.arguments import SCALARS, Converter, converter
 from turncoat.core.compiler.sources import Function, Run
-from turncoat.core.records import dtype
 
-_SCALARS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
-_RETURNED_NONE = -2
 _loading = threading.RLock()
 _addresses: dict[str, int] = {}
 
@@ -27,9 +26,7 @@ class _Raised(ctypes.Structure):
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
-class _Span(NamedTuple):
-    start: Any
-    length: int
+_RaisedPointer = ctypes.POINTER(_Raised)
 
 
 @functools.cache
@@ -47,11 +44,15 @@ def _object_code(function: Function) -> bytes:
     code = cache.read(name)
     if code is not None:
         return code
-    _announce()
-    from turncoat.core.compiler.build import object_code
 
+    def build() -> bytes:
+        from turncoat.core.compiler.build import object_code
+
+        return object_code(function)
+
+    _announce()
     with cache.building(name):
-        return cache.fetch(name, lambda: object_code(function))
+        return cache.fetch(name, build)
 
 
 def _address(function: Function) -> int:
@@ -67,64 +68,30 @@ def _address(function: Function) -> int:
         return _addresses[name]
 
 
-@functools.cache
-def _foreign(function: Function) -> Any:
-    """The entry as a C function: result slot, exception slot, then its arguments."""
-    arguments: list[Any] = []
-    for kind in sources.signature(function)[0]:
-        if isinstance(kind, Run):
-            arguments += [ctypes.c_void_p, ctypes.c_int64]
-        else:
-            arguments.append(_SCALARS.get(kind) or ctypes.POINTER(kind))
-    prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *arguments)
-    return prototype(_address(function))
-
-
-def _window(item: Any, rows: np.ndarray) -> Any:
-    if settings.INTERPRETED:
-        return (item * len(rows)).from_buffer(rows)
-    # ctypes would make and keep a class for every length.
-    return _Span((item * 0).from_buffer(rows), len(rows))
-
-
-def _as_array(kind: Run, value: Any) -> Any:
-    """A ctypes array over the value's own memory, once its items are known to be the right type."""
-    if isinstance(value, np.ndarray):
-        row = dtype(kind.item)
-        if value.dtype != row.base or value.shape[1:] != row.shape:
-            raise TypeError(f"expected an array of {row}, not {value.shape} of {value.dtype}")
-        return _window(kind.item, value)
-    if not isinstance(value, ctypes.Array) or value._type_ is not kind.item:
-        raise TypeError(f"expected an array of {kind.item.__name__}, not {type(value).__name__}")
-    return value
-
-
-def _checked(kind: Any, value: Any) -> Any:
-    if isinstance(kind, Run):
-        return _as_array(kind, value)
-    if kind in _SCALARS:
-        return kind(value)
-    if not isinstance(value, kind):
-        raise TypeError(f"expected a {kind.__name__}, not {type(value).__name__}")
-    return value
-
-
-def _words(values: list[Any]) -> list[Any]:
-    words: list[Any] = []
-    for value in values:
-        if isinstance(value, _Span):
-            words += [ctypes.addressof(value.start), value.length]
-        elif isinstance(value, ctypes.Array):
-            words += [ctypes.addressof(value), len(value)]
-        else:
-            words.append(value)
-    return words
-
-
 def _raise(raised: Any) -> NoReturn:
     details = raised.contents
     error, arguments, _ = pickle.loads(ctypes.string_at(details.pickled, details.size))
     raise error(*(arguments or ()))
+
+
+@functools.cache
+def _foreign(function: Function) -> Any:
+    """The entry as a C function of a result slot, an exception slot and then its arguments.
+
+    It declares no argument types, since ctypes would convert each bound one again on every call.
+    """
+    foreign: Any = ctypes.CFUNCTYPE(ctypes.c_int32)(_address(function))
+    foreign.argtypes = None
+    return foreign
+
+
+@functools.cache
+def _plan(function: Function) -> tuple[list[Converter], int, Any]:
+    """How to pass each argument, how many must be bound, and the type of the result slot."""
+    parameters, result = sources.signature(function)
+    arrays = [place + 1 for place, kind in enumerate(parameters) if isinstance(kind, Run)]
+    slot = SCALARS.get(result, ctypes.c_void_p)
+    return [converter(kind) for kind in parameters], max(arrays, default=0), slot
 
 
 def bind(function: Function, *leading: Any) -> Callable[..., Any]:
@@ -132,20 +99,24 @@ def bind(function: Function, *leading: Any) -> Callable[..., Any]:
 
     Arrays, NumPy's included, must be among these: only numbers and records may follow.
     """
-    parameters, result = sources.signature(function)
-    values = [_checked(kind, value) for kind, value in zip(parameters, leading, strict=False)]
-    if any(isinstance(kind, Run) for kind in parameters[len(values) :]):
-        raise TypeError(f"{function.__name__} needs all its arrays bound")
+    converters, least, slot_type = _plan(function)
+    if not least <= len(leading) <= len(converters):
+        raise TypeError(f"{function.__name__} takes {least} to {len(converters)} bound arguments")
+    fixed: list[Any] = []
+    for convert, value in zip(converters, leading, strict=False):
+        passed = convert(value)
+        fixed += passed if type(passed) is tuple else (passed,)
     if settings.INTERPRETED:
-        return functools.partial(function, *values)
+        return functools.partial(function, *fixed)
 
-    slot: Any = _SCALARS.get(result, ctypes.c_void_p)()
-    raised = ctypes.pointer(_Raised())
-    words = [ctypes.addressof(slot), ctypes.addressof(raised), *_words(values)]
-    foreign = functools.partial(_foreign(function), *words)
+    slot, raised = slot_type(), _RaisedPointer()
+    foreign = functools.partial(_foreign(function), byref(slot), byref(raised), *fixed)
+    rest = converters[len(leading) :]
 
-    def bound(*trailing: Any, _kept: Any = values) -> Any:
-        if foreign(*trailing) not in (0, _RETURNED_NONE):
+    def bound(*trailing: Any) -> Any:
+        if len(trailing) != len(rest):
+            raise TypeError(f"{function.__name__} needs {len(rest)} more arguments")
+        if foreign(*map(operator.call, rest, trailing)) > 0:
             _raise(raised)
         return slot.value
 

@@ -65,10 +65,17 @@ def copy(typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), lower) if target == source else None
 
 
-@intrinsic
-def as_bytes(typing: Any, record: Any) -> Any:
-    size = ctypes.sizeof(record.cls)
-    return ArrayType(ctypes.c_uint8)(record), lambda _c, b, _s, v: make_array(b, v[0], size)
+def _memory_as(item: Any) -> Any:
+    @intrinsic
+    def view(typing: Any, record: Any) -> Any:
+        count = ctypes.sizeof(record.cls) // ctypes.sizeof(item)
+        return ArrayType(item)(record), lambda _c, b, _s, values: make_array(b, values[0], count)
+
+    return view
+
+
+as_bytes = _memory_as(ctypes.c_uint8)
+as_words = _memory_as(ctypes.c_int64)
 
 
 @intrinsic

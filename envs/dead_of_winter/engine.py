@@ -1,0 +1,42 @@
+"""Dead of Winter, as the rest of Turncoat knows it."""
+
+from turncoat.core.engine import Engine
+from turncoat.dead_of_winter.actions import ACTION_NAMES
+from turncoat.dead_of_winter.content import Content, build_content
+from turncoat.dead_of_winter.observation import Observation
+from turncoat.dead_of_winter.observer import observe
+from turncoat.dead_of_winter.options import WinterOptions
+from turncoat.dead_of_winter.pack import WinterPack
+from turncoat.dead_of_winter.rules.flow import apply, reset, reward, role, write_mask
+from turncoat.dead_of_winter.secrets import conceal, redeal
+from turncoat.dead_of_winter.slots import PACK_FILE
+from turncoat.dead_of_winter.state import State
+from turncoat.dead_of_winter.summary import OUTCOMES, Summary, summarise
+from turncoat.dead_of_winter.text import WinterNarrator
+
+ENGINE = Engine(
+    name="dead-of-winter",
+    version=0,
+    state=State,
+    content=Content,
+    observation=Observation,
+    summary=Summary,
+    action_names=ACTION_NAMES,
+    outcomes=OUTCOMES,
+    options=WinterOptions,
+    pack=WinterPack,
+    pack_file=PACK_FILE,
+    build_content=build_content,
+    narrator=WinterNarrator,
+    reset=reset,
+    write_mask=write_mask,
+    apply=apply,
+    observe=observe,
+    conceal=conceal,
+    redeal=redeal,
+    reward=reward,
+    role=role,
+    summarise=summarise,
+    bots={},
+    traitor_options={"betrayer": "always"},
+)

@@ -1,0 +1,1 @@
+"""The rules, one topic to a file. `flow.py` joins them into a game."""

@@ -1,0 +1,137 @@
+"""W20: suspicion and exile."""
+
+from turncoat.core.dice import below
+from turncoat.core.events import Log, emit
+from turncoat.core.rules import count_bits, lowest_bit, rule
+from turncoat.dead_of_winter.content import EXILE_GOALS, Content
+from turncoat.dead_of_winter.events import Saw
+from turncoat.dead_of_winter.rules.board import (
+    change_morale,
+    end_game,
+    members,
+    nth,
+    open_places,
+    tally,
+)
+from turncoat.dead_of_winter.rules.goals import own_goals
+from turncoat.dead_of_winter.rules.steps import push, schedule
+from turncoat.dead_of_winter.rules.survivors import die, leave_game
+from turncoat.dead_of_winter.rules.votes import ask_next_voter
+from turncoat.dead_of_winter.state import NONE, Do, Ending, State, Stream
+from turncoat.dead_of_winter.vocabulary import COLONY, MAX_MORALE
+
+
+@rule
+def accusable(state: State, content: Content, seat: int) -> int:
+    """Once a turn, a player may call a vote on another. W32: not in a cooperative game."""
+    if content.cooperative or state.turn.called_vote or state.seats[seat].exiled:
+        return 0
+    return members(state) & ~(1 << seat)
+
+
+@rule
+def nameable(state: State, content: Content, seat: int) -> int:
+    """Whom a player may name as their suspect, once a turn. Their own seat withdraws the last."""
+    if content.cooperative or not content.talk or state.turn.named_suspect:
+        return 0
+    named = state.seats[seat].conduct.suspect
+    if named == NONE:
+        return members(state) & ~(1 << seat)
+    return (members(state) | (1 << seat)) & ~(1 << named)
+
+
+@rule
+def name_suspect(state: State, log: Log, seat: int, named: int) -> None:
+    state.turn.named_suspect = True
+    state.seats[seat].conduct.suspect = NONE if named == seat else named
+    emit(log, Saw.SUSPECTS, seat, state.seats[seat].conduct.suspect)
+
+
+@rule
+def call_vote(state: State, log: Log, seat: int, accused: int) -> None:
+    conduct = state.seats[seat].conduct
+    conduct.accusations[accused] = tally(conduct.accusations[accused], 1)
+    state.turn.called_vote, state.accused = True, accused
+    emit(log, Saw.ACCUSED, seat, accused)
+    ask_next_voter(state)
+
+
+@rule
+def takes_exile_objective(state: State, content: Content, seat: int) -> bool:
+    player = state.seats[seat]
+    return player.revealed and not content.objectives[state.objective].exiles_leave
+
+
+@rule
+def draw_exile_objective(state: State, content: Content, seat: int) -> None:
+    left = (1 << content.exile_count) - 1
+    for other in range(state.players):
+        held = state.seats[other].secrets.exile_objective
+        if held:
+            left &= ~(1 << (held - EXILE_GOALS))
+    card = nth(left, below(state.dice, Stream.ROLES, count_bits(left)))
+    state.seats[seat].secrets.exile_objective = EXILE_GOALS + card
+
+
+@rule
+def count_exiles(state: State, betrayers: bool) -> int:
+    """How many betrayers, or how many others, are in exile."""
+    found = 0
+    for seat in range(state.players):
+        if state.seats[seat].exiled and state.seats[seat].secrets.betrayer == betrayers:
+            found += 1
+    return found
+
+
+@rule
+def exile(state: State, content: Content, log: Log, seat: int) -> None:
+    """A loyal exile must show their objective, so everyone learns whether this was the betrayer."""
+    player = state.seats[seat]
+    secrets = player.secrets
+    player.exiled = True
+    player.revealed = content.profile.betrayer_revealed or not secrets.betrayer
+    emit(log, Saw.EXILED, seat, 1 if secrets.betrayer else 0)
+    if player.revealed:
+        emit(log, Saw.REVEALED, seat, secrets.objective)
+    if takes_exile_objective(state, content, seat):
+        draw_exile_objective(state, content, seat)
+        emit(log, Saw.SECRET_OBJECTIVE, seat, own_goals(state, seat)[0], 0, 0, 0, 1 << seat)
+    while content.objectives[state.objective].exiles_leave and player.party:
+        emit(log, Saw.RETIRED, seat, lowest_bit(player.party))
+        leave_game(state, content, lowest_bit(player.party))
+    schedule(state, Do.BANISH, seat)
+    end_by_exiles(state, content, log)
+
+
+@rule
+def end_by_exiles(state: State, content: Content, log: Log) -> None:
+    """W30."""
+    loyal = count_exiles(state, False)
+    if content.profile.any_two_exiles_end:
+        if loyal + count_exiles(state, True) >= 2:
+            end_game(state, Ending.TWO_EXILES)
+    elif loyal >= 2:
+        change_morale(state, log, -MAX_MORALE)
+        state.ending = Ending.TWO_EXILES
+
+
+@rule
+def banish_next(state: State, content: Content, log: Log, seat: int) -> None:
+    """An exile's survivors leave the colony one by one. One with nowhere to go dies."""
+    inside = state.seats[seat].party & state.present[COLONY]
+    if inside:
+        schedule(state, Do.BANISH, seat)
+        places = open_places(state, content, seat)
+        if places:
+            push(state, Do.REFUGE, seat, places, lowest_bit(inside))
+        else:
+            die(state, content, log, lowest_bit(inside))
+
+
+@rule
+def close_exile_vote(state: State, content: Content, log: Log, carried: bool) -> None:
+    accused, state.accused = state.accused, NONE
+    if carried:
+        exile(state, content, log, accused)
+    else:
+        emit(log, Saw.SPARED, accused)

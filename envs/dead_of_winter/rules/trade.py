@@ -1,0 +1,167 @@
+"""Cards and equipment between players: equipping, hand-offs, requests, assault and theft."""
+
+from turncoat.core.dice import roll
+from turncoat.core.events import Log, emit
+from turncoat.core.rules import lowest_bit, rule
+from turncoat.dead_of_winter.content import Content
+from turncoat.dead_of_winter.events import Saw
+from turncoat.dead_of_winter.rules.action_dice import dice_from, spend_die
+from turncoat.dead_of_winter.rules.board import has, survivors_of, tally
+from turncoat.dead_of_winter.rules.cards import lay_down, pass_card, random_card
+from turncoat.dead_of_winter.rules.steps import note, push
+from turncoat.dead_of_winter.rules.survivors import hurt
+from turncoat.dead_of_winter.state import NONE, Do, State, Step, Stream
+from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, MAX_PILE, Trigger
+
+
+@rule
+def partners(state: State, content: Content, seat: int) -> int:
+    """W21: the other players with whom cards may change hands."""
+    seats = 0
+    for other in range(state.players):
+        banished = state.seats[seat].exiled or state.seats[other].exiled
+        if other != seat and (content.profile.exiles_trade or not banished):
+            seats |= 1 << other
+    return seats
+
+
+@rule
+def with_cards(state: State, seats: int) -> int:
+    for seat in range(state.players):
+        if state.seats[seat].hand.count == 0:
+            seats &= ~(1 << seat)
+    return seats
+
+
+@rule
+def equip(state: State, content: Content, log: Log, holder: int, seat: int, card: int) -> None:
+    """W17: a card from `holder`'s hand is equipped to one of `seat`'s survivors."""
+    lay_down(state, content, holder, card)
+    emit(log, Saw.PLAYED, holder, card)
+    gear = state.gear[state.gear_count]
+    gear.card, gear.bearer = card, NONE
+    push(state, Do.BEARER, seat, state.seats[seat].party, NONE).extra = state.gear_count
+    state.gear_count += 1
+
+
+@rule
+def bear(state: State, log: Log, step: Step, who: int) -> None:
+    state.gear[step.extra].bearer = who
+    note(state, Trigger.EQUIP, who, state.survivors[who].place)
+    emit(log, Saw.EQUIPPED, step.seat, state.gear[step.extra].card, who)
+
+
+@rule
+def receivers(state: State, content: Content, who: int) -> int:
+    """W19: equipment passes between survivors in the same place."""
+    seat = state.survivors[who].owner
+    allowed = survivors_of(state, partners(state, content, seat) | (1 << seat))
+    return state.present[state.survivors[who].place] & allowed & ~(1 << who)
+
+
+@rule
+def givers(state: State, content: Content, seat: int) -> int:
+    """A player's survivors who can hand something off. A piece changes hands once a turn."""
+    found = 0
+    for index in range(state.gear_count):
+        gear = state.gear[index]
+        mine = has(state.seats[seat].party, gear.bearer) and not gear.handed
+        if mine and receivers(state, content, gear.bearer):
+            found |= 1 << gear.bearer
+    return found
+
+
+@rule
+def ask_handed_item(state: State, content: Content, seat: int, who: int) -> None:
+    step = push(state, Do.HANDED_ITEM, seat, 0, who)
+    for index in range(state.gear_count):
+        if state.gear[index].bearer == who and not state.gear[index].handed:
+            step.options |= 1 << content.cards[state.gear[index].card].item
+
+
+@rule
+def ask_receiver(state: State, content: Content, last: Step, item: int) -> None:
+    """Of two like pieces, an unused one is handed over."""
+    chosen = NONE
+    for index in range(state.gear_count):
+        gear = state.gear[index]
+        fits = gear.bearer == last.who and not gear.handed and content.cards[gear.card].item == item
+        if fits and (chosen == NONE or not gear.used):
+            chosen = index
+    push(
+        state, Do.RECEIVER, last.seat, receivers(state, content, last.who), last.who
+    ).extra = chosen
+
+
+@rule
+def hand_off(state: State, log: Log, step: Step, receiver: int) -> None:
+    gear = state.gear[step.extra]
+    gear.bearer, gear.handed = receiver, True
+    emit(log, Saw.HANDED, step.seat, gear.card, receiver)
+
+
+@rule
+def askable(state: State, content: Content, seat: int) -> int:
+    """W19: whom a player may ask for a card. A refusal stands for the rest of the turn."""
+    if state.seats[seat].hand.count == MAX_PILE:
+        return 0
+    return with_cards(state, partners(state, content, seat)) & ~state.turn.refused
+
+
+@rule
+def request(state: State, log: Log, step: Step, asked: int) -> None:
+    """The symbol named is only a wish: any card may be given."""
+    emit(log, Saw.REQUESTED, step.seat, asked, step.extra)
+    answer = push(state, Do.GIVE, asked, ANY_SYMBOL, NONE)
+    answer.extra, answer.optional = step.extra, True
+
+
+@rule
+def refuse(state: State, log: Log, seat: int) -> None:
+    conduct = state.seats[seat].conduct
+    conduct.refusals = tally(conduct.refusals, 1)
+    state.turn.refused |= 1 << seat
+    emit(log, Saw.REFUSED, seat)
+
+
+@rule
+def steal(state: State, content: Content, log: Log, thief: int, mark: int) -> None:
+    conduct = state.seats[thief].conduct
+    allowed = with_cards(state, partners(state, content, thief))
+    if has(allowed, mark) and state.seats[thief].hand.count < MAX_PILE:
+        conduct.thefts = tally(conduct.thefts, 1)
+        pass_card(state, content, log, mark, thief, random_card(state, mark))
+
+
+@rule
+def victims(state: State, who: int) -> int:
+    survivor = state.survivors[who]
+    return state.present[survivor.place] & ~state.seats[survivor.owner].party
+
+
+@rule
+def assailants(state: State, content: Content, seat: int) -> int:
+    """W13: a player's survivors who can attack another player's."""
+    player, found = state.seats[seat], 0
+    party = player.party
+    while party:
+        who = lowest_bit(party)
+        party &= party - 1
+        if victims(state, who) and dice_from(player, content.characters[who].attack) > 0:
+            found |= 1 << who
+    return found
+
+
+@rule
+def assault(state: State, content: Content, log: Log, step: Step, victim: int) -> None:
+    """W13: the victim is wounded, and the attacker takes a random card from its player."""
+    mark, conduct = state.survivors[victim].owner, state.seats[step.seat].conduct
+    spend_die(state, log, step.seat, content.characters[step.who].attack)
+    conduct.assaults[mark] = tally(conduct.assaults[mark], 1)
+    hit = not content.profile.assault_needs_roll or (
+        roll(state.dice, Stream.FORTUNE, 6) <= content.characters[victim].attack
+    )
+    emit(log, Saw.ASSAULT, step.seat, step.who, victim, 1 if hit else 0)
+    if hit:
+        steal(state, content, log, step.seat, mark)
+        hurt(state, content, log, victim, False)

@@ -104,9 +104,16 @@ class Reach(Record):
 
 
 class Journey(Record):
-    """For one number of move dice and one site, the mean turns of travel from each hex."""
+    """The mean turns of travel from one hex to each site, and to the nearest safe place to rest."""
 
-    turns: Annotated[Array[f32], MAX_HEXES]
+    to_site: Annotated[Array[f32], SITES]
+    to_rest: f32
+
+
+class Journeys(Record):
+    """For one number of move dice."""
+
+    from_hex: Annotated[Array[Journey], MAX_HEXES]
 
 
 class Atlas(Record):
@@ -118,7 +125,7 @@ class Atlas(Record):
     posts: Annotated[Array[i64], SITES]
     hexes: Annotated[Array[Hex], MAX_HEXES]
     reach: Annotated[Array[Reach], len(ROLLS)]
-    journeys: Annotated[Array[Journey], (MAX_MOVE + 1) * SITES]
+    journeys: Annotated[Array[Journeys], MAX_MOVE + 1]
 
 
 class Content(Record):
@@ -158,7 +165,12 @@ def _atlas(rows: tuple[str, ...], moves: frozenset[int]) -> Atlas:
         for place, steps in enumerate(board.steps_to(posts)):
             atlas.hexes[place].steps[site] = steps
         for move in moves:
-            _fill(atlas.journeys[move * SITES + site].turns, expected_turns(board, posts, move))
+            for place, turns in enumerate(expected_turns(board, posts, move)):
+                atlas.journeys[move].from_hex[place].to_site[site] = turns
+    beds = np.array([symbol in "TV" for symbol in board.symbols])
+    for move in moves:
+        for place, turns in enumerate(expected_turns(board, beds, move)):
+            atlas.journeys[move].from_hex[place].to_rest = turns
     bits = 1 << np.arange(len(board.symbols), dtype=np.int64)
     for reach, anyhow, wooded in zip(atlas.reach, *board.reach, strict=True):
         _fill(reach.anyhow, anyhow @ bits)

@@ -4,7 +4,7 @@ from turncoat.core.engine import Mask
 from turncoat.core.rules import copy, entry, local, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.bots.challenges import boost_challenge, consider_joining
-from turncoat.dorasure.bots.plans import Plan, divide, make_plan
+from turncoat.dorasure.bots.plans import Plan, divide, make_plan, plan_rest
 from turncoat.dorasure.bots.prices import Outlook, look_ahead, standing, turns_left
 from turncoat.dorasure.bots.strategy import best_adventure, choose_deed, choose_move
 from turncoat.dorasure.bots.strength import thrifty_defence
@@ -64,6 +64,7 @@ def decide(view: State, content: Content, weights: Weights, mask: Mask) -> int:
         return boost_challenge(view, content, weights, plan)
     make_plan(view, content, weights, plan, living(view))
     divide(view, content, weights, plan)
+    plan_rest(view, content, weights, plan)
     if view.question == Question.MOVE:
         return choose_move(view, content, weights, plan, mask)
     return choose_deed(view, content, weights, plan)

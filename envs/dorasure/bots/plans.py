@@ -6,22 +6,23 @@ from typing import Annotated
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.records import Array, Record, f64
 from turncoat.core.rules import count_bits, local, local_floats, lowest_bit, rule
+from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import SITES
-from turncoat.dorasure.bots.prices import Outlook, cost, look_ahead, prize, turns_left
+from turncoat.dorasure.bots.prices import Outlook, benefit, cost, look_ahead, prize, turns_left
 from turncoat.dorasure.bots.weights import Weights
-from turncoat.dorasure.content import Content, Quest
+from turncoat.dorasure.content import Ability, Content, Journey, Quest
 from turncoat.dorasure.odds import at_least
-from turncoat.dorasure.rules.heroes import skill_dice, spendable, values
+from turncoat.dorasure.rules.deeds import REST_HEALS
+from turncoat.dorasure.rules.heroes import ability, room, skill_dice, spendable, values
 from turncoat.dorasure.rules.quests import heroes_beside, quest_at
 from turncoat.dorasure.rules.setup import unseen_quests
 from turncoat.dorasure.state import State, Tile
 
-NOWHERE = -1
 PAIRS = MAX_PLAYERS * SITES
 
 
 class Prospect(Record):
-    """A quest in one hero's hands: the chance of each try, and the net gain of seeing it through."""
+    """A quest in one hero's hands: the chance of each try, and the net gain of persisting."""
 
     chance: f64
     gain: f64
@@ -33,10 +34,17 @@ class Member(Record):
 
 
 class Plan(Record):
-    """`prize` is for a quest that is solved now, and `later_prize` for one solved in good time."""
+    """What the party can look forward to.
+
+    Attributes:
+        prize: The worth of a quest that is solved now; `later_prize`, of one solved in good time.
+        rest: The worth of a rest to the hero on turn; `second_rest`, of another after it.
+    """
 
     prize: f64
     later_prize: f64
+    rest: f64
+    second_rest: f64
     party: Annotated[Array[Member], MAX_PLAYERS]
 
 
@@ -118,17 +126,29 @@ def survey(view: State, content: Content, weights: Weights, plan: Plan, seat: in
 
 
 @rule
+def journeys(view: State, content: Content, seat: int, place: int) -> Journey:
+    return content.map.journeys[values(content, view.heroes[seat]).move].from_hex[place]
+
+
+@rule
 def travel(view: State, content: Content, seat: int, site: int, place: int) -> float:
-    move = values(content, view.heroes[seat]).move
-    return content.map.journeys[move * SITES + site].turns[place]
+    return journeys(view, content, seat, place).to_site[site]
+
+
+@rule
+def spare_turns(weights: Weights, member: Member, journey: float, unknown: int) -> float:
+    """The actions to expect at the end of a journey. The turn of arrival already has one."""
+    turns = member.outlook.turns - weights.delay * max(journey - weights.arrival, 0.0) - unknown
+    return (turns + math.sqrt(turns**2 + weights.doubt)) / 2
 
 
 @rule
 def in_time(weights: Weights, member: Member, site: int, journey: float, unknown: int) -> float:
-    """The chance to solve a quest before the battle. The turn of arrival already has an action."""
-    tries = member.outlook.turns - max(journey - 1, 0.0) - unknown
-    odds = weights.haste * member.sites[site].chance * (tries + math.sqrt(tries**2 + weights.doubt))
-    return odds / (2 + odds)
+    """The chance to solve a quest before the battle."""
+    odds = (
+        weights.haste * member.sites[site].chance * spare_turns(weights, member, journey, unknown)
+    )
+    return odds / (1 + odds)
 
 
 @rule
@@ -181,16 +201,29 @@ def make_plan(view: State, content: Content, weights: Weights, plan: Plan, seats
 
 
 @rule
+def plan_rest(view: State, content: Content, weights: Weights, plan: Plan) -> None:
+    hero, outlook = view.heroes[view.turn], plan.party[view.turn].outlook
+    refill = room(content, hero) if ability(content, hero) == Ability.RESUPPLY else 0
+    plan.rest = benefit(view, content, weights, outlook, REST_HEALS, refill)
+    plan.second_rest = benefit(view, content, weights, outlook, 2 * REST_HEALS, refill) - plan.rest
+
+
+@rule
 def promise(
-    view: State, content: Content, weights: Weights, plan: Plan, place: int, seen: int
+    view: State, content: Content, weights: Weights, plan: Plan, place: int, deed: int
 ) -> float:
-    """The worth of the decider's best plans from a hex, if the site `seen` is turned face up."""
-    best, second = 0.0, 0.0
+    """The worth of the two best plans of the hero on turn, from a hex and after a deed there."""
+    member, journey = plan.party[view.turn], journeys(view, content, view.turn, place)
+    rest = plan.second_rest if deed == Action.REST else plan.rest
+    odds = weights.homing * spare_turns(weights, member, journey.to_rest, 0)
+    best = max(
+        weights.convalescence * rest * odds / (1 + odds) - weights.detour * journey.to_rest, 0.0
+    )
+    second = 0.0
     for site in range(SITES):
         if view.sites[site].tile != Tile.SOLVED:
-            unknown = 1 if view.sites[site].tile == Tile.FACE_DOWN and site != seen else 0
-            journey = travel(view, content, view.seat, site, place)
-            worth = pursuit(weights, plan.party[view.seat], site, journey, unknown)
+            unknown = view.sites[site].tile == Tile.FACE_DOWN and deed != Action.INVESTIGATE + site
+            worth = pursuit(weights, member, site, journey.to_site[site], 1 if unknown else 0)
             second = max(second, min(best, worth))
             best = max(best, worth)
     return best + weights.fallback * second

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from turncoat.core.records import Array, Record, f64
-from turncoat.core.rules import copy, local, rule
+from turncoat.core.rules import copy, count_bits, local, rule
 from turncoat.dorasure.board import SITES
 from turncoat.dorasure.bots.strength import strength, suffer
 from turncoat.dorasure.bots.weights import Weights
@@ -20,12 +20,14 @@ class Outlook(Record):
 
     Attributes:
         turns: Own turns that are likely to come after the present one.
+        exposure: How much unavoidable damage may still come before the battle, from 0 to 1.
         dice: The combat dice to expect in the battle, with 0, 1 or 2 more XP now.
         now: The hero's `standing` as things are.
         xp: The worth of 0, 1 or 2 more XP.
     """
 
     turns: f64
+    exposure: f64
     dice: Annotated[Array[f64], 3]
     now: f64
     xp: Annotated[Array[f64], 3]
@@ -46,7 +48,7 @@ def prowess(content: Content, weights: Weights, hero: Hero, xp: int, soon: float
     """A sheet's values at some XP, in combat dice. `soon` is 0 as the battle begins."""
     sheet = content.sheets[hero.sheet]
     then = sheet.at_xp[xp]
-    cap = weights.retainer_cap if sheet.ability == Ability.RETAINERS else weights.cap_level * soon
+    cap = weights.retainer_level if sheet.ability == Ability.RETAINERS else weights.cap_level * soon
     first = sheet.at_xp[0]
     skills = then.explore + then.lore - first.explore - first.lore
     more = cap * (then.resource_cap - first.resource_cap) + weights.skill_level * soon * skills
@@ -69,7 +71,7 @@ def standing(
     """An imagined hero's likely strength in the battle, less the danger of dying before it."""
     death = weights.death * (5 / 6) ** view.players
     if hero.life == 0:
-        return outlook.now - death
+        return outlook.now - death * weights.recklessness
     soon = outlook.turns / (outlook.turns + 1)
     gift = ability(content, hero)
     regained, healed, resource = 0.0, 0.0, weights.resource * weights.thrift
@@ -80,17 +82,17 @@ def standing(
     elif gift == Ability.RESUPPLY:
         regained = weights.resupply
     elif gift == Ability.RETAINERS:
-        regained = 1.0
+        regained, resource = weights.muster, weights.resource * weights.retinue
     if hero.treasure == Treasure.HEAL:
         healed = 1.0
     elif gift == Ability.RECOVERY:
         healed = min(weights.recovery * soon, 1.0)
     stamina = hero.life + healed * (values(content, hero).life - hero.life)
-    stamina += resource * (
-        hero.gold + hero.resource + min(regained * soon, 1.0) * room(content, hero)
-    )
+    stamina += resource * (hero.resource + min(regained * soon, 1.0) * room(content, hero))
+    stamina += weights.gold * hero.gold
     danger = peril(weights, hero.life + hero.resource + hero.gold)
-    danger *= outlook.turns / (outlook.turns + weights.peril_fades)
+    danger *= outlook.exposure
+    stamina -= weights.frailty / stamina
     return strength(weights, view.players - 1, outlook.dice[xp], stamina) - death * danger
 
 
@@ -103,6 +105,8 @@ def look_ahead(
     wait = (seat - view.turn - 1) % view.players
     outlook.turns = max(left - wait + (view.players - 1) / 2, 0.1) / view.players
     soon = outlook.turns / (outlook.turns + 1)
+    threats = count_bits(content.flames >> (view.gauge + 1)) + weights.mishaps * outlook.turns
+    outlook.exposure = threats / (threats + weights.peril_fades)
     # Further XP is taken to follow a geometric law, so each point is worth a share of each level.
     hoped = weights.xp_rate * outlook.turns
     onward = hoped / (hoped + 1)

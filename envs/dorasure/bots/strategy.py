@@ -8,17 +8,18 @@ from turncoat.core.rules import local, lowest_bit, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import SITES, Terrain
 from turncoat.dorasure.bots.challenges import challenge_worth
-from turncoat.dorasure.bots.plans import NOWHERE, Plan, promise
+from turncoat.dorasure.bots.plans import Plan, promise
 from turncoat.dorasure.bots.prices import Outlook, adventure_worth, benefit, cost
 from turncoat.dorasure.bots.weights import Weights
-from turncoat.dorasure.content import Ability, Content
+from turncoat.dorasure.content import Content
 from turncoat.dorasure.rules.checks import adventure_dice
-from turncoat.dorasure.rules.deeds import FIRST_DEED, REST_HEALS, deeds_at, recovers
-from turncoat.dorasure.rules.heroes import ability, room, spendable
+from turncoat.dorasure.rules.deeds import FIRST_DEED, deeds_at, recovers
+from turncoat.dorasure.rules.heroes import spendable
 from turncoat.dorasure.rules.movement import destinations, highest_die, stealthy_destinations
 from turncoat.dorasure.state import State
 
 HOPELESS = -1e9
+NO_DEED = -1
 
 
 class Worths(Record):
@@ -54,12 +55,10 @@ def best_adventure(
 def deed_worth(
     view: State, content: Content, weights: Weights, plan: Plan, place: int, action: int
 ) -> float:
-    hero, outlook = view.heroes[view.turn], plan.party[view.turn].outlook
     if action == Action.ADVENTURE:
-        return best_adventure(view, content, weights, outlook, place)[1]
+        return best_adventure(view, content, weights, plan.party[view.turn].outlook, place)[1]
     if action == Action.REST:
-        refill = room(content, hero) if ability(content, hero) == Ability.RESUPPLY else 0
-        return benefit(view, content, weights, outlook, REST_HEALS, refill)
+        return weights.rest * plan.rest
     if action < Action.CHALLENGE:
         return weights.look
     return challenge_worth(view, content, weights, plan, action - Action.CHALLENGE)
@@ -71,8 +70,8 @@ def best_deed(
 ) -> tuple[int, float]:
     """The best action on a hex, and the worth of ending the turn there with it."""
     deeds = deeds_at(view, content, place)
-    ahead = promise(view, content, weights, plan, place, NOWHERE)
-    choice, best = NOWHERE, HOPELESS if deeds else ahead
+    ahead = promise(view, content, weights, plan, place, NO_DEED)
+    choice, best = NO_DEED, HOPELESS if deeds else ahead
     while deeds:
         slot = lowest_bit(deeds)
         action = FIRST_DEED + slot
@@ -82,8 +81,8 @@ def best_deed(
         if worths.known[slot] == 0:
             worths.known[slot] = deed_worth(view, content, weights, plan, place, action)
         worth = worths.known[slot]
-        if Action.INVESTIGATE <= action < Action.CHALLENGE:
-            worth += promise(view, content, weights, plan, place, action - Action.INVESTIGATE)
+        if Action.REST <= action < Action.CHALLENGE:
+            worth += promise(view, content, weights, plan, place, action)
         else:
             worth += ahead
         if worth > best:

@@ -40,7 +40,7 @@ class Weights(Record):
     peril_1: f64  # The chance of such a death with 1 life and nothing to spend
     peril_2: f64  # With 2
     peril_3: f64  # With 3
-    peril_fades: f64  # The turns left at which peril is halved
+    peril_fades: f64  # The flames left at which peril is halved
     lair: f64  # A Dragon's Lair
     book: f64  # The Dragon Book, for each hero
     weapon: f64  # The Dragon-slayer Weapon, for each hero
@@ -63,61 +63,87 @@ class Weights(Record):
     progress: f64  # A failed challenge's markers, for each point of its target
     trap: f64  # Being trapped
     teleport: f64  # Being teleported, for each step of the way back
+    rest: f64  # Scales the worth of resting now
+    convalescence: f64  # Scales the worth of a planned rest
+    homing: f64  # How soon spare turns turn into that rest
+    detour: f64  # A turn spent on the way to it
+    delay: f64  # Scales the length of journeys
+    arrival: f64  # The part of a journey that leaves the turn its action
+    frailty: f64  # Life that a weak hero is likely to lose to the opening rampages
+    mishaps: f64  # The danger of an own turn, in flames
+    recklessness: f64  # Scales the cost of a death that is risked knowingly
+    retainer_level: f64  # A level of retainers, in dice
+    muster: f64  # The share of missing retainers that should come back
+    retinue: f64  # Scales the worth of retainers before the battle
+    gold: f64  # Gold before the battle, in life
     look: f64  # Turning a quest face up
 
 
 @rule
 def set_weights(weights: Weights) -> None:
-    weights.idle_dice = 0.3
-    weights.blow_per_die = 0.17
-    weights.last_gasp = 0.4
-    weights.drain = 1.2
-    weights.drain_per_ally = 0.3
-    weights.mortality = 0.08
-    weights.presence = 0.1
-    weights.resource = 1.2
-    weights.retainer = 0.5
-    weights.retainer_cap = 0.9
-    weights.reroll = 1.3
-    weights.set_six = 0.7
-    weights.cancel = 0.3
-    weights.rampage = 0.2
-    weights.head_start = 0.3
-    weights.certainty = 2.5
-    weights.xp_rate = 0.5
-    weights.cap_level = 0.3
-    weights.skill_level = 0.15
-    weights.level = 1.0
-    weights.stealth = 0.5
-    weights.prayer = 0.5
-    weights.resupply = 0.15
-    weights.recovery = 0.4
-    weights.thrift = 1.0
-    weights.death = 7.0
-    weights.peril_1 = 0.3
-    weights.peril_2 = 0.15
-    weights.peril_3 = 0.04
-    weights.peril_fades = 1.0
-    weights.lair = 0.9
-    weights.book = 0.2
-    weights.weapon = 0.4
-    weights.treasure = 0.5
-    weights.sweep = 0.7
-    weights.pace = 2.5
+    weights.idle_dice = 0.171
+    weights.blow_per_die = 0.312
+    weights.last_gasp = 0.231
+    weights.drain = 2.23
+    weights.drain_per_ally = 0.305
+    weights.mortality = 0.0782
+    weights.presence = 0.17
+    weights.resource = 1.59
+    weights.retainer = 0.234
+    weights.retainer_cap = 2.85
+    weights.reroll = 1.23
+    weights.set_six = 1.12
+    weights.cancel = 0.43
+    weights.rampage = 0.246
+    weights.head_start = 0.372
+    weights.certainty = 0.631
+    weights.xp_rate = 0.595
+    weights.cap_level = 0.327
+    weights.skill_level = 0.117
+    weights.level = 1.53
+    weights.stealth = 0.301
+    weights.prayer = 0.62
+    weights.resupply = 0.18
+    weights.recovery = 0.799
+    weights.thrift = 0.638
+    weights.death = 22.7
+    weights.peril_1 = 0.784
+    weights.peril_2 = 0.228
+    weights.peril_3 = 0.0355
+    weights.peril_fades = 2.16
+    weights.lair = 0.647
+    weights.book = 0.196
+    weights.weapon = 0.254
+    weights.treasure = 1.36
+    weights.sweep = 0.915
+    weights.pace = 1.17
     weights.training = 0.15
-    weights.reserve = 4.0
-    weights.turn = 0.15
-    weights.travel = 0.15
-    weights.remoteness = 0.02
-    weights.haste = 2.0
-    weights.doubt = 1.0
-    weights.foresight = 0.8
-    weights.rivalry = 0.7
-    weights.fallback = 0.2
-    weights.company = 0.7
-    weights.learning = 0.5
-    weights.patience = 0.6
-    weights.progress = 0.05
-    weights.trap = 0.1
-    weights.teleport = 0.08
-    weights.look = 0.1
+    weights.reserve = 4.47
+    weights.turn = 0.103
+    weights.travel = 0.0699
+    weights.remoteness = 0.0328
+    weights.haste = 0.413
+    weights.doubt = 2.3
+    weights.foresight = 1.53
+    weights.rivalry = 1.93
+    weights.fallback = 0.387
+    weights.company = 0.884
+    weights.learning = 0.592
+    weights.patience = 0.485
+    weights.progress = 0.0614
+    weights.trap = 0.0402
+    weights.teleport = 0.104
+    weights.rest = 0.994
+    weights.convalescence = 0.764
+    weights.homing = 0.699
+    weights.detour = 0.117
+    weights.delay = 1.1
+    weights.arrival = 0.573
+    weights.frailty = 0.342
+    weights.mishaps = 0.238
+    weights.recklessness = 0.581
+    weights.retainer_level = 4.04
+    weights.muster = 1.86
+    weights.retinue = 1.01
+    weights.gold = 2.4
+    weights.look = 0.524

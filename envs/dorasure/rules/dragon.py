@@ -92,6 +92,12 @@ def holders(state: State, treasure: int) -> int:
 
 
 @rule
+def rampage_result(face: int) -> tuple[int, int]:
+    """D22: the damage to everyone, and to whoever rolls lowest."""
+    return 1 if face == 2 or face == 3 else 0, 2 if face >= 4 else 0
+
+
+@rule
 def rampage(state: State, content: Content, log: Log) -> None:
     """D22. D34: the Paladin's treasure is offered once the victims are known."""
     state.rampages += 1
@@ -100,12 +106,13 @@ def rampage(state: State, content: Content, log: Log) -> None:
         return
     face = roll(state.dice, Stream.RAMPAGE)
     emit(log, Happened.RAMPAGED, NOBODY, face)
-    if face == 1:
-        return
-    if face <= 3:
-        hurt(state, living(state), 1)
+    to_all, to_lowest = rampage_result(face)
+    if to_all:
+        hurt(state, living(state), to_all)
+    elif to_lowest:
+        hurt(state, roll_off(state, log, Stream.RAMPAGE, LOWEST), to_lowest)
     else:
-        hurt(state, roll_off(state, log, Stream.RAMPAGE, LOWEST), 2)
+        return
     guardians = holders(state, Treasure.CANCEL_RAMPAGE)
     if guardians:
         ask(state, first_of(state, guardians), Question.CANCEL_RAMPAGE)

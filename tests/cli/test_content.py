@@ -42,13 +42,12 @@ def test_export_does_not_overwrite_unasked(tmp_path, capsys):
 
 
 def test_a_pack_of_differences_changes_only_those(check, tmp_path):
-    status, output = check('game = " Dorasure"\n[Heroes.Ninja]\nLife = 9\n')
-    assert (status, output.splitlines()[1:]) == (0, ["  heroes.ninja.life: now 9"])
+    status, output = check('game = " Dorasure"\n[Heroes.Ninja]\nLife = 7\n')
+    assert (status, output.splitlines()[1:]) == (0, ["  heroes.ninja.life: now 7"])
     env = gymnasium.make(DORASURE, content=tmp_path / "mine.toml", heroes=["ninja", "paladin"])
     observation, _ = env.reset(seed=0)
     field = env.unwrapped.game.observation_fields["heroes[0].life"]
-    assert observation[field.slice] * field.high == pytest.approx(9, abs=3.01)
-    assert env.unwrapped.game.pack.heroes["ninja"].life == 9
+    assert observation[field.slice] * field.high == pytest.approx(7)
     assert env.unwrapped.game.content_hash != Game("dorasure").content_hash
 
 

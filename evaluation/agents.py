@@ -9,9 +9,8 @@ from typing import Any, Literal, NamedTuple
 from turncoat.core.agents import Agent, baseline, baseline_names
 from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
+from turncoat.core.search import MAX_BUDGET, SearchAgent
 from turncoat.evaluation.python_agent import PythonAgent, load_class
-
-MOST_BUDGET = 10**7
 
 _CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
 _FORMS = "or give a run folder, a policy file, sb3:model.zip or file.py:Class"
@@ -65,8 +64,8 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
 
 
 def _budget(text: str) -> str:
-    if not (re.fullmatch(r"[0-9]{1,9}", text.strip()) and 1 <= int(text) <= MOST_BUDGET):
-        raise InputError(f"search's budget is a whole number from 1 to {MOST_BUDGET}, not {text!r}")
+    if not (re.fullmatch(r"[0-9]{1,12}", text.strip()) and 1 <= int(text) <= MAX_BUDGET):
+        raise InputError(f"search's budget is a whole number from 1 to {MAX_BUDGET}, not {text!r}")
     return str(int(text))
 
 
@@ -96,8 +95,6 @@ def _load(address: Address, game: Game) -> Agent:
     if address.kind == "baseline":
         return baseline(game, address.detail)
     if address.kind == "search":
-        from turncoat.core.search import SearchAgent
-
         return SearchAgent(game, budget=int(address.detail) if address.detail else None)
     if address.path is None:
         from turncoat.training.policy import shipped_policy

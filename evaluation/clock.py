@@ -88,8 +88,8 @@ _bot: Refereed
 _game: Game
 
 
-class _TimeUp(BaseException):
-    pass
+class _TimeUp(KeyboardInterrupt):
+    """Like Ctrl-C, it passes through a bot's `except Exception` and through the referee."""
 
 
 def _load(packed: bytes) -> None:

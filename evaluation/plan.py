@@ -12,7 +12,8 @@ from turncoat.core.agents import Agent
 from turncoat.core.errors import InputError
 from turncoat.core.game import Game
 from turncoat.core.schema import Schema
-from turncoat.evaluation.agents import MOST_BUDGET, Address, locate
+from turncoat.core.search import MAX_BUDGET, SearchAgent
+from turncoat.evaluation.agents import Address, locate
 from turncoat.evaluation.formats import one_line
 from turncoat.evaluation.statistics import LEAST_RUNS
 from turncoat.evaluation.suite import Scenario, find_suite
@@ -23,7 +24,6 @@ share no deal, and as it is prime, a seed modulo the number of seats visits each
 
 DEFAULT_GAMES, DEFAULT_OTHERS = 1000, "expert"
 MOST_GAMES, MOST_SEED, MOST_AGENTS = 10**9, 2**62, 100
-_CHUNK, _SLOW_CHUNK = 500, 10
 
 RoleName = Literal["cooperative", "loyal", "traitor"]
 Purpose = Literal["benchmark", "versus", "strangers"]
@@ -38,7 +38,7 @@ class Request(Schema):
     seed: Annotated[int, Field(ge=0, le=MOST_SEED)] | None = None
     suite: str | None = None
     cross_play: bool = False
-    budget: Annotated[int, Field(ge=1, le=MOST_BUDGET)] | None = None
+    budget: Annotated[int, Field(ge=1, le=MAX_BUDGET)] | None = None
     time_limit: Annotated[float, Field(ge=0.001, le=86_400)] | None = None
     keep: Keep = "all"
     workers: Annotated[int, Field(ge=1, le=1024)] | None = 1
@@ -58,8 +58,12 @@ class Entrant(NamedTuple):
         return not isinstance(self.spec, Agent) or type(self.spec).choose is Agent.choose
 
     @property
-    def slow(self) -> bool:
-        return self.refereed or (isinstance(self.spec, Address) and self.spec.kind == "search")
+    def pace(self) -> int:
+        """The deals to a chunk: enough to share its overhead, and few enough to end soon."""
+        searching = isinstance(self.spec, Address) and self.spec.kind == "search"
+        if searching or isinstance(self.spec, SearchAgent):
+            return 2
+        return 10 if self.refereed else 500
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ class Plan:
         return len(self.matches) * len(self.agents) * self.games
 
     def chunks(self) -> Iterator[Chunk]:
-        size = _SLOW_CHUNK if any(entrant.slow for entrant in self.entrants) else _CHUNK
+        size = min(entrant.pace for entrant in self.entrants)
         for match in range(len(self.matches)):
             for start in range(0, self.games, size):
                 yield Chunk(match, start, min(start + size, self.games))

@@ -36,7 +36,9 @@ class Refereed(Agent):
         legal = view.action_mask.copy()
         try:
             action = self._agent.act(view)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise Foul(describe_failure(error)) from None
         if not legal[action]:
             raise Foul(str(illegal_action(view.game, view.record, action)))

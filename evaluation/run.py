@@ -76,6 +76,8 @@ def evaluate(
     """
     if out is None and (resume or overwrite):
         raise InputError("--resume and --overwrite apply to a folder: name it with --out")
+    if replays is None and keep != "all":
+        raise InputError("--keep chooses which games to save: name a folder with --replays")
     if resume and overwrite:
         raise InputError("give --resume or --overwrite, not both")
     plain: dict[str, Any] = {"role": role, "games": games, "seed": seed, "suite": suite}

@@ -13,6 +13,7 @@ from turncoat.dorasure.rules.checks import adventure_dice, check_dice, total_of
 from turncoat.dorasure.rules.heroes import skill_dice, values
 from turncoat.dorasure.rules.movement import NO_DIE, destinations, useful_dice
 from turncoat.dorasure.rules.quests import quest_at
+from turncoat.dorasure.rules.setup import unseen_quests
 from turncoat.dorasure.state import (
     NO_SITE,
     Purpose,
@@ -91,6 +92,7 @@ class Observation(Record):
     belk_burns: Annotated[u8, Shown(1, "Belk village burns")]
     taken: Annotated[Array[u8], len(Reward), Shown(2, "Lairs, book, weapon and treasure taken")]
     quests_left: Annotated[u8, Shown(SITES, "Unsolved quests")]
+    unseen: Annotated[Array[u8], len(Skill), Shown(4, "Unseen combat, explore and lore quests")]
     move_dice: Annotated[Array[u8], 3, Shown(4, "Move dice showing 2, 3 or 4, and 5 or 6")]
     purpose: Annotated[
         Array[u8],
@@ -167,6 +169,10 @@ def observe_map(state: State, content: Content, seat: int, seen: Observation) ->
     seen.plains, seen.forest = values(content, hero).plains, values(content, hero).forest
     seen.place[hero.place] = 1
     seen.move_dice[0], seen.move_dice[1], seen.move_dice[2] = useful_dice(state, NO_DIE)
+    unseen = unseen_quests(state, content)
+    while unseen:
+        seen.unseen[content.quests[lowest_bit(unseen)].skill] += 1
+        unseen &= unseen - 1
     ends = destinations(state, content) if state.question == Question.MOVE else 0
     for site in range(SITES):
         if state.sites[site].tile == Tile.SOLVED:

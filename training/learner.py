@@ -1,13 +1,14 @@
 """One role's network in training: the torch twin of `network.py`."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from torch import nn
 
+from turncoat.core.errors import InputError
 from turncoat.core.game import Game
 from turncoat.training.network import CASES, Layer, Network, Tower
 from turncoat.training.recipe import Recipe
@@ -32,7 +33,7 @@ class _SparseProduct(torch.autograd.Function):
 
 
 class TorchTower(nn.Module):
-    """Linear layers and ReLUs over standardised inputs.
+    """Linear layers and ReLUs over standardised inputs, with their optimiser.
 
     Standardising is folded into the first layer's weights, so that the inputs stay sparse.
     """
@@ -48,6 +49,20 @@ class TorchTower(nn.Module):
         self.weights[-1].data *= 0.01
         self.register_buffer("mean", torch.zeros(sizes[0]))
         self.register_buffer("gain", torch.ones(sizes[0]))
+        self.optimizer = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), fused=True)
+
+    def standardise(self, mean: np.ndarray, variance: np.ndarray) -> None:
+        self.mean.copy_(torch.from_numpy(mean))
+        self.gain.copy_(torch.from_numpy(variance + VARIANCE_FLOOR).rsqrt())
+
+    def descend(self, loss: torch.Tensor, rate: float, max_norm: float) -> None:
+        if not loss.isfinite():
+            raise InputError("training diverged; lower the recipe's learning rates")
+        self.optimizer.param_groups[0]["lr"] = rate
+        self.optimizer.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(self.optimizer.param_groups[0]["params"], max_norm, foreach=True)
+        self.optimizer.step()
 
     def _layers(self) -> list[tuple[torch.Tensor, torch.Tensor]]:
         first = self.weights[0] * self.gain[:, None]
@@ -68,36 +83,22 @@ class TorchTower(nn.Module):
 
 
 class Learner(nn.Module):
-    """An actor, a critic and their optimiser."""
+    """An actor and a critic."""
 
     def __init__(self, game: Game, recipe: Recipe) -> None:
         super().__init__()
         self.actor = TorchTower([game.observation_size, *recipe.actor, len(game.action_names) + 1])
         self.critic = TorchTower([game.observation_size, *recipe.critic, 2 * CASES])
-        groups = [{"params": tower.parameters()} for tower in (self.actor, self.critic)]
-        self.optimizer = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
 
     @property
     def fresh(self) -> bool:
-        return not self.optimizer.state
+        return not self.critic.optimizer.state
 
     def standardise(self, seen: Sparse) -> None:
         """Fix each input's mean and spread from these rows."""
-        mean, variance = seen.column_moments()
-        for tower in (self.actor, self.critic):
-            tower.mean.copy_(torch.from_numpy(mean))
-            tower.gain.copy_(torch.from_numpy(variance + VARIANCE_FLOOR).rsqrt())
-
-    def set_rates(self, actor: float, critic: float) -> None:
-        for group, rate in zip(self.optimizer.param_groups, (actor, critic), strict=True):
-            group["lr"] = rate
-
-    def descend(self, loss: torch.Tensor, max_norm: float) -> None:
-        self.optimizer.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        for group in self.optimizer.param_groups:
-            nn.utils.clip_grad_norm_(group["params"], max_norm, foreach=True)
-        self.optimizer.step()
+        moments = seen.column_moments()
+        self.actor.standardise(*moments)
+        self.critic.standardise(*moments)
 
     def frozen(self, trust: float | None) -> Network:
         """A copy to play with, which adds `trust` to its own. With none it is free-standing."""
@@ -107,12 +108,16 @@ class Learner(nn.Module):
             actor = Tower(actor.layers)
         return Network(actor, self.critic.frozen(), None if trust is None else TEACHER)
 
+    def _optimised(self) -> Iterator[tuple[str, torch.Tensor, Any]]:
+        for prefix, tower in (("actor", self.actor), ("critic", self.critic)):
+            for name, parameter in tower.named_parameters(prefix):
+                yield name, parameter, tower.optimizer.state
+
     def tensors(self) -> dict[str, np.ndarray]:
         """All that `restore` needs, Adam's moments included."""
         found = dict(self.state_dict())
-        for name, parameter in self.named_parameters():
-            moments = self.optimizer.state.get(parameter, {})
-            found |= {f"{name}/{key}": value for key, value in moments.items()}
+        for name, parameter, state in self._optimised():
+            found |= {f"{name}/{key}": value for key, value in state.get(parameter, {}).items()}
         return {name: tensor.numpy() for name, tensor in found.items()}
 
     def restore(self, tensors: dict[str, np.ndarray]) -> None:
@@ -124,8 +129,7 @@ class Learner(nn.Module):
             return torch.tensor(tensors[name], dtype=torch.float32)
 
         self.load_state_dict({name: take(name, like) for name, like in self.state_dict().items()})
-        if any("/" in name for name in tensors):
-            for name, parameter in self.named_parameters():
+        for name, parameter, state in self._optimised():
+            if f"{name}/step" in tensors:
                 likes = {"step": torch.zeros(()), "exp_avg": parameter, "exp_avg_sq": parameter}
-                moments = {key: take(f"{name}/{key}", like) for key, like in likes.items()}
-                self.optimizer.state[parameter] = moments
+                state[parameter] = {key: take(f"{name}/{key}", like) for key, like in likes.items()}

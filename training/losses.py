@@ -18,13 +18,10 @@ class Choices:
         self._legal = np.flatnonzero(masks.view(bool))
         rows = self._legal // self._count
         self._rows, self._zeros = torch.from_numpy(rows), outputs.new_zeros(len(masks))
-        # The actor has one more output than there are actions.
-        wanted = np.concatenate(
-            [self._legal + rows, np.arange(1, len(masks) + 1) * (self._count + 1) - 1]
-        )
-        logits, own_trust = (
-            outputs.view(-1).gather(0, torch.from_numpy(wanted)).split([len(rows), len(masks)])
-        )
+        # Each row of `outputs` has one more number than its mask: the actor's own trust.
+        trusts = np.arange(len(masks)) * (self._count + 1) + self._count
+        wanted = torch.from_numpy(np.concatenate([self._legal + rows, trusts]))
+        logits, own_trust = torch.split(outputs.view(-1).gather(0, wanted), [len(rows), len(masks)])
         if trust is not None:
             logits = logits.index_add(0, self._places(advice), own_trust + trust)
         top = self._zeros.scatter_reduce(0, self._rows, logits.detach(), "amax", include_self=False)
@@ -42,12 +39,12 @@ class Choices:
         """Of one legal action in each row."""
         return self._log_probs.gather(0, self._places(actions))
 
-    def mean_entropy(self) -> torch.Tensor:
-        return -(self._log_probs.exp() * self._log_probs).sum() / len(self._zeros)
+    def entropy(self) -> torch.Tensor:
+        return -self._sums(self._log_probs.exp() * self._log_probs)
 
 
 def clipped_surrogate(ratio: torch.Tensor, advantages: torch.Tensor, clip: float) -> torch.Tensor:
-    return -torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages).mean()
+    return -torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
 
 
 def true_case(outputs: torch.Tensor, cases: torch.Tensor) -> torch.Tensor:

@@ -15,6 +15,7 @@ from turncoat.training.sparse import LANES
 SHIPPED = Path(__file__).parent / "recipes"
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Part = Annotated[float, Field(ge=0.01, le=1)]
 Weight = Annotated[float, Field(ge=0, le=100)]
 Rate = Annotated[float, Field(gt=0, le=0.1)]
 Widths = Annotated[
@@ -58,6 +59,10 @@ class Recipe(Schema):
     belief: Weight = _setting(0.1, "The weight of the belief head's loss")
     batch_size: int = _setting(2048, "Decisions in each gradient step", ge=2, le=2**20)
     epochs: int = _setting(1, "Passes over each update's decisions", ge=1, le=100)
+    actor_share: Part = _setting(
+        1.0, "The share of foregone decisions that the actor trains on; it gets all doubtful ones"
+    )
+    critic_share: Part = _setting(1.0, "The share of decisions that the critic trains on")
     clip_range: Share = _setting(0.2, "PPO's clipping range")
     gae_lambda: Share = _setting(0.8, "How far advantages look ahead")
     value_lambda: Share = _setting(0.9, "How far the critic's targets look ahead")
@@ -65,7 +70,7 @@ class Recipe(Schema):
 
     league: dict[Name, Weight] = _setting(
         {"expert": 0.4, "greedy": 0.05, "current": 0.35, "past": 0.2},
-        "How often the other role is each baseline; with `both`, also its `current` or a `past` self",
+        "The odds that the other role is each baseline or, with `both`, `current` or `past`",
     )
     snapshots: int = _setting(8, "Past versions to keep, evenly spaced over the run", ge=1, le=100)
     checkpoint_seconds: float = _setting(60, "The time between checkpoints", ge=0)

@@ -1,11 +1,11 @@
-"""Playing whole games, and keeping the learners' decisions. It needs no torch, so workers are light.
+"""Playing whole games, and keeping the learners' decisions. Workers need no torch for this.
 
 A game's seed fixes all that happens in it, the learners' random choices included. So experience is
 the same however its games are split among workers.
 """
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -90,6 +90,9 @@ class Experience:
             np.concatenate([part.results for part in parts]),
             sum(part.engine_seconds for part in parts),
         )
+
+
+Collector = Callable[[Sequence[Match]], Experience]
 
 
 class _Tables:

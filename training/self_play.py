@@ -1,8 +1,8 @@
 """MaskablePPO for turn-based games with several seats and roles."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,28 +13,23 @@ from stable_baselines3.common.vec_env import VecEnv
 
 import turncoat
 from turncoat.core.engine import Role
-from turncoat.core.errors import InputError
 from turncoat.core.game import Game
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
 from turncoat.training.league import League
-from turncoat.training.learner import Learner
+from turncoat.training.learner import Learner, TorchTower
 from turncoat.training.network import Network
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import NO_RIVAL, TEACHER, Experience, Match, play_here
-
-Collector = Callable[[Sequence[Match]], Experience]
+from turncoat.training.rollouts import NO_RIVAL, TEACHER, Collector, play_here
 
 TEACHER_TRUST = 8.0
 """At the start of cloning the teacher all but plays. Its say then fades, as in DAgger."""
 
 
-class _Targets(NamedTuple):
-    """One role's `rows` of the experience, with what to learn from each."""
+DOUBT = 0.2
+"""A decision is doubtful if the policy gave other actions at least this much probability."""
 
-    rows: np.ndarray
-    advantages: np.ndarray
-    returns: np.ndarray
+Terms = dict[str, torch.Tensor]
 
 
 class SelfPlayPPO(MaskablePPO):
@@ -97,8 +92,9 @@ class SelfPlayPPO(MaskablePPO):
         """The policy as it stands."""
         return {role: learner.frozen(self._trust) for role, learner in self.learners.items()}
 
-    def collect_rollouts(self, env: VecEnv, callback: BaseCallback, *_: Any) -> bool:  # type: ignore[override]
-        """Play one update's games. Callbacks get one step, between updates, where saving is safe."""
+    def collect_rollouts(self, env: VecEnv, callback: BaseCallback, *_: Any) -> bool:
+        """Play one update's games. Callbacks get one step, between updates, where they can save."""
+        callback.on_rollout_start()
         if not callback.on_step():
             return False
         if self.cloning:
@@ -109,6 +105,7 @@ class SelfPlayPPO(MaskablePPO):
             networks = self.networks()
             self.league.remember(networks, self._progress)
         self.experience = self.collect(self.league.matches(networks, self.updates))
+        callback.on_rollout_end()
         return True
 
     def train(self) -> None:
@@ -136,73 +133,85 @@ class SelfPlayPPO(MaskablePPO):
             self.figures[f"{role.name.lower()}/reward{against}"] = float(rewards.mean())
 
     def _train_role(self, role: Role, learner: Learner, random: np.random.Generator) -> None:
-        recipe = self.recipe
-        rates = self._scheduled(recipe.learning_rate), self._scheduled(recipe.critic_rate)
-        learner.set_rates(recipe.cloning_rate if self.cloning else rates[0], rates[1])
-        targets = self._targets(role, learner)
-        measured = defaultdict(list)
+        recipe, decisions = self.recipe, self.experience.decisions
+        rows = np.flatnonzero(decisions["role"] == role)
+        trajectory = trajectories(decisions, recipe.team_credit)
+        rows = rows[np.argsort(trajectory[rows], kind="stable")]
+        made = decisions.take(rows)
+        if learner.fresh:
+            learner.standardise(self.experience.seen.rows(rows))
+        values = self._values(learner, rows)
+        steps = trajectory[rows], values, made["reward"]
+        advantages = lambda_returns(*steps, self.gae_lambda) - values
+        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        returns = lambda_returns(*steps, recipe.value_lambda)
+
+        measured: dict[str, list[float]] = defaultdict(list)
+        measured["explained_variance"] = [np.nan_to_num(explained_variance(values, made["reward"]))]
+        if recipe.imitates:
+            measured[f"agreement_with_{TEACHER}"] = [np.mean(made["action"] == made["advice"])]
+
+        def descend(tower: TorchTower, rate: float, terms: Terms) -> None:
+            tower.descend(terms.pop("loss"), rate, self.max_grad_norm)
+            for name, term in terms.items():
+                measured[name].append(term.item())
+
+        # A foregone decision has almost no gradient, so a few of those, weighted up, stand for all.
+        least = 1.0 if self.cloning else recipe.actor_share
+        odds = np.clip(-np.expm1(made["log_prob"]) / DOUBT, least, 1)
+        actor_rate = recipe.cloning_rate if self.cloning else self._scheduled(recipe.learning_rate)
+        for part in self._minibatches(odds, random):
+            terms = self._actor_loss(learner, rows[part], advantages[part], 1 / odds[part])
+            descend(learner.actor, actor_rate, terms)
+        for part in self._minibatches(np.full(len(rows), recipe.critic_share), random):
+            terms = self._critic_loss(learner, rows[part], returns[part])
+            descend(learner.critic, self._scheduled(recipe.critic_rate), terms)
+        for name, figures in measured.items():
+            self.figures[f"{role.name.lower()}/{name}"] = float(np.mean(figures))
+
+    def _minibatches(self, odds: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+        """Shuffled places in `odds`, which gives each its chance of being in an epoch."""
         for _ in range(self.n_epochs):
-            order = random.permutation(len(targets.rows))
-            for part in np.array_split(order, max(round(len(order) / recipe.batch_size), 1)):
-                loss, figures = self._loss(learner, _Targets(*(each[part] for each in targets)))
-                if not loss.isfinite():
-                    raise InputError("training diverged; lower the recipe's learning rates")
-                learner.descend(loss, self.max_grad_norm)
-                for name, figure in figures.items():
-                    measured[name].append(figure.item())
-        for name, values in measured.items():
-            self.figures[f"{role.name.lower()}/{name}"] = float(np.mean(values))
+            order = random.permutation(np.flatnonzero(random.random(len(odds)) < odds))
+            if len(order):
+                yield from np.array_split(order, max(round(len(order) / self.recipe.batch_size), 1))
+
+    def _cases(self, rows: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(self.experience.decisions["case"][rows].astype(np.int64))
 
     @torch.no_grad()
-    def _targets(self, role: Role, learner: Learner) -> _Targets:
-        decisions, seen = self.experience.decisions, self.experience.seen
-        rows = np.flatnonzero(decisions["role"] == role)
-        trajectory = trajectories(decisions, self.recipe.team_credit)
-        rows = rows[np.argsort(trajectory[rows], kind="stable")]
-        if learner.fresh:
-            learner.standardise(seen.rows(rows))
+    def _values(self, learner: Learner, rows: np.ndarray) -> np.ndarray:
         parts = np.array_split(rows, len(rows) // 4096 + 1)
-        outputs = torch.cat([learner.critic(seen.rows(part)) for part in parts])
-        cases = torch.from_numpy(decisions["case"][rows].astype(np.int64))
-        values = losses.true_case(outputs, cases).sigmoid().numpy()
-        steps = trajectory[rows], values, decisions["reward"][rows]
-        advantages = lambda_returns(*steps, self.gae_lambda) - values
-        explained = np.nan_to_num(explained_variance(values, steps[2]))
-        self.figures[f"{role.name.lower()}/explained_variance"] = float(explained)
-        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        return _Targets(rows, advantages, lambda_returns(*steps, self.recipe.value_lambda))
+        outputs = torch.cat([learner.critic(self.experience.seen.rows(part)) for part in parts])
+        return losses.true_case(outputs, self._cases(rows)).sigmoid().numpy()
 
-    def _loss(
-        self, learner: Learner, targets: _Targets
-    ) -> tuple[torch.Tensor, dict[str, torch.Tensor]]:
+    def _critic_loss(self, learner: Learner, rows: np.ndarray, returns: np.ndarray) -> Terms:
+        outputs, cases = learner.critic(self.experience.seen.rows(rows)), self._cases(rows)
+        value = losses.value_loss(outputs, cases, torch.from_numpy(returns))
+        if self.game.cooperative:
+            return {"loss": value, "value_loss": value}
+        belief = losses.belief_loss(outputs, cases)
+        loss = value + self.recipe.belief * belief
+        return {"loss": loss, "value_loss": value, "belief_loss": belief}
+
+    def _actor_loss(
+        self, learner: Learner, rows: np.ndarray, advantages: np.ndarray, weights: np.ndarray
+    ) -> Terms:
         recipe, experience = self.recipe, self.experience
-        made, seen = experience.decisions.take(targets.rows), experience.seen.rows(targets.rows)
-        cases = torch.from_numpy(made["case"].astype(np.int64))
-        judged = learner.critic(seen)
-        terms = {"value_loss": losses.value_loss(judged, cases, torch.from_numpy(targets.returns))}
-        loss = terms["value_loss"]
-        if not self.game.cooperative:
-            terms["belief_loss"] = losses.belief_loss(judged, cases)
-            loss = loss + recipe.belief * terms["belief_loss"]
-
-        masks = experience.masks.take(targets.rows, axis=0)
-        trust = None if self.cloning else self._trust
-        choices = losses.Choices(learner.actor(seen), masks, made["advice"], trust)
-        terms["entropy"] = choices.mean_entropy()
+        made, masks = experience.decisions.take(rows), experience.masks.take(rows, axis=0)
+        outputs = learner.actor(experience.seen.rows(rows))
+        choices = losses.Choices(outputs, masks, made["advice"], None if self.cloning else self._trust)
+        shares = torch.from_numpy(weights / weights.sum())
+        terms = {"entropy": choices.entropy() @ shares}
         if recipe.imitates:
-            terms["imitation_loss"] = -choices.log_prob(made["advice"]).mean()
-            terms[f"agreement_with_{TEACHER}"] = torch.tensor(
-                np.mean(made["action"] == made["advice"])
-            )
-            loss = (
-                loss
-                + (1 if self.cloning else self._scheduled(recipe.pull)) * terms["imitation_loss"]
-            )
+            terms["imitation_loss"] = -choices.log_prob(made["advice"]) @ shares
         if self.cloning:
-            return loss, terms
+            return terms | {"loss": terms["imitation_loss"]}
+
         change = choices.log_prob(made["action"]) - torch.from_numpy(made["log_prob"].copy())
-        ratio, advantages = change.exp(), torch.from_numpy(targets.advantages)
-        terms["policy_loss"] = losses.clipped_surrogate(ratio, advantages, recipe.clip_range)
-        terms["approx_kl"] = (ratio - 1 - change).detach().mean()
-        loss = loss + terms["policy_loss"] - self._scheduled(recipe.entropy) * terms["entropy"]
-        return loss, terms
+        ratio = change.exp()
+        surrogate = losses.clipped_surrogate(ratio, torch.from_numpy(advantages), recipe.clip_range)
+        terms |= {"policy_loss": surrogate @ shares, "approx_kl": (ratio - 1 - change) @ shares}
+        loss = terms["policy_loss"] - self._scheduled(recipe.entropy) * terms["entropy"]
+        pull = self._scheduled(recipe.pull)
+        return terms | {"loss": loss + pull * terms["imitation_loss"] if pull else loss}

@@ -11,9 +11,9 @@ from turncoat.core.errors import InputError
 from turncoat.core.game import Game
 from turncoat.training.league import checked_role
 from turncoat.training.recipe import Recipe, shipped_recipe
-from turncoat.training.rollouts import play_here
+from turncoat.training.rollouts import Collector, play_here
 from turncoat.training.runs import Plan, Run
-from turncoat.training.self_play import Collector, SelfPlayPPO
+from turncoat.training.self_play import SelfPlayPPO
 from turncoat.training.supervisor import Supervisor, progress_bar
 
 _FREE_TO_CHANGE = ("steps", "checkpoint_seconds")
@@ -70,7 +70,8 @@ def _check_same(earlier: Plan, now: Plan, folder: Path) -> None:
     before, after = settings(earlier), settings(now)
     for name in before | after:
         if before.get(name) != after.get(name):
-            change = f"its {name} was {before.get(name, 'not given')}, not {after.get(name, 'the default')}"
+            was, wanted = (each.get(name, "the default") for each in (before, after))
+            change = f"its {name} was {was}, not {wanted}"
             raise InputError(f"cannot resume {folder}: {change}; start a new run with --out")
 
 

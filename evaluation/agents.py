@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from turncoat.core.agents import Agent, baseline, baseline_names
+from turncoat.core.engine import Role
 from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
 from turncoat.core.search import MAX_BUDGET, SearchAgent
@@ -89,6 +90,17 @@ def resolve(spec: Any, game: Game) -> Agent:
     if isinstance(spec, str | os.PathLike):
         spec = locate(spec, game)
     return _load(spec, game) if isinstance(spec, Address) else PythonAgent(spec)
+
+
+def playable_roles(spec: Any, game: Game) -> list[Role]:
+    """Both roles, but for a policy that was trained for one."""
+    if isinstance(spec, Address):
+        spec = _load(spec, game) if spec.kind == "policy" else None
+    if not isinstance(spec, Agent):
+        return list(Role)
+    from turncoat.training.policy import Policy
+
+    return sorted(spec.networks if isinstance(spec, Policy) else Role)
 
 
 def _load(address: Address, game: Game) -> Agent:

@@ -1,11 +1,9 @@
 """From totals to results."""
 
-import functools
 import itertools
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import metadata
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +22,14 @@ from turncoat.evaluation.results import (
 from turncoat.evaluation.statistics import interquartile_mean, paired, wilson
 from turncoat.evaluation.summaries import averages
 from turncoat.evaluation.tally import FORFEIT, Tally, Totals
+
+
+class _Group(NamedTuple):
+    """Some agents' games in a match, or in several of the same role."""
+
+    match: Match
+    names: list[str]
+    tally: Tally
 
 
 def conditions(plan: Plan) -> dict[str, Any]:
@@ -54,49 +60,62 @@ def conditions(plan: Plan) -> dict[str, Any]:
 
 def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Results:
     """The results, from each match's tally and the `conditions` at the start."""
-    names = [entrant.name for entrant in plan.agents]
-    played = list(zip(plan.matches, tallies, strict=True))
-
-    def pooled(key: Callable[[Match], Any]) -> dict[tuple[RoleName, Any], Tally]:
-        groups: dict[tuple[RoleName, Any], list[Tally]] = {}
-        for match, tally in played:
-            if match.purpose == "benchmark":
-                groups.setdefault((match.role, key(match)), []).append(tally)
-        return {group: functools.reduce(operator.add, parts) for group, parts in groups.items()}
-
-    def split(field: str, key: Callable[[Match], Any]) -> list[Result]:
-        groups = pooled(key)
-        if len({value for _, value in groups}) == 1:
-            return []
-        return [
-            _result(name, role, totals, **{field: value})
-            for (role, value), tally in groups.items()
-            for name, totals in zip(names, tally.agents, strict=True)
-        ]
-
-    by_role = {role: tally for (role, _), tally in pooled(lambda match: None).items()}
+    names = [entrant.name for entrant in plan.entrants]
+    played = [
+        _Group(match, [names[number] for number in match.agents], tally)
+        for match, tally in zip(plan.matches, tallies, strict=True)
+    ]
+    benchmarks = [group for group in played if group.match.purpose == "benchmark"]
+    roles = _by_role(benchmarks)
+    methods = {method: [names[number] for number in runs] for method, runs in plan.runs.items()}
     everyone = [totals for tally in tallies for totals in tally.agents]
     return Results(
         kind="results",
         format=1,
         **known,
-        results=[
-            _result(name, role, totals)
-            for role, tally in by_role.items()
-            for name, totals in zip(names, tally.agents, strict=True)
+        results=[result for group in roles for result in _results(group)],
+        by_players=[
+            result
+            for group in _alike_but_for_players(benchmarks)
+            for result in _results(group, players=group.match.game.players)
         ],
-        by_players=split("players", lambda match: match.game.players),
-        by_scenario=split("scenario", lambda match: match.scenario.name),
-        differences=[d for role, t in by_role.items() for d in _differences(names, role, t)],
+        by_scenario=[
+            result
+            for group in (benchmarks if plan.suite else ())
+            for result in _results(group, scenario=group.match.scenario.name)
+        ],
+        differences=[difference for group in roles for difference in _differences(group)],
         methods=[
-            _method(method, role, tally, runs, names)
-            for role, tally in by_role.items()
-            for method, runs in plan.runs.items()
+            _method(method, runs, group)
+            for group in roles
+            for method, runs in methods.items()
+            if set(runs) <= set(group.names)
         ],
-        cross_play=list(_matrices(names, played)),
+        cross_play=list(_matrices(played, names)),
         forfeited_games=sum(totals.outcomes[FORFEIT] for totals in everyone),
         forfeits=[forfeit for totals in everyone for forfeit in totals.forfeits],
     )
+
+
+def _by_role(groups: Sequence[_Group]) -> list[_Group]:
+    pooled: dict[RoleName, _Group] = {}
+    for group in groups:
+        first = pooled.get(group.match.role)
+        pooled[group.match.role] = (
+            first._replace(tally=first.tally + group.tally) if first else group
+        )
+    return list(pooled.values())
+
+
+def _alike_but_for_players(groups: Sequence[_Group]) -> Iterator[_Group]:
+    """Scenarios that differ in nothing else, so that an easy one cannot flatter its count."""
+    families = [(g.match.role, g.match.game.options | {"players": None}) for g in groups]
+    return (g for g, family in zip(groups, families, strict=True) if families.count(family) > 1)
+
+
+def _results(group: _Group, **labels: Any) -> Iterator[Result]:
+    for name, totals in zip(group.names, group.tally.agents, strict=True):
+        yield _result(name, group.match.role, totals, **labels)
 
 
 def _entry(entrant: Entrant) -> Entry:
@@ -127,7 +146,8 @@ def _result(agent: str, role: RoleName, totals: Totals, **more: Any) -> Result:
     )
 
 
-def _differences(names: Sequence[str], role: RoleName, tally: Tally) -> Iterator[Difference]:
+def _differences(group: _Group) -> Iterator[Difference]:
+    match, names, tally = group
     for first, second in itertools.combinations(range(len(names)), 2):
         total = tally.agents[second].score - tally.agents[first].score
         products = tally.products
@@ -135,36 +155,36 @@ def _differences(names: Sequence[str], role: RoleName, tally: Tally) -> Iterator
         yield Difference(
             agent=names[second],
             against=names[first],
-            role=role,
+            role=match.role,
             games=tally.games,
             difference=total / tally.games,
             interval=paired(total, squares, tally.games),
         )
 
 
-def _method(
-    name: str, role: RoleName, tally: Tally, runs: Sequence[int], names: Sequence[str]
-) -> Method:
-    rates = np.array([tally.agents[run].score for run in runs]) / tally.games
-    covariances = np.array(tally.products)[np.ix_(runs, runs)] / tally.games - np.outer(
-        rates, rates
-    )
-    shared = max(covariances[~np.eye(len(runs), dtype=bool)].mean(), 0) / tally.games
-    iqm, interval = interquartile_mean(rates.tolist(), shared)
-    return Method(name=name, role=role, agents=[names[r] for r in runs], iqm=iqm, interval=interval)
+def _method(name: str, runs: list[str], group: _Group) -> Method:
+    tally, places = group.tally, [group.names.index(run) for run in runs]
+    rates = np.array([tally.agents[place].score for place in places]) / tally.games
+    products = np.array(tally.products)[np.ix_(places, places)] / tally.games
+    covariances = (products - np.outer(rates, rates))[~np.eye(len(runs), dtype=bool)]
+    iqm, interval = interquartile_mean(rates.tolist(), max(covariances.mean(), 0) / tally.games)
+    return Method(name=name, role=group.match.role, agents=runs, iqm=iqm, interval=interval)
 
 
-def _matrices(names: list[str], played: Sequence[tuple[Match, Tally]]) -> Iterator[Matrix]:
-    """A cross-play match is one column: all agents against one traitor, or with one partner."""
-    versus = [tally.agents for match, tally in played if match.purpose == "versus"]
-    strangers = [tally.agents for match, tally in played if match.purpose == "strangers"]
-    scores: dict[Any, list[list[float]]] = {
-        "loyal": [[totals.score for totals in row] for row in zip(*versus, strict=True)],
-        "traitor": [[totals.others_score for totals in column] for column in versus],
-        "strangers": [[totals.score for totals in row] for row in zip(*strangers, strict=True)],
-    }
-    games = played[0][1].games
-    for name, rows in scores.items():
-        if rows:
-            cells = [[_estimate(score, games) for score in row] for row in rows]
-            yield Matrix(name=name, agents=names, games=games, cells=cells)
+def _matrices(played: Sequence[_Group], names: Sequence[str]) -> Iterator[Matrix]:
+    """A cross-play match is one column: the loyal agents against one traitor, or with a partner."""
+
+    def cells(scores: Any) -> list[list[Estimate]]:
+        return [[_estimate(score, games) for score in row] for row in scores]
+
+    games = played[0].tally.games
+    if versus := [group for group in played if group.match.purpose == "versus"]:
+        loyal, traitors = versus[0].names, [names[group.match.others] for group in versus]
+        ours = cells(np.transpose([[t.score for t in g.tally.agents] for g in versus]))
+        theirs = cells([t.others_score for t in g.tally.agents] for g in versus)
+        yield Matrix(name="loyal", games=games, rows=loyal, columns=traitors, cells=ours)
+        yield Matrix(name="traitor", games=games, rows=traitors, columns=loyal, cells=theirs)
+    if mixed := [group for group in played if group.match.purpose == "strangers"]:
+        agents = mixed[0].names
+        lone = cells(np.transpose([[t.score for t in g.tally.agents] for g in mixed]))
+        yield Matrix(name="strangers", games=games, rows=agents, columns=agents, cells=lone)

@@ -48,7 +48,9 @@ def battle_openings(game: Game, games: int, seed: int) -> Iterator[State]:
             found += 1
             if found == games:
                 return
-    raise InputError("hardly any game with these options and this pack has a decision in its battle")
+    raise InputError(
+        "hardly any game with these options and this pack has a decision in its battle"
+    )
 
 
 def battle_regret(game: Game, agent: Agent, games: int = 100, seed: int = 0) -> BattleRegret:

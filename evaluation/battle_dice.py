@@ -52,7 +52,9 @@ def first_dice(dice: int) -> tuple[np.ndarray, np.ndarray]:
     for ones, pluses, sixes in itertools.product(range(dice + 1), repeat=3):
         blanks = dice - ones - pluses - sixes
         if blanks >= 0:
-            orders = math.factorial(dice) // math.prod(map(math.factorial, (ones, blanks, pluses, sixes)))
+            orders = math.factorial(dice) // math.prod(
+                map(math.factorial, (ones, blanks, pluses, sixes))
+            )
             key = (pluses + sixes - ones, sixes)
             chances[key] = chances.get(key, 0) + orders * 2 ** (blanks + pluses) / 6**dice
     finals = [extra(sixes)[row(total)] for total, sixes in chances]

@@ -114,7 +114,9 @@ def _mean(chances: np.ndarray, totals: np.ndarray) -> np.ndarray:
     return np.asarray(flat.reshape(chances.shape[:-1] + totals.shape[1:]))
 
 
-def _before_roll_with_six(sixes: dict[int, np.ndarray], count: int, rows: int | slice) -> np.ndarray:
+def _before_roll_with_six(
+    sixes: dict[int, np.ndarray], count: int, rows: int | slice
+) -> np.ndarray:
     parts = (
         _mean(chances[rows], functools.reduce(np.maximum, (sixes[worth] for worth in worths)))
         for worths, chances in dice.check_by_worths(count).items()
@@ -215,13 +217,17 @@ class BattleSolver:
         if state.question == Question.REROLL:
             afresh = dice.check(check_dice(state, self._content, seat))[row(0)]
             return answers | {Action.REROLL: _mean(afresh, totals)}
-        sixes = {Action.SET_BLANK_TO_SIX + w: decider.before_six(totals, w)[now] for w in dice.WORTHS}
+        sixes = {
+            Action.SET_BLANK_TO_SIX + w: decider.before_six(totals, w)[now] for w in dice.WORTHS
+        }
         return answers | sixes
 
     def _from(self, seat: int) -> list[int]:
         return [(seat + places) % len(self._party) for places in range(len(self._party))]
 
-    def _before_damage(self, table: np.ndarray, party: Iterable[Fighter], damage: int) -> np.ndarray:
+    def _before_damage(
+        self, table: np.ndarray, party: Iterable[Fighter], damage: int
+    ) -> np.ndarray:
         for fighter in party:
             table = fighter.before_damage(table, damage)
         return table
@@ -230,7 +236,9 @@ class BattleSolver:
         cancelled = np.zeros(self._shape)
         for fighter in (self._party[seat] for seat in reversed(self._from(turn))):
             if fighter.treasure == Treasure.CANCEL_RAMPAGE:
-                cancelled = np.where(fighter.holding, fighter.before(after, fighter.used), cancelled)
+                cancelled = np.where(
+                    fighter.holding, fighter.before(after, fighter.used), cancelled
+                )
         table = np.zeros(self._shape)
         results = [rampage_result(face) for face in range(1, 7)]
         for to_all, to_lowest in sorted(set(results)):
@@ -257,7 +265,9 @@ class BattleSolver:
                 rolls.append((victims, math.prod((f.alive for f in victims), start=chance)))
         return rolls
 
-    def _before_rampages(self, damage: int, past: int, due: int, turn: int, then: int) -> np.ndarray:
+    def _before_rampages(
+        self, damage: int, past: int, due: int, turn: int, then: int
+    ) -> np.ndarray:
         table = self._turns(damage, past + due)[then]
         for number in range(past + due, past, -1):
             if not spared(self._content, number):

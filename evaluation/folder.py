@@ -56,7 +56,7 @@ class Folder:
         more = {"games": plan.games, "matches": purposes, "runs": list(plan.runs.items())}
         self._identity = to_jsonable_python(known | more)
         self.chunks = 0
-        self.tallies = [Tally.empty(len(plan.agents)) for _ in plan.matches]
+        self.tallies = [Tally.empty(len(match.agents)) for match in plan.matches]
         self._size = 0
         self._saved = time.monotonic()
 
@@ -152,11 +152,12 @@ class Folder:
 
     def _adds_up(self) -> bool:
         """Whether the tallies hold just the games of the chunks that are said to be done."""
-        agents, games = len(self._plan.agents), [0] * len(self._plan.matches)
+        sizes = [len(match.agents) for match in self._plan.matches]
+        games = [0] * len(sizes)
         for _, chunk in zip(range(self.chunks), self._plan.chunks(), strict=False):
             games[chunk.match] = chunk.stop
         found = [
             ([totals.games for totals in tally.agents], [len(row) for row in tally.products])
             for tally in self.tallies
         ]
-        return found == [([count] * agents, [agents] * agents) for count in games]
+        return found == [([g] * n, [n] * n) for g, n in zip(games, sizes, strict=True)]

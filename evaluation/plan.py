@@ -9,11 +9,12 @@ import numpy as np
 from pydantic import Field
 
 from turncoat.core.agents import Agent
+from turncoat.core.engine import Role
 from turncoat.core.errors import InputError
 from turncoat.core.game import Game
 from turncoat.core.schema import Schema
 from turncoat.core.search import MAX_BUDGET, SearchAgent
-from turncoat.evaluation.agents import Address, locate
+from turncoat.evaluation.agents import Address, locate, playable_roles
 from turncoat.evaluation.formats import one_line
 from turncoat.evaluation.statistics import LEAST_RUNS
 from turncoat.evaluation.suite import Scenario, find_suite
@@ -68,7 +69,7 @@ class Entrant(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """Deals that every agent plays in one role. `others` and `partner` number entrants.
+    """Deals that each of `agents` plays in one role. Agents are numbered as `Plan.entrants`.
 
     With a partner, the agent takes one seat of its role and the partner takes the rest of them.
     """
@@ -77,6 +78,7 @@ class Match:
     scenario: Scenario
     game: Game
     role: RoleName
+    agents: tuple[int, ...]
     others: int
     partner: int | None = None
 
@@ -109,7 +111,12 @@ class Plan:
 
     @property
     def total_games(self) -> int:
-        return len(self.matches) * len(self.agents) * self.games
+        return self.games * sum(len(match.agents) for match in self.matches)
+
+    def games_through(self, chunk: Chunk) -> int:
+        """How many games have been played once this chunk has."""
+        earlier = sum(len(match.agents) for match in self.matches[: chunk.match])
+        return self.games * earlier + chunk.stop * len(self.matches[chunk.match].agents)
 
     def chunks(self) -> Iterator[Chunk]:
         size = min(entrant.pace for entrant in self.entrants)
@@ -137,17 +144,8 @@ def make_plan(
     if request.role == "cooperative" and not (game.cooperative or suite):
         game = _cooperative(game)
 
-    matches: list[Match] = []
-    for scenario in scenarios:
-        table = game.with_options(**scenario.options)
-        for role in _roles(table, request.role, strict=suite is None):
-            dealt = table.with_traitor() if role == "traitor" else table
-            matches.append(Match("benchmark", scenario, dealt, role, len(entrants)))
-    if not matches:
-        raise InputError(f"the suite has no {request.role} role in {game.name}")
-    if request.cross_play:
-        matches += _cross_play(game, scenarios[0], len(entrants))
     entrants.append(_entrant(_name(others), others, game, request))
+    matches = _matches(game, request, scenarios, entrants)
     return Plan(
         game,
         request,
@@ -244,10 +242,35 @@ def _roles(game: Game, asked: str | None, *, strict: bool) -> list[RoleName]:
     return [role for role in roles if asked is None or role in wanted]
 
 
-def _cross_play(game: Game, scenario: Scenario, agents: int) -> list[Match]:
-    role: RoleName = "cooperative" if game.cooperative else "loyal"
-    matches = [Match("strangers", scenario, game, role, agents, mate) for mate in range(agents)]
-    if _can_betray(game):
-        betrayed = game.with_traitor()
-        matches += [Match("versus", scenario, betrayed, "loyal", foe) for foe in range(agents)]
+def _matches(
+    game: Game, request: Request, scenarios: Sequence[Scenario], entrants: Sequence[Entrant]
+) -> list[Match]:
+    """A policy that was trained for one role sits out the matches of the other."""
+    able, others = [playable_roles(entrant.spec, game) for entrant in entrants], len(entrants) - 1
+    loyal, traitors = (tuple(n for n in range(others) if role in able[n]) for role in Role)
+    matches = []
+    for scenario in scenarios:
+        table = game.with_options(**scenario.options)
+        for role in _roles(table, request.role, strict=request.suite is None):
+            dealt, agents = (
+                (table.with_traitor(), traitors) if role == "traitor" else (table, loyal)
+            )
+            opposite = Role.LOYAL if role == "traitor" else Role.TRAITOR
+            if agents and (table.cooperative or opposite in able[others]):
+                matches.append(Match("benchmark", scenario, dealt, role, agents, others))
+    if request.suite and not matches:
+        raise InputError(f"the suite has no {request.role} role in {game.name} for these agents")
+    for number, entrant in enumerate(entrants[:others]):
+        if not any(number in match.agents for match in matches):
+            own, theirs = (" and ".join(r.name.lower() for r in able[n]) for n in (number, others))
+            raise InputError(
+                f"{entrant.name} has nothing to play: it plays {own}, and the other seats' "
+                f"{entrants[others].name} plays {theirs}; change --role or --others"
+            )
+    if request.cross_play and loyal:
+        role = "cooperative" if game.cooperative else "loyal"
+        matches += [Match("strangers", scenario, game, role, loyal, others, mate) for mate in loyal]
+        if _can_betray(game):
+            betrayed = game.with_traitor()
+            matches += [Match("versus", scenario, betrayed, role, loyal, foe) for foe in traitors]
     return matches

@@ -14,11 +14,12 @@ from matplotlib.ticker import PercentFormatter
 from turncoat.evaluation.results import Matrix, Result, Results
 from turncoat.evaluation.tables import by_role, words
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
+# Okabe and Ito's colours for agents and Paul Tol's for endings: both suit colour-blind readers.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#555555")
+_ENDING_COLOURS = ("#882255", "#DDCC77", "#332288", "#BBBBBB", "#44AA99", "#CC6677")
 _WIDTH, _LONGEST_LABEL = 8.0, 32
 _STYLE: Any = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_COLOURS),
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_ENDING_COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.axisbelow": True,
@@ -80,10 +81,11 @@ def _point(panel: Any, result: Result, height: float, colour: int) -> Any:
 
 def _win_rates(results: Sequence[Result]) -> Figure:
     roles = by_role(results)
+    agents = list(dict.fromkeys(result.agent for result in results))
     figure, panels = _panels({role: [r.agent for r in rs] for role, rs in roles.items()}, 0.3)
     for panel, group in zip(panels, roles.values(), strict=True):
         for row, result in enumerate(group):
-            _point(panel, result, row, row)
+            _point(panel, result, row, agents.index(result.agent))
     return figure
 
 
@@ -125,14 +127,14 @@ def _losses(results: Sequence[Result]) -> Figure:
 
 def _matrix(matrix: Matrix) -> Figure:
     rates = np.array([[cell.win_rate for cell in row] for row in matrix.cells])
-    count, labels = len(rates), [_label(agent) for agent in matrix.agents]
-    figure = Figure((_WIDTH, 1 + 0.42 * count), layout="constrained")
+    (height, width), labels = rates.shape, [_label(agent) for agent in matrix.columns]
+    figure = Figure((_WIDTH, 1 + 0.42 * height), layout="constrained")
     panel = figure.subplots()
-    edges, top = np.arange(count + 1) - 0.5, max(rates.max(), 0.01)
-    panel.pcolormesh(edges, edges, rates, cmap="Blues", vmin=0, vmax=top, edgecolor="white")
+    edges, top = (np.arange(count + 1) - 0.5 for count in (width, height)), max(rates.max(), 0.01)
+    panel.pcolormesh(*edges, rates, cmap="Blues", vmin=0, vmax=top, edgecolor="white")
     slanted: dict[str, Any] = {"rotation": 20, "ha": "right"} if len("".join(labels)) > 70 else {}
-    panel.set_xticks(range(count), labels, **slanted)
-    panel.set_yticks(range(count), labels)
+    panel.set_xticks(range(width), labels, **slanted)
+    panel.set_yticks(range(height), [_label(agent) for agent in matrix.rows])
     panel.invert_yaxis()
     panel.spines[:].set_visible(False)
     across = {"loyal": "traitor", "traitor": "loyal", "strangers": "teammates"}[matrix.name]

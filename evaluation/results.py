@@ -78,21 +78,22 @@ class Method(Schema):
 
 
 class Matrix(Schema):
-    """Cross-play. `cells[i][j]` is the win rate of `agents[i]` when it meets `agents[j]`.
+    """Cross-play. `cells[i][j]` is the win rate of `rows[i]` when it meets `columns[j]`.
 
     In `loyal` and `traitor`, the first plays that role and the second the other. In `strangers`,
     the first has one seat and the second has the other seats of its side.
     """
 
     name: Literal["loyal", "traitor", "strangers"]
-    agents: Annotated[list[Line], Field(min_length=1)]
     games: Count
+    rows: Annotated[list[Line], Field(min_length=1)]
+    columns: Annotated[list[Line], Field(min_length=1)]
     cells: list[list[Estimate]]
 
     @model_validator(mode="after")
-    def _is_square(self) -> Self:
-        if {len(self.cells), *map(len, self.cells)} != {len(self.agents)}:
-            raise ValueError("cells should have a row and a column for each agent")
+    def _is_full(self) -> Self:
+        if [len(row) for row in self.cells] != [len(self.columns)] * len(self.rows):
+            raise ValueError("cells should have an entry for each row and column")
         return self
 
 
@@ -131,8 +132,8 @@ class Results(Schema):
 
     Attributes:
         results: One for each role and agent, over all scenarios.
-        by_players: The same for each number of players, if the scenarios have several.
-        by_scenario: The same for each scenario, if there are several.
+        by_players: The same for those of a suite's scenarios that differ in their players alone.
+        by_scenario: The same for each scenario of a suite.
         forfeits: The first few of each agent's games that were forfeited.
         forfeited_games: How many there were in all.
     """

@@ -136,12 +136,11 @@ def _outcomes(
                 write_file(Path(replays or "") / name, text)
             yield outcome
             if progress:
-                deals = outcome.chunk.match * plan.games + outcome.chunk.stop
-                progress(deals * len(plan.agents), plan.total_games)
+                progress(plan.games_through(outcome.chunk), plan.total_games)
 
 
 def _tally(plan: Plan, outcomes: Iterator[Outcome], csv: Place) -> list[Tally]:
-    tallies = [Tally.empty(len(plan.agents)) for _ in plan.matches]
+    tallies = [Tally.empty(len(match.agents)) for match in plan.matches]
     with contextlib.ExitStack() as stack:
         draft = os.devnull if csv is None else stack.enter_context(replacing(csv))
         with open(draft, "wb") as file:

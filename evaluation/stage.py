@@ -39,14 +39,14 @@ class Stage:
     def check(self) -> None:
         """Load every agent for every match, so that one that cannot play fails before any does."""
         for match in reversed(self.plan.matches):
-            for number in range(len(self.plan.agents)):
+            for number in match.agents:
                 for entrant in _numbers(match, number).values():
                     self._agent(entrant, match.game)
 
     def play(self, chunk: Chunk) -> Outcome:
         plan, match, seeds = self.plan, self.plan.matches[chunk.match], self.plan.seeds(chunk)
         totals, scores, rows, replays = [], [], [], {}
-        for number in range(len(plan.agents)):
+        for number in match.agents:
             numbers = _numbers(match, number)
             lineup = {part: self._agent(entrant, match.game) for part, entrant in numbers.items()}
             names = {part: plan.entrants[entrant].name for part, entrant in numbers.items()}

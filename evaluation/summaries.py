@@ -7,6 +7,8 @@ from turncoat.core.game import Game
 from turncoat.core.records import fields
 from turncoat.core.state import State
 
+_CODES = ("objective",)
+
 # Figures that make sense only among some games: name, total, and the field that must not be 0.
 _AMONG = (
     ("traitor_win_rate", "traitor_won", "traitor_present"),
@@ -19,7 +21,7 @@ _AMONG = (
 
 
 def counted_fields(game: Game) -> list[str]:
-    """The summary's fields but for `outcome`, which is a name and not an amount."""
+    """The summary's fields but for `outcome`, which is reported by name."""
     return [name for name in fields(game.engine.summary) if name != "outcome"]
 
 
@@ -37,6 +39,8 @@ def averages(totals: Mapping[str, int], nonzero: Mapping[str, int], games: int) 
     special = {total: (name, among) for name, total, among in _AMONG if among in totals}
     means = {}
     for field, total in totals.items():
+        if field in _CODES:
+            continue
         name, among = special.get(field, (field, None))
         if count := games if among is None else nonzero[among]:
             means[name] = total / count

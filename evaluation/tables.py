@@ -153,9 +153,9 @@ def _matrix(matrix: Matrix) -> Table:
     title, corner = _MATRICES[matrix.name]
     rows = [
         [agent, *(_give_or_take(cell.win_rate, cell.interval) for cell in cells)]
-        for agent, cells in zip(matrix.agents, matrix.cells, strict=True)
+        for agent, cells in zip(matrix.rows, matrix.cells, strict=True)
     ]
-    return Table(matrix.name, f"{title} in %", [corner, *matrix.agents], rows)
+    return Table(matrix.name, f"{title} in %", [corner, *matrix.columns], rows)
 
 
 def _forfeits(results: Results) -> Table:

@@ -10,9 +10,12 @@ import pytest
 import turncoat
 from tests.tables import both_games, game_at
 from turncoat.core.agents import baseline
+from turncoat.core.engine import Role
 from turncoat.core.errors import InputError
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.statistics import paired, wilson
+from turncoat.training.network import CASES, Layer, Network, Tower
+from turncoat.training.policy_file import About, layout_hash, write_policy
 
 
 @pytest.fixture
@@ -25,6 +28,25 @@ def run(tmp_path):
             return results, list(csv.DictReader(file))
 
     return run
+
+
+def policy_file(folder, game, role):
+    def tower(outputs):
+        weights = np.zeros((game.observation_size, outputs), np.float32)
+        return Tower([Layer(weights, weights[0])])
+
+    path, name = folder / f"{role}.safetensors", role.name.lower()
+    network = Network(tower(len(game.action_names) + 1), tower(2 * CASES), None)
+    about = About(
+        game=game.name,
+        layout=layout_hash(game),
+        roles=[name],
+        guide=None,
+        sample=False,
+        training={},
+    )
+    write_policy(path, {role: network}, about)
+    return path
 
 
 def column(rows, name, **where):
@@ -145,12 +167,28 @@ def test_a_suite_adds_up_over_scenarios_and_players(name):
     assert results.suite == "standard-1 (resized: not comparable)"
     assert {result.players for result in results.by_players} == {2, 3, 4, 5}
     for whole in results.results:
-        for split in (results.by_players, results.by_scenario):
-            parts = [part for part in split if part.role == whole.role]
-            assert sum(part.games for part in parts) == whole.games
-            assert sum(p.games * p.win_rate for p in parts) == pytest.approx(
-                whole.games * whole.win_rate
-            )
+        parts = [part for part in results.by_scenario if part.role == whole.role]
+        assert sum(part.games for part in parts) == whole.games
+        assert np.mean([part.win_rate for part in parts]) == pytest.approx(whole.win_rate)
+    scenarios = {(r.role, r.scenario.removesuffix("-cooperative")): r for r in results.by_scenario}
+    for result in results.by_players:
+        assert result.averages == scenarios[result.role, f"{result.players}-players"].averages
+
+
+def test_a_policy_for_one_role_plays_that_role_alone(tmp_path):
+    game = game_at("kuhn")
+    loyal, traitor = (policy_file(tmp_path, game, role) for role in Role)
+    results = evaluate(game, {"L": loyal, "T": traitor, "E": "expert"}, games=9, cross_play=True)
+    assert [r.agent + r.role for r in results.results] == [
+        "Lloyal",
+        "Eloyal",
+        "Ttraitor",
+        "Etraitor",
+    ]
+    assert ["".join(m.rows + m.columns) for m in results.cross_play] == ["LETE", "TELE", "LELE"]
+    assert [r.role for r in evaluate(game, "expert", others=traitor, games=1).results] == ["loyal"]
+    with pytest.raises(InputError, match="nothing to play: it plays traitor"):
+        evaluate(game, ["expert", traitor], role="loyal")
 
 
 def test_memory_does_not_grow_with_the_games(tmp_path):

@@ -83,6 +83,12 @@ ACTION_NAMES = tuple(
 ACTIONS = Act.ITEM + MAX_ITEMS
 
 
+def split(action: int) -> tuple[Act, int]:
+    """An action's family, and its number within it."""
+    act = max(act for act in Act if act <= action)
+    return act, action - act
+
+
 @rule
 def family(kind: int) -> int:
     """The first action of the family that answers a question other than `TURN`."""

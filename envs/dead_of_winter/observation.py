@@ -119,7 +119,7 @@ class SelfView(Record):
 
 
 class SurvivorView(Record):
-    """In the draft, the first four slots show the survivors dealt, and those kept are in the colony."""
+    """In the draft, the first four slots show those dealt, and those kept are in the colony."""
 
     place: Annotated[Row, PLACES, Shown(1, "Where it is, one-hot")]
     health: Annotated[u8, Shown(5, "Wounds that would kill it; 0 for an empty slot")]

@@ -175,7 +175,7 @@ PublicNeeds = Annotated[Needs, AfterValidator(_public)]
 
 
 class Effect(Schema):
-    """One change to the table. With `on`, it happens only if the option's roll shows such a face."""
+    """One change to the table. With `on`, only if the option's roll shows such a face."""
 
     does: Annotated[Name, _one_of(v.Change)]
     amount: Annotated[int, _between(-24, 24)] = 1

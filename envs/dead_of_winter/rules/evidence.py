@@ -26,7 +26,7 @@ def share_blame(state: State, record: CrisisRecord, deck: int) -> None:
 
 @rule
 def claims_exceed_cards(state: State, record: CrisisRecord) -> bool:
-    """Whether more was claimed than came out. A bad card may be that of a giver who said nothing."""
+    """Whether more was claimed than came out. A bad card may be a silent giver's."""
     claimed, silent = 0, False
     for seat in range(state.players):
         claimed += max(record.claimed[seat], 0)

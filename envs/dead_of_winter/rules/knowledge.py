@@ -1,7 +1,7 @@
 """What each observer remembers of the cards in others' hands and in shuffled decks.
 
 A sighting says that a card is surely there. It turns negative, or doubtful, when the card may have
-gone unseen: from a hand onto the crisis, or from a deck into a hand. Memory errs only by forgetting.
+gone unseen: from a hand onto the crisis, or from a deck into a hand. Memory can only forget.
 """
 
 from turncoat.core.rules import clear, rule

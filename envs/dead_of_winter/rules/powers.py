@@ -152,7 +152,7 @@ def can_use(state: State, content: Content, who: int, index: int) -> bool:
 
 @rule
 def players_of(state: State, content: Content, seat: int, index: int) -> int:
-    """The survivors through whom a card or a basic action can be played, less those who are alike."""
+    """The survivors who can play a card or a basic action, less those for whom it is the same."""
     power, found = content.powers[index], 0
     personal = has(PERSONAL, power.does) or power.exposure > 0 or power.die == ATTACK_VALUE
     local = power.noise > 0 or (has(LOCAL, power.does) and not power.anywhere)

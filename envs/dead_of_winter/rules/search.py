@@ -157,7 +157,7 @@ def call_out(state: State, content: Content, log: Log, who: int, cards: int) -> 
 
 @rule
 def rescue(state: State, content: Content, log: Log, step: Step, item: int) -> None:
-    """Take the outsider, if any was chosen, and shuffle. All know that the rest are still inside."""
+    """Take the outsider, if any was chosen, and shuffle. All know that the rest are inside."""
     deck, shown = state.decks[step.place], step.extra
     for index in range(shown):
         forget_either(deck.shuffled_in, deck.cards[index])

@@ -203,7 +203,7 @@ def expose(state: State, content: Content, log: Log, who: int) -> None:
 
 @rule
 def expose_later(state: State, who: int, rolls: int) -> None:
-    """Roll exposure once the steps pushed after this are done, for as long as the survivor lives."""
+    """Roll exposure once the steps pushed after this are done, while the survivor lives."""
     if rolls > 0:
         push(state, Do.EXPOSE, state.survivors[who].owner, 0, who).count = rolls
 

@@ -89,7 +89,7 @@ def arrivals_at(entrance: int, count: int) -> int:
 
 @rule
 def capacity(state: State, content: Content, entrance: int) -> int:
-    """How many zombies an entrance takes without an overrun. A barricade stops one and frees a space."""
+    """How many zombies an entrance takes safely. A barricade stops one, and frees a space."""
     return free_spaces(state, content, entrance) + 2 * state.barricades[entrance]
 
 

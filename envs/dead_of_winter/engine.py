@@ -2,6 +2,7 @@
 
 from turncoat.core.engine import Engine
 from turncoat.dead_of_winter.actions import ACTION_NAMES
+from turncoat.dead_of_winter.bots.greedy import greedy
 from turncoat.dead_of_winter.content import Content, build_content
 from turncoat.dead_of_winter.observation import Observation
 from turncoat.dead_of_winter.observer import observe
@@ -37,6 +38,6 @@ ENGINE = Engine(
     reward=reward,
     role=role,
     summarise=summarise,
-    bots={},
+    bots={"greedy": greedy, "expert": greedy},
     traitor_options={"betrayer": "always"},
 )

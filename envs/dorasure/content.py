@@ -9,7 +9,7 @@ import numpy as np
 
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.errors import InputError, suggestion
-from turncoat.core.records import Array, Record, f32, flag, i8, i32, i64
+from turncoat.core.records import Array, Record, f32, flag, i8, i32, i64, u8
 from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, ROLLS, SITES, Board, Terrain, bit_set
 from turncoat.dorasure.options import DorasureOptions
 from turncoat.dorasure.pack import (
@@ -93,7 +93,7 @@ class Hex(Record):
     row: i8
     column: i8
     beside: i8
-    steps: Annotated[Array[i8], SITES]
+    steps: Annotated[Array[u8], SITES]
 
 
 class Reach(Record):
@@ -129,7 +129,7 @@ class Atlas(Record):
 
 
 class Content(Record):
-    """`flames` and `marks` have one bit for each such space. `party` is a sheet for each seat."""
+    """`flames`, `marks` and `quests_of_skill` are sets of bits. `party` has each seat's sheet."""
 
     easy: flag
     last_space: i8
@@ -141,6 +141,7 @@ class Content(Record):
     sheets: Annotated[Array[Sheet], MAX_SHEETS]
     quest_count: i8
     quests: Annotated[Array[Quest], MAX_QUESTS]
+    quests_of_skill: Annotated[Array[i32], len(Skill)]
     map: Atlas
 
 
@@ -225,6 +226,7 @@ def build_content(pack: DorasurePack, options: DorasureOptions) -> Content:
         content.sheets[number] = _sheet(hero)
     for number, quest in enumerate(pack.quests.values()):
         content.quests[number] = _quest(quest)
+        content.quests_of_skill[content.quests[number].skill] |= 1 << number
     sheets = list(content.sheets)[: content.sheet_count]
     moves = frozenset(values.move for sheet in sheets for values in sheet.at_xp)
     content.map = _atlas(pack.map.rows, moves)

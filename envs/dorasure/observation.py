@@ -5,7 +5,7 @@ from typing import Annotated
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.observations import Shown
 from turncoat.core.records import Array, Record, u8
-from turncoat.core.rules import count_bits, entry, lowest_bit, rule
+from turncoat.core.rules import copy, count_bits, entry, lowest_bit, rule
 from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, SITES
 from turncoat.dorasure.content import Ability, Content, Skill, Treasure
 from turncoat.dorasure.pack import MAX_DAMAGE, MAX_LIFE, MAX_SKILL, MAX_SPEND, MAX_TARGET
@@ -118,6 +118,12 @@ class Observation(Record):
 
 
 @rule
+def one_hot(field: Array[u8], place: int) -> None:
+    """Mark a place, unless it is negative. A branch here would be mispredicted half the time."""
+    field[max(place, 0)] = place >= 0
+
+
+@rule
 def to_next(spaces: int, position: int) -> int:
     ahead = spaces >> (position + 1)
     return lowest_bit(ahead) + 1 if ahead else 0
@@ -128,10 +134,8 @@ def observe_hero(state: State, content: Content, seat: int, seen: HeroObservatio
     hero = state.heroes[seat]
     now, gift = values(content, hero), content.sheets[hero.sheet].ability
     seen.alive, seen.on_turn = 1, seat == state.turn
-    if gift != Ability.NONE:
-        seen.ability[gift - 1] = 1
-    if hero.treasure >= Treasure.REROLL:
-        seen.treasure[hero.treasure - Treasure.REROLL] = 1
+    one_hot(seen.ability, gift - Ability.RETAINERS)
+    one_hot(seen.treasure, hero.treasure - Treasure.REROLL)
     seen.life, seen.wounds = hero.life, now.life - hero.life
     seen.resource, seen.resource_cap, seen.gold = hero.resource, now.resource_cap, hero.gold
     seen.combat, seen.harm = now.combat, hero.harm
@@ -141,8 +145,7 @@ def observe_hero(state: State, content: Content, seat: int, seen: HeroObservatio
         seen.move, seen.explore, seen.lore = now.move, now.explore, now.lore
         seen.adventure = adventure_dice(content, hero, hero.place)
         seen.trapped = hero.trapped_at != NO_SITE
-        for site in range(SITES):
-            seen.steps[site] = content.map.hexes[hero.place].steps[site]
+        copy(seen.steps, content.map.hexes[hero.place].steps)
 
 
 @rule
@@ -170,9 +173,8 @@ def observe_map(state: State, content: Content, seat: int, seen: Observation) ->
     seen.place[hero.place] = 1
     seen.move_dice[0], seen.move_dice[1], seen.move_dice[2] = useful_dice(state, NO_DIE)
     unseen = unseen_quests(state, content)
-    while unseen:
-        seen.unseen[content.quests[lowest_bit(unseen)].skill] += 1
-        unseen &= unseen - 1
+    for skill in range(len(seen.unseen)):
+        seen.unseen[skill] = count_bits(unseen & content.quests_of_skill[skill])
     ends = destinations(state, content) if state.question == Question.MOVE else 0
     for site in range(SITES):
         if state.sites[site].tile == Tile.SOLVED:

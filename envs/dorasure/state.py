@@ -5,7 +5,7 @@ from typing import Annotated
 
 from turncoat.core.engine import MAX_PLAYERS, Table
 from turncoat.core.records import Array, Record, flag, i8, i16
-from turncoat.core.rules import rule
+from turncoat.core.rules import lowest_bit, rule
 from turncoat.dorasure.board import MAX_MOVE, SITES
 
 HIDDEN = -1
@@ -208,10 +208,8 @@ def seat_after(state: State, seat: int, places: int) -> int:
 @rule
 def first_of(state: State, seats: int) -> int:
     """Of a set of seats that is not empty, the first in play order from the one on turn."""
-    seat = state.turn
-    while not seats >> seat & 1:
-        seat = seat_after(state, seat, 1)
-    return seat
+    ahead = seats >> state.turn << state.turn
+    return lowest_bit(ahead if ahead else seats)
 
 
 @rule

@@ -58,9 +58,8 @@ def total_of(dice: Roll) -> int:
 def adventure_dice(content: Content, hero: Hero, place: int) -> int:
     """D12: the hero's value for the terrain, or 0 where there is no adventure."""
     terrain = content.map.hexes[place].terrain
-    if terrain == Terrain.PLAINS:
-        return values(content, hero).plains
-    return values(content, hero).forest if terrain == Terrain.FOREST else 0
+    now = values(content, hero)
+    return now.plains * (terrain == Terrain.PLAINS) + now.forest * (terrain == Terrain.FOREST)
 
 
 @rule

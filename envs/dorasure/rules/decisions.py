@@ -2,7 +2,7 @@
 
 from turncoat.core.engine import Mask
 from turncoat.core.events import Log
-from turncoat.core.rules import entry, lowest_bit, rule
+from turncoat.core.rules import entry, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.rules.battle import reroll, set_six
@@ -18,28 +18,27 @@ from turncoat.dorasure.state import Question, State
 
 
 @rule
-def allow(mask: Mask, first: int, offsets: int) -> None:
-    """Allow a set of actions, given as one bit for each from `first` on."""
-    while offsets:
-        mask[first + lowest_bit(offsets)] = 1
-        offsets &= offsets - 1
+def allow(mask: Mask, first: int, end: int, offsets: int) -> None:
+    """Allow some of a run of actions, given as one bit for each from `first` on."""
+    for offset in range(end - first):
+        mask[first + offset] = offsets >> offset & 1
 
 
 @entry
 def write_mask(state: State, content: Content, mask: Mask) -> None:
     hero = state.heroes[state.seat]
     if state.question == Question.MOVE:
-        allow(mask, Action.MOVE_TO, destinations(state, content))
+        allow(mask, Action.MOVE_TO, Action.PRAY, destinations(state, content))
         mask[Action.PRAY] = may_pray(state, content)
     elif state.question == Question.ACT:
-        allow(mask, FIRST_DEED, deeds_at(state, content, hero.place))
+        allow(mask, FIRST_DEED, Action.JOIN, deeds_at(state, content, hero.place))
     elif state.question == Question.JOIN:
         mask[Action.JOIN] = 1
         mask[Action.STAY_OUT] = 1
     elif state.question == Question.BOOST:
-        allow(mask, Action.BOOST, (2 << spendable(hero)) - 1)
+        allow(mask, Action.BOOST, Action.DEFEND, (2 << spendable(hero)) - 1)
     elif state.question == Question.DEFEND:
-        allow(mask, Action.DEFEND, (2 << most_defence(hero)) - 1)
+        allow(mask, Action.DEFEND, Action.KEEP_ROLL, (2 << most_defence(hero)) - 1)
     elif state.question == Question.REROLL:
         mask[Action.KEEP_ROLL] = 1
         mask[Action.REROLL] = 1

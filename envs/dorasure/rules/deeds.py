@@ -30,13 +30,12 @@ def deeds_at(state: State, content: Content, place: int) -> int:
         return 0
     wild = spot.terrain == Terrain.PLAINS or spot.terrain == Terrain.FOREST
     deeds = deed_bit(Action.ADVENTURE) if wild else deed_bit(Action.REST)
+    face_down, face_up = 0, 0
     for site in range(SITES):
-        if spot.beside >> site & 1:
-            if state.sites[site].tile == Tile.FACE_DOWN:
-                deeds |= deed_bit(Action.INVESTIGATE + site)
-            elif state.sites[site].tile == Tile.FACE_UP:
-                deeds |= deed_bit(Action.CHALLENGE + site)
-    return deeds
+        face_down |= (state.sites[site].tile == Tile.FACE_DOWN) << site
+        face_up |= (state.sites[site].tile == Tile.FACE_UP) << site
+    deeds |= (spot.beside & face_down) * deed_bit(Action.INVESTIGATE)
+    return deeds | (spot.beside & face_up) * deed_bit(Action.CHALLENGE)
 
 
 @rule

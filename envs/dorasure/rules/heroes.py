@@ -2,7 +2,7 @@
 
 from turncoat.core.events import Log, emit
 from turncoat.core.rules import rule
-from turncoat.dorasure.content import Content, Skill, Values
+from turncoat.dorasure.content import Content, Values
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.state import NO_SITE, Hero, Reward, State
 
@@ -21,9 +21,7 @@ def ability(content: Content, hero: Hero) -> int:
 @rule
 def skill_dice(content: Content, hero: Hero, skill: int) -> int:
     now = values(content, hero)
-    if skill == Skill.COMBAT:
-        return now.combat
-    return now.explore if skill == Skill.EXPLORE else now.lore
+    return (now.combat, now.explore, now.lore)[skill]
 
 
 @rule

@@ -50,10 +50,10 @@ def destinations(state: State, content: Content, without: int = NO_DIE) -> int:
     """D9: the set of hexes where the move can end. Only the Town holds more than one hero."""
     taken = 0
     for seat in range(state.players):
-        if seat != state.turn:
-            taken |= 1 << state.heroes[seat].place
-    taken &= ~(1 << content.map.town)
-    return reach(state, content, without).anyhow[state.heroes[state.turn].place] & ~taken
+        taken |= 1 << state.heroes[seat].place
+    start = state.heroes[state.turn].place
+    taken &= ~(1 << content.map.town | 1 << start)
+    return reach(state, content, without).anyhow[start] & ~taken
 
 
 @rule

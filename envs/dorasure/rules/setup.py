@@ -35,8 +35,7 @@ def unseen_quests(state: State, content: Content) -> int:
     """The set of quests that have not been turned face up."""
     unseen = (1 << content.quest_count) - 1
     for site in state.sites:
-        if site.tile != Tile.FACE_DOWN:
-            unseen &= ~(1 << site.quest)
+        unseen &= ~((site.tile != Tile.FACE_DOWN) << max(site.quest, 0))
     return unseen
 
 

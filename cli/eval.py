@@ -16,7 +16,7 @@ _AGENT_HELP = (
     "sb3:model.zip or file.py:Class (the last two run code from the file)"
 )
 _PASSED_ON = (
-    *("role", "others", "games", "seed", "suite", "cross_play", "budget", "time_limit"),
+    *("role", "others", "games", "seed", "suite", "cross_play", "battles", "budget", "time_limit"),
     *("workers", "ray", "out", "resume", "overwrite", "csv", "replays", "keep"),
 )
 
@@ -43,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar=("NAME", "AGENT"),
         help="three or more training seeds of one method, for their interquartile mean",
     )
+    add("--battles", type=number, metavar="N", help="DORASURE: measure regret in N solved battles")
     add("--budget", type=number, metavar="N", help="search's effort at each decision")
     add("--time-limit", type=float, metavar="SECONDS", help="for each move of a file.py:Class bot")
 

@@ -15,6 +15,7 @@ from turncoat.evaluation.results import (
     Estimate,
     Matrix,
     Method,
+    Regret,
     Result,
     Results,
     Setting,
@@ -58,7 +59,9 @@ def conditions(plan: Plan) -> dict[str, Any]:
     }
 
 
-def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Results:
+def analyse(
+    plan: Plan, tallies: Sequence[Tally], known: dict[str, Any], regrets: list[Regret]
+) -> Results:
     """The results, from each match's tally and the `conditions` at the start."""
     names = [entrant.name for entrant in plan.entrants]
     played = [
@@ -70,8 +73,8 @@ def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Resu
     methods = {method: [names[number] for number in runs] for method, runs in plan.runs.items()}
     everyone = [totals for tally in tallies for totals in tally.agents]
     return Results(
-        kind="results",
-        format=1,
+        format="turncoat-results",
+        version=1,
         **known,
         results=[result for group in roles for result in _results(group)],
         by_players=[
@@ -92,6 +95,7 @@ def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Resu
             if set(runs) <= set(group.names)
         ],
         cross_play=list(_matrices(played, names)),
+        battle_regret=regrets,
         forfeited_games=sum(totals.outcomes[FORFEIT] for totals in everyone),
         forfeits=[forfeit for totals in everyone for forfeit in totals.forfeits],
     )

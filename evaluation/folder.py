@@ -13,14 +13,14 @@ from pydantic_core import to_jsonable_python
 
 from turncoat.core.errors import InputError
 from turncoat.core.files import read_json, write_file
-from turncoat.core.schema import Schema
+from turncoat.core.formats import check_format
+from turncoat.core.schema import Schema, validate
 from turncoat.evaluation import sheet
-from turncoat.evaluation.formats import opened
 from turncoat.evaluation.plan import Plan
 from turncoat.evaluation.results import MOST_BYTES, Results
 from turncoat.evaluation.tally import Tally
 
-FORMAT = 1
+VERSION = 1
 SAVE_SECONDS = 1
 PROGRESS, RESULTS, PAGE, GAMES, UNFINISHED_GAMES = FILES = (
     "progress.json",
@@ -34,8 +34,8 @@ PROGRESS, RESULTS, PAGE, GAMES, UNFINISHED_GAMES = FILES = (
 class Progress(Schema):
     """How far a run has got: its first `chunks` chunks gave these tallies and CSV bytes."""
 
-    kind: Literal["progress"]
-    format: Literal[1]
+    format: Literal["turncoat-progress"]
+    version: Literal[1]
     plan: dict[str, Any]
     chunks: Annotated[int, Field(ge=0, lt=2**62)]
     csv_bytes: Annotated[int, Field(ge=0)]
@@ -91,8 +91,8 @@ class Folder:
             with open(self.path / UNFINISHED_GAMES, "ab") as file:
                 os.fsync(file.fileno())
         progress = Progress(
-            kind="progress",
-            format=1,
+            format="turncoat-progress",
+            version=1,
             plan=self._identity,
             chunks=self.chunks,
             csv_bytes=self._size,
@@ -132,7 +132,9 @@ class Folder:
 
     def _resume(self) -> None:
         path = self.path / PROGRESS
-        progress = opened(Progress, read_json(path, MOST_BYTES), "progress", FORMAT, str(path))
+        document = read_json(path, MOST_BYTES)
+        check_format(document, str(path), "progress", VERSION)
+        progress = validate(Progress, document, str(path))
         if changed := [k for k, v in self._identity.items() if progress.plan.get(k) != v]:
             raise InputError(
                 f"{self.path} was started with different {' and '.join(changed)}: repeat its "

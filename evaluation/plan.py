@@ -15,9 +15,9 @@ from turncoat.core.game import Game
 from turncoat.core.schema import Schema
 from turncoat.core.search import MAX_BUDGET, SearchAgent
 from turncoat.evaluation.agents import Address, locate, playable_roles
-from turncoat.evaluation.formats import one_line
 from turncoat.evaluation.statistics import LEAST_RUNS
 from turncoat.evaluation.suite import Scenario, find_suite
+from turncoat.evaluation.text import one_line
 
 STRIDE = 1_000_003
 """The gap between the seeds of successive deals. Runs that start from different seeds below it
@@ -39,6 +39,7 @@ class Request(Schema):
     seed: Annotated[int, Field(ge=0, le=MOST_SEED)] | None = None
     suite: str | None = None
     cross_play: bool = False
+    battles: Annotated[int, Field(ge=2, le=100_000)] | None = None
     budget: Annotated[int, Field(ge=1, le=MAX_BUDGET)] | None = None
     time_limit: Annotated[float, Field(ge=0.001, le=86_400)] | None = None
     keep: Keep = "all"
@@ -102,6 +103,7 @@ class Plan:
     games: int
     suite: str | None
     runs: Mapping[str, Sequence[int]]
+    battle_game: Game | None
     keeps_rows: bool
     keeps_replays: bool
 
@@ -154,6 +156,7 @@ def make_plan(
         games,
         suite,
         groups,
+        _battle_game(game) if request.battles else None,
         keeps_rows,
         keeps_replays,
     )
@@ -221,6 +224,18 @@ def _cooperative(game: Game) -> Game:
     if "mode" not in game.options:
         raise InputError(f"{game.name} has no cooperative mode")
     return game.with_options(mode="cooperative")
+
+
+def _battle_game(game: Game) -> Game:
+    """Larger parties' battles are too big to solve, so two heroes stand in for them."""
+    if game.name != "dorasure":
+        raise InputError(f"only DORASURE has a battle: leave out --battles for {game.name}")
+    from turncoat.evaluation.battle import MOST_PLAYERS
+
+    if game.players <= MOST_PLAYERS:
+        return game
+    heroes = game.options["heroes"]
+    return game.with_options(players=2, heroes=heroes and heroes[:2])
 
 
 def _can_betray(game: Game) -> bool:

@@ -67,12 +67,17 @@ def generators_kept() -> Iterator[None]:
         np.random.set_state(numpy)
 
 
-def referee(state: State, seed: int, seated: Sequence[Agent]) -> tuple[list[int], Whistle | None]:
-    """Play on until the end or a forfeit, and return the actions taken."""
+def call_to_table(seated: Sequence[Agent], seed: int) -> None:
+    """Ready users' bots for the game with this seed. Their luck is not the deal's."""
     luck = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:4])
     for agent in dict.fromkeys(seated):
         if isinstance(agent, Refereed):
             agent.begin(luck)
+
+
+def referee(state: State, seed: int, seated: Sequence[Agent]) -> tuple[list[int], Whistle | None]:
+    """Play on until the end or a forfeit, and return the actions taken."""
+    call_to_table(seated, seed)
     actions: list[int] = []
     while not state.done:
         try:

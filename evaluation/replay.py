@@ -10,14 +10,15 @@ from pydantic import Field, StringConstraints
 
 from turncoat.core.errors import InputError
 from turncoat.core.files import parse_json, read_bytes, write_file
+from turncoat.core.formats import check_format
 from turncoat.core.game import Game
-from turncoat.core.schema import Schema
+from turncoat.core.schema import Schema, validate
 from turncoat.core.seeds import SEED_BITS, checked_seed
 from turncoat.core.state import State
-from turncoat.evaluation.formats import Line, Word, opened
 from turncoat.evaluation.summaries import summary_of
+from turncoat.evaluation.text import Line, Word
 
-FORMAT = 1
+VERSION = 1
 MOST_ACTIONS = 100_000
 
 
@@ -51,8 +52,8 @@ class Replay(Schema):
         result: `None` if the game was left unfinished.
     """
 
-    kind: Literal["replay"]
-    format: Literal[1]
+    format: Literal["turncoat-replay"]
+    version: Literal[1]
     game: Word
     options: dict[str, Any]
     content: dict[str, Any]
@@ -79,8 +80,8 @@ class Replay(Schema):
             seats.append(state.seat)
             state.step(action)
         replay = cls(
-            kind="replay",
-            format=1,
+            format="turncoat-replay",
+            version=1,
             game=game.name,
             options=game.options,
             content=game.changes,
@@ -168,7 +169,9 @@ def _prefixed(place: str) -> Iterator[None]:
 
 def parse_replay(data: bytes, origin: str = "the replay") -> Replay:
     """A verified replay from a file's bytes. No code from it is run, and no other file is read."""
-    replay = opened(Replay, parse_json(data, origin), "replay", FORMAT, origin)
+    document = parse_json(data, origin)
+    check_format(document, origin, "replay", VERSION)
+    replay = validate(Replay, document, origin)
     with _prefixed(f"{origin} does not verify"):
         replay.verify()
     return replay

@@ -8,11 +8,12 @@ from pydantic import Field, model_validator
 
 from turncoat.core.errors import InputError
 from turncoat.core.files import read_json, write_file
-from turncoat.core.schema import Schema
-from turncoat.evaluation.formats import Line, Word, opened
+from turncoat.core.formats import check_format
+from turncoat.core.schema import Schema, validate
 from turncoat.evaluation.plan import Purpose, RoleName
+from turncoat.evaluation.text import Line, Word
 
-FORMAT = 1
+VERSION = 1
 MOST_BYTES = 64 * 2**20
 
 Rate = Annotated[float, Field(ge=0, le=1)]
@@ -97,6 +98,23 @@ class Matrix(Schema):
         return self
 
 
+class Regret(Schema):
+    """DORASURE: the chance to win that an agent gives up in a battle, against exact best play.
+
+    Attributes:
+        best_win_rate: The chance to win the same battles under best play.
+        failure: Why there are no figures, if the agent failed to move.
+    """
+
+    agent: Line
+    players: Count
+    battles: Count
+    regret: float | None = None
+    interval: tuple[float, float] | None = None
+    best_win_rate: float | None = None
+    failure: Line | None = None
+
+
 class Forfeit(Schema):
     """A game of `agent`'s that ended because `by`, the agent itself or another, failed to move."""
 
@@ -138,8 +156,8 @@ class Results(Schema):
         forfeited_games: How many there were in all.
     """
 
-    kind: Literal["results"]
-    format: Literal[1]
+    format: Literal["turncoat-results"]
+    version: Literal[1]
     game: Word
     options: dict[str, Any]
     content_hash: Word
@@ -156,6 +174,7 @@ class Results(Schema):
     differences: list[Difference]
     methods: list[Method]
     cross_play: list[Matrix]
+    battle_regret: list[Regret]
     forfeited_games: Count
     forfeits: list[Forfeit]
 
@@ -179,4 +198,6 @@ class Results(Schema):
 
 def read_results(path: str | os.PathLike[str]) -> Results:
     """The results in a file that `--json` wrote."""
-    return opened(Results, read_json(path, MOST_BYTES), "results", FORMAT, str(path))
+    document = read_json(path, MOST_BYTES)
+    check_format(document, str(path), "results", VERSION)
+    return validate(Results, document, str(path))

@@ -37,6 +37,7 @@ def evaluate(
     seed: int | None = None,
     suite: str | None = None,
     cross_play: bool = False,
+    battles: int | None = None,
     runs: Mapping[str, Sequence[Any]] | None = None,
     budget: int | None = None,
     time_limit: float | None = None,
@@ -63,6 +64,7 @@ def evaluate(
         seed: The first deal's seed: 0 by default.
         suite: A fixed set of scenarios and seeds, such as `standard`.
         cross_play: Also play every agent against, and beside, every other.
+        battles: DORASURE: also measure each agent's regret in this many solved battles.
         runs: Methods by name, each with three or more agents from different training seeds.
         budget: For agents named `search`.
         time_limit: Seconds that a user's bot has for each move.
@@ -81,7 +83,7 @@ def evaluate(
     if resume and overwrite:
         raise InputError("give --resume or --overwrite, not both")
     plain: dict[str, Any] = {"role": role, "games": games, "seed": seed, "suite": suite}
-    plain |= {"cross_play": cross_play}
+    plain |= {"cross_play": cross_play, "battles": battles}
     plain |= {"budget": budget, "time_limit": time_limit, "keep": keep, "workers": workers}
     plan = make_plan(
         game if isinstance(game, Game) else Game(game),
@@ -101,7 +103,7 @@ def evaluate(
 
         if out is None:
             with outcomes(0) as coming:
-                return analyse(plan, _tally(plan, coming, csv), known)
+                return analyse(plan, _tally(plan, coming, csv), known, stage.regrets())
         folder = Folder(Path(out), plan, known)
         with folder.claimed(resume, overwrite):
             with outcomes(folder.chunks) as coming:
@@ -109,7 +111,7 @@ def evaluate(
                     folder.tallies[outcome.chunk.match] += outcome.tally
                     folder.add(outcome.rows)
             folder.save()
-            results = analyse(plan, folder.tallies, known)
+            results = analyse(plan, folder.tallies, known, stage.regrets())
             folder.finish(results)
             if csv is not None:
                 with replacing(csv) as draft:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from turncoat.core.game import Game
-from turncoat.evaluation.formats import one_line
 from turncoat.evaluation.matches import Played
 from turncoat.evaluation.plan import Match
 from turncoat.evaluation.seating import Part
 from turncoat.evaluation.summaries import counted_fields
 from turncoat.evaluation.tally import FORFEIT
+from turncoat.evaluation.text import one_line
 
 _COLUMNS = (
     *("match", "scenario", "players", "role", "agent", "partner", "others"),

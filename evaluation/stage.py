@@ -1,5 +1,6 @@
 """One process's share of an evaluation: it loads the agents and turns chunks into totals."""
 
+import dataclasses
 import functools
 import re
 from collections.abc import Iterator, Mapping
@@ -13,8 +14,9 @@ from turncoat.evaluation import sheet
 from turncoat.evaluation.agents import resolve
 from turncoat.evaluation.matches import Played, play_singly, play_together
 from turncoat.evaluation.plan import Chunk, Match, Plan
-from turncoat.evaluation.referee import Refereed
+from turncoat.evaluation.referee import Foul, Refereed, call_to_table, generators_kept
 from turncoat.evaluation.replay import Replay
+from turncoat.evaluation.results import Regret
 from turncoat.evaluation.seating import Part
 from turncoat.evaluation.tally import Tally, Totals
 
@@ -62,6 +64,28 @@ class Stage:
                 for replay in self._replays(match, played, names):
                     replays[f"{stem}-{replay.seed}.json"] = replay.to_json()
         return Outcome(chunk, Tally.of(totals, scores), b"".join(rows), replays)
+
+    def regrets(self) -> list[Regret]:
+        """Each agent's regret in the battle, if the plan asks for it."""
+        game, battles, found = self.plan.battle_game, self.plan.request.battles, []
+        if game is None or battles is None:
+            return []
+        from turncoat.evaluation.battle import battle_regret
+
+        seed = self.plan.matches[0].scenario.seed
+        for number, entrant in enumerate(self.plan.agents):
+            agent = self._agent(number, game)
+            try:
+                with generators_kept():
+                    call_to_table([agent], seed)
+                    figures = dataclasses.asdict(battle_regret(game, agent, battles, seed))
+                del figures["games"]
+            except Foul as foul:
+                figures = {"failure": str(foul)}
+            found.append(
+                Regret(agent=entrant.name, players=game.players, battles=battles, **figures)
+            )
+        return found
 
     def close(self) -> None:
         for agent in self._loaded.values():

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from turncoat.evaluation.formats import one_line
-from turncoat.evaluation.results import Matrix, Result, Results
+from turncoat.evaluation.results import Matrix, Regret, Result, Results
+from turncoat.evaluation.text import one_line
 
 _SHOWN_FORFEITS = 5
 _SHARES = ("traitor_present", "traitor_win_rate")
@@ -70,6 +70,7 @@ def tables(results: Results) -> list[Table]:
         _losses(results.results),
         *_averages(results.results),
         *map(_matrix, results.cross_play),
+        _regrets(results.battle_regret),
         _forfeits(results),
     ]
     return [table for table in found if table.rows]
@@ -156,6 +157,18 @@ def _matrix(matrix: Matrix) -> Table:
         for agent, cells in zip(matrix.rows, matrix.cells, strict=True)
     ]
     return Table(matrix.name, f"{title} in %", [corner, *matrix.columns], rows)
+
+
+def _regrets(regrets: Sequence[Regret]) -> Table:
+    def figures(found: Regret) -> list[str]:
+        if found.regret is None or found.interval is None or found.best_win_rate is None:
+            return ["", "", ""]
+        return [percent(found.best_win_rate), f"{100 * found.regret:.1f}", _range(found.interval)]
+
+    rows = [[r.agent, str(r.players), f"{r.battles:,}", *figures(r)] for r in regrets]
+    columns = ["agent", "heroes", "battles", "best play wins", "points lost", "95% interval"]
+    note = " ".join(f"{r.agent} failed to move: {r.failure}." for r in regrets if r.failure)
+    return Table("regret", "Regret in the battle", columns, rows, note=note)
 
 
 def _forfeits(results: Results) -> Table:

@@ -32,6 +32,11 @@ class Fragile(Dicey):
         return super().act(view)
 
 
+class Mute:
+    def act(self, view):
+        pass
+
+
 class Sleeper(First):
     def act(self, view):
         time.sleep(3600)

@@ -18,7 +18,8 @@ from tests.evaluation.hostages import hostage_in
 from tests.tables import both_games, game_at
 from turncoat.cli import main
 from turncoat.core.errors import InputError
-from turncoat.evaluation import evaluate, print_results, read_results
+from turncoat.evaluation import evaluate, print_results, read_results, resolve
+from turncoat.evaluation.battle import battle_regret
 from turncoat.evaluation.page import page
 from turncoat.evaluation.tables import headline, tables
 
@@ -38,7 +39,7 @@ def test_the_command_writes_what_it_prints(name, tmp_path, capsys):
     words = ["eval", name, "random", "expert", "--players", "3", "--games", "40", "--seed", "9"]
     assert main([*words, "--json", str(path)]) == 0
     found, printed = json.loads(path.read_text()), capsys.readouterr().out
-    assert (found["format"], found["options"]["players"]) == (1, 3)
+    assert (found["version"], found["options"]["players"]) == (1, 3)
     assert found["content_hash"] and found["versions"]["turncoat"]
     for result in found["results"]:
         assert result["interval"][0] <= result["win_rate"] <= result["interval"][1]
@@ -70,6 +71,19 @@ def test_bad_input_gives_status_2_before_any_game(words, message, tmp_path, monk
     assert message in printed.err
     assert not printed.out
     assert [path.name for path in tmp_path.iterdir()] == ["bots.py"]
+
+
+def test_battle_regret_is_reported_for_each_agent_that_can_move(capsys):
+    results = evaluate("dorasure", ["random", "expert", bots.Mute], games=1, battles=2)
+    careless, expert, mute = results.battle_regret
+    exact = battle_regret(
+        game := game_at("dorasure").with_options(players=2), resolve("random", game), 2
+    )
+    assert (careless.players, careless.regret) == (2, exact.regret)
+    assert careless.best_win_rate == expert.best_win_rate
+    assert mute.regret is None
+    print_results(results)
+    assert "Mute failed to move: an action is a whole number" in capsys.readouterr().out
 
 
 def test_users_words_stay_text_in_every_report(tmp_path, capsys):

@@ -1,0 +1,1 @@
+"""The page that `turncoat serve` shows, and its server."""

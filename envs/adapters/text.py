@@ -13,7 +13,9 @@ INSTRUCTION = 'Choose one move. You may reason first, but end with a line such a
 
 _READ_AT_MOST = 4000
 _MARKER = re.compile(r"\b(?:move|action|answer|choice)[\s\"'*_`]*(?:[:=]|\bis\b)\s*(?=(.*))", re.I)
-_NUMBERED = re.compile(r"\W*?(?:(?:move|action|option|number)\s*#?)?(-?\d{1,9})(?:\W*$|\W+\D)", re.I)
+_NUMBERED = re.compile(
+    r"\W*?(?:(?:move|action|option|number)\s*#?)?(-?\d{1,9})(?:\W*$|\W+\D)", re.I
+)
 _NEGATIONS = {"not", "never", "don", "won", "cannot", "shouldn"}
 
 
@@ -83,7 +85,9 @@ def _meanings(words: str, legal: dict[int, str], names: Sequence[str]) -> list[i
         several = re.match(r"\W*\d+\s*(?:,|or|and)\s*\d", words)
         return [] if several else _numbered(int(numbered[1]), legal)
     quoted = {form: a for a in legal for form in forms[a] if f" {form} " in f" {said} "}
-    longest = [form for form in quoted if not any(form in other for other in quoted.keys() - {form})]
+    longest = [
+        form for form in quoted if not any(form in other for other in quoted.keys() - {form})
+    ]
     if _NEGATIONS & set(said.split()) - set(" ".join(longest).split()):
         return []
     if longest:

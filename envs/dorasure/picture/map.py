@@ -134,12 +134,13 @@ def _quest(
     panel.label(x, y + 13 * zoom, check, 11 * zoom, colour, "middle", bold=True)
     tip += f": {name} ({quest_terms(quest)})."
     if site.progress:
-        panel.disc(x + 25 * zoom, y - 26 * zoom, 11 * zoom, art.STEEL, WHITE, 1.5)
-        marker = f"+{site.progress}"
-        panel.label(x + 25 * zoom, y - 26 * zoom, marker, 11 * zoom, WHITE, "middle", bold=True)
+        middle = x if site.reward == HIDDEN else x + 7 * zoom
+        panel.disc(middle, y + 26.5 * zoom, 7.5 * zoom, art.STEEL)
+        panel.label(middle, y + 26.5 * zoom, site.progress, 10 * zoom, WHITE, "middle", bold=True)
         tip += f" Progress {site.progress}."
     if site.reward != HIDDEN:
-        panel.glyph(art.REWARD_GLYPHS[site.reward], x, y + 27 * zoom, 13 * zoom, art.GOLD)
+        middle = x - 8 * zoom if site.progress else x
+        panel.glyph(art.REWARD_GLYPHS[site.reward], middle, y + 26 * zoom, 13 * zoom, art.GOLD)
         tip += f" Under it lies the {REWARDS[site.reward]}."
     return tip
 

@@ -44,6 +44,7 @@ export async function openLive(key, left) {
     showFrame(game, frame, choose);
     byId("story").append(...frame.news.map(storyLine));
     scrollStory();
+    byId("latest").textContent = byId("story").lastChild?.textContent ?? "";
     byId("hint").disabled = !frame.moves.length;
     byId("advice").hidden = Boolean(frame.ending);
     byId("review").hidden = !frame.ending;

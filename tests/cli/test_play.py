@@ -1,0 +1,67 @@
+import io
+import socket
+
+import pytest
+
+from tests.tables import both_games
+from turncoat.cli import main
+from turncoat.evaluation.replay import read_replay
+
+
+@pytest.fixture
+def play(monkeypatch, capsys):
+    def run(typed, *words):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        status = main(["play", *map(str, words)])
+        said = capsys.readouterr()
+        return status, said.out + said.err
+
+    return run
+
+
+@both_games
+def test_a_whole_game_tells_what_the_seat_saw_and_no_more(play, name, tmp_path):
+    file = tmp_path / "game.json"
+    status, said = play("1\n" * 5000, name, "--seat", 1, "--seed", 424242, "--save", file)
+    state = read_replay(file).verify()
+    assert status == 0
+    assert f"Seat 1 (person) {'wins' if state.rewards()[1] else 'loses'}." in said
+    assert said.count("424242") == 1
+    assert said.index("424242") > said.index("Seat 1 (person)")
+    seen, everything = set(state.history(1)), set(map(state.game.narrator.event, state.events()))
+    assert set(said.splitlines()) & everything | {""} == seen | {""}
+
+
+def test_mistakes_and_hints_cost_nothing_and_leaving_saves_the_game(play, tmp_path):
+    file = tmp_path / "game.json"
+    typed = "999\nfly away\nrules\nhint greedy\nhint nobody\n1\nquit\n"
+    status, said = play(typed, "dorasure", "--seat", "all", "--seed", 1, "--save", file)
+    replay = read_replay(file)
+    assert (status, len(replay.actions), said.count("Sorry")) == (0, 1, 3)
+    assert "greedy would choose" in said
+    assert replay.make_game().narrator.rules() in said
+
+    status, said = play("", "dorasure", "--save", file)
+    assert (status, read_replay(file)) == (2, replay)
+    assert "exists already" in said
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("dorasure --seat 4", "--seat is 0 to 3"),
+        ("dorasure --others random greedy", "give one, or 3"),
+        ("dorasure --seed -1", "a seed is"),
+        ("dead-of-winter --seat all", "only in a cooperative game"),
+    ],
+)
+def test_bad_flags_say_why(play, words, message):
+    status, said = play("", *words.split())
+    assert status == 2
+    assert message in said
+
+
+def test_serve_names_a_port_that_is_taken(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["serve", "--port", str(taken.getsockname()[1])]) == 2
+    assert "is in use" in capsys.readouterr().err

@@ -1,0 +1,163 @@
+"""The page in a real Chromium, against `turncoat serve` on loopback."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.tables import both_games
+from turncoat import Game
+from turncoat.evaluation.replay import Replay, read_replay
+
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+PATIENCE = 300_000
+"""In milliseconds. The first deal may have to compile the rules."""
+MARKUP = "<img src=x>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"the browser tests need one of {', '.join(names)} on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def address(browser, policies):
+    command = [sys.executable, "-m", "turncoat.cli", "serve", "--port", "0"]
+    command += [f"--agent={path}" for path in policies.values()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def page(browser, address):
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(PATIENCE)
+    page.complaints = complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    page.on("request", lambda r: r.url.startswith(address) or complaints.append(r.url))
+    page.goto(address)
+    yield page
+    page.close()
+    assert complaints == []
+
+
+def sees(locator, text):
+    expect(locator).to_contain_text(text, timeout=PATIENCE / 10)
+
+
+def deal(page, name, others="greedy"):
+    page.check(f"[value={name}]")
+    page.fill("[name=seed]", "5")
+    for seat in range(1, 4):
+        page.get_by_label(f"Who plays seat {seat}").select_option(others)
+    page.click("#start")
+    page.select_option("#pace", "0")
+
+
+def await_decision(page):
+    """Whether the person has a move to make, and not a finished game."""
+    page.wait_for_selector("#dock:not([aria-busy=true]) :is(button.move, #ending p)")
+    return page.locator("button.move").count() > 0
+
+
+def fits_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.set_viewport_size({"width": 1366, "height": 768})
+    return width <= 390
+
+
+@both_games
+def test_a_whole_game_is_played_by_clicking_and_then_replayed(page, name, policies, tmp_path):
+    deal(page, name)
+    assert await_decision(page)
+    assert fits_a_phone(page)
+    on_board = 0
+    while await_decision(page):
+        spots = page.locator(".spot[role=button]")
+        if on_board < 12 and spots.count():
+            on_board += 1
+            spots.last.click()
+            if page.locator("#menu").is_visible():
+                page.locator("#menu button").first.click()
+        else:
+            page.locator("button.move").first.click()
+    assert on_board >= 3
+    story = page.locator("#story li").all_text_contents()
+
+    page.click("#review")
+    with page.expect_download() as download:
+        page.click("#download")
+    download.value.save_as(file := tmp_path / "game.json")
+    replay = read_replay(file)
+    assert story == list(filter(None, replay.verify().history(0)))
+
+    page.get_by_text("New game").click()
+    page.set_input_files("#file", file)
+    steps, position = len(replay.actions), page.locator("#position")
+    page.select_option("#policy", policies[name])
+    expect(page.locator("figure")).to_have_count(1 if name == "dorasure" else 2, timeout=PATIENCE)
+    page.click("#next")
+    sees(position, f"1 / {steps}")
+    sees(page.locator(".move.chosen"), re.compile(r"played\d+%"))
+    page.fill("#scrub", "9")
+    sees(position, f"9 / {steps}")
+    truth = page.locator("#board").text_content()
+    page.select_option("#viewer", "2")
+    expect(page.locator("#board")).not_to_have_text(truth, timeout=PATIENCE / 10)
+    assert fits_a_phone(page)
+    page.locator("#caption").press("End")
+    sees(page.locator("#caption"), re.compile(re.escape(replay.result.outcome), re.IGNORECASE))
+
+
+def test_the_keyboard_plays_a_hint_and_a_reload_loses_nothing(page):
+    deal(page, "dorasure")
+    assert await_decision(page)
+    page.press("#hint", "Enter")
+    hex_name = re.search(r"[A-Z]\d", page.locator(".move.chosen").text_content())[0]
+    page.press(".spot.chosen", "Enter")
+    sees(page.locator("#story"), re.compile(f"Player 0 (moves from .. to|stays at) {hex_name}"))
+    assert await_decision(page)
+    expect(page.locator("button.move").first).to_be_focused()
+    before = page.locator("#board, #moves, #story").all_text_contents()
+    page.reload()
+    assert await_decision(page)
+    assert page.locator("#board, #moves, #story").all_text_contents() == before
+
+
+def test_names_from_a_replay_and_its_pack_stay_text(page, tmp_path):
+    game = Game("dorasure", {"heroes": {"ninja": {"title": MARKUP}}}, players=5)
+    Replay.record(game, 1, [], [MARKUP] * 5, MARKUP).save(file := tmp_path / "odd.json")
+    page.set_input_files("#file", file)
+    for part in ("#players", "#board", "#story", "#caption"):
+        sees(page.locator(part), MARKUP)
+    page.click("#show-text")
+    sees(page.locator("#reader"), MARKUP)
+    assert page.locator("img").count() == 1
+
+
+def test_a_file_that_is_no_replay_is_explained(page, tmp_path):
+    (file := tmp_path / "notes.json").write_text("{}")
+    page.set_input_files("#file", file)
+    sees(page.get_by_role("alert"), "not a Turncoat replay file")
+    assert "400" in page.complaints.pop()

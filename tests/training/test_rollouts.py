@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from tests.tables import game_at
+from tests.training.tiny import tiny, untrained
+from turncoat.core.engine import Role
+from turncoat.core.errors import InputError
+from turncoat.core.game import Game
+from turncoat.training.advantages import lambda_returns, trajectories
+from turncoat.training.league import League
+from turncoat.training.network import NO_TRAITOR
+from turncoat.training.policy import Policy
+from turncoat.training.rollouts import DECISION, LEARNER, play, play_here
+
+
+def match_of(game, role, **changes):
+    league = League(game, role, tiny(**changes))
+    networks = {role: untrained(game)[role] for role in league.roles}
+    return league.matches(networks, 0)[0]
+
+
+@pytest.mark.parametrize("table", ["kuhn", "winter"])
+def test_experience_is_each_seats_own_view_choice_and_final_reward(table):
+    game = game_at(table)
+    match = match_of(game, "both", games=20 if table == "kuhn" else 4, league={"current": 1})
+    experience, policy = play(match), Policy(match.players[LEARNER], sample=True)
+    identity = np.eye(game.observation_size, -(-game.observation_size // 64) * 64)
+    seen = experience.seen.times(identity, np.zeros(identity.shape[1]))[:, : len(identity)]
+    for number, seed in enumerate(match.seeds):
+        rows = list(np.flatnonzero(experience.decisions["game"] == number))
+        made, state = experience.decisions[rows], game.new(seed)
+        roles = state.roles()
+        while not state.done:
+            action = policy.act(state.view())
+            if len(state.legal_actions()) > 1:
+                row = rows.pop(0)
+                assert experience.decisions[["seat", "action"]][row].item() == (state.seat, action)
+                assert (seen[row] == state.observation()).all()
+                assert (experience.masks[row] == state.action_mask()).all()
+            state.step(action)
+        assert not rows
+        assert state.roles() == roles
+        for decision in made:
+            seat = int(decision["seat"])
+            assert (decision["reward"], decision["role"]) == (state.rewards()[seat], roles[seat])
+            case = (roles.index(1) - seat) % game.players if 1 in roles else NO_TRAITOR
+            assert decision["case"] == case
+
+
+def test_returns_never_cross_seats_and_pay_a_seat_that_did_not_move_last():
+    decisions = np.zeros(5, DECISION)
+    decisions["game"], decisions["seat"] = [0, 0, 0, 1, 1], [0, 0, 1, 0, 1]
+    values = np.array([0.1, 0.4, 0.9, 0.2, 0.3], np.float32)
+    rewards = np.array([1, 1, 0, 0, 1], np.float32)
+    returns = lambda_returns(trajectories(decisions), values, rewards, 0.75)
+    assert returns == pytest.approx([0.25 * 0.4 + 0.75 * 1, 1, 0, 0, 1])
+
+
+def test_splitting_a_match_changes_no_decision():
+    match = match_of(game_at("kuhn"), "both")
+    whole, split = play(match).decisions, play_here(match.split(5)).decisions
+    in_order = [each[np.argsort(each["game"], kind="stable")] for each in (whole, split)]
+    assert (in_order[0] == in_order[1]).all()
+
+
+@pytest.mark.parametrize("role", ["loyal", "traitor"])
+def test_one_role_learns_only_from_its_own_seats_and_meets_only_baselines(role):
+    match = match_of(game_at("winter"), role, games=6)
+    assert set(play(match).decisions["role"]) == {Role[role.upper()]}
+    assert {match.players[rival] for rival in match.cast[:, 1 - Role[role.upper()]]} <= {"expert", "greedy"}
+
+
+def test_the_league_deals_its_opponents_at_their_odds_on_seeds_beyond_evaluations():
+    game = game_at("kuhn")
+    league = League(game, "both", tiny(games=4000, snapshots=2, league={"current": 2, "past": 1, "expert": 1}))
+    versions = [untrained(game) for _ in range(4)]
+    for networks, progress in zip(versions, (0, 0.3, 0.6, 1), strict=True):
+        league.remember(networks, progress)
+    assert league.past == [versions[0], versions[2]]
+    (match,), (later,) = league.matches(versions[3], 0), league.matches(versions[3], 1)
+    assert (match.cast == LEARNER).any(axis=1).all()
+    shares = np.bincount(match.cast.max(axis=1), minlength=5) / 4000
+    assert dict(zip(league.names, shares, strict=True)) == pytest.approx(
+        {"current": 0.5, "past": 0.25, "random": 0, "greedy": 0, "expert": 0.25}, abs=0.03
+    )
+    assert match.players[1] in league.past
+    assert match.seeds.min() >= 2**62
+    assert not set(match.seeds) & set(later.seeds)
+
+
+def test_options_that_the_user_gave_come_before_the_mix():
+    recipe = tiny(mix=[{"players": 2}, {"players": 5, "difficulty": "easy"}])
+    for given, players in (({}, [2, 5]), ({"players": 4}, [4, 4])):
+        games = League(Game("dorasure", **given), "cooperative", recipe).games
+        assert [game.players for game in games] == players
+        assert games[1].options["difficulty"] == "easy"
+
+
+@pytest.mark.parametrize(
+    ("role", "changes", "message"),
+    [
+        ("both", {"league": {"expret": 1}}, "did you mean 'expert'"),
+        ("loyal", {"league": {"current": 1}}, "needs a baseline"),
+        ("both", {"mix": [{"player": 3}]}, "mix.*did you mean 'players'"),
+        ("both", {"mix": [{"players": 2}]}, "mix.*is cooperative"),
+        ("both", {"mix": [{"content": "other.toml"}]}, "game options only"),
+    ],
+)
+def test_a_recipe_that_does_not_fit_the_game_is_refused(role, changes, message):
+    with pytest.raises(InputError, match=message):
+        League(game_at("winter"), role, tiny(**changes))

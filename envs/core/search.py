@@ -1,34 +1,42 @@
 """The `search` agent: Monte Carlo search over the deals that fit a seat's view.
 
 Each sample is a resampled game, in which every candidate action is tried and `expert` then plays
-all seats to the end. Candidates meet the same deals and dice, the worse half is dropped each time
-the samples double, and the best replaces `expert`'s own choice only on clear evidence. The players
-in a sample see only their own views of it, so no rollout profits from knowing the deal.
+all seats for a while; the game's judge scores where that leads. Candidates meet the same deals and
+dice, the worse half is dropped each time the samples double, and the best replaces `expert`'s own
+choice only on evidence. The players in a sample see only their own views of it, so no rollout
+profits from knowing the deal.
 """
 
 import functools
 import math
 from typing import Any
 
-from turncoat.core.agents import Agent, CompiledAgent
-from turncoat.core.engine import Bot, C, Engine, Mask, S, whim_bits
+from turncoat.core.agents import Agent
+from turncoat.core.compiler.native import call
+from turncoat.core.engine import C, Engine, Mask, S, whim_bits
 from turncoat.core.errors import InputError
 from turncoat.core.events import Log
 from turncoat.core.game import Game
+from turncoat.core.judge import Judge, estimate, shipped_judge
 from turncoat.core.kernels import bot_rows, specialiser, steps
-from turncoat.core.records import Array, f64, i64
-from turncoat.core.rules import entry, local, local_floats, local_ints, rule, splitmix
+from turncoat.core.records import Array, Record, f64, i64
+from turncoat.core.rules import as_bytes, entry, local, local_floats, local_ints, rule, splitmix
 from turncoat.core.state import View, is_whole
 
-DEFAULT_BUDGET = 30_000
+DEFAULT_BUDGET = 4000
 MAX_BUDGET = 10**9
-FIRST_CUT = 8
-EVIDENCE = 1.5
-"""How many standard errors a candidate must be ahead of `expert`'s choice."""
+FIRST_CUT = 4
+
+
+class Effort(Record):
+    budget: i64
+    horizon: i64
+    evidence: f64
+    margin: f64
 
 
 @rule
-def _keep_better_half(candidates: Array[i64], count: int, gains: Array[f64]) -> int:
+def _keep_better_half(candidates: Array[i64], count: int, gains: Array[f64], squares: Array[f64]) -> int:
     """Sort the candidates, best first, and return how many stay."""
     for end in range(1, count):
         place = end
@@ -36,36 +44,45 @@ def _keep_better_half(candidates: Array[i64], count: int, gains: Array[f64]) -> 
             candidates[place], candidates[place - 1] = candidates[place - 1], candidates[place]
             place -= 1
     kept = (count + 1) // 2
-    while kept > 0 and gains[candidates[kept - 1]] < 0:
+    while kept > 0 and gains[candidates[kept - 1]] <= -math.sqrt(squares[candidates[kept - 1]]):
         kept -= 1
     return kept
 
 
 @functools.cache
-def search_bot(engine: Engine[Any, Any], budget: int) -> Bot[Any, Any]:
+def _searcher(engine: Engine[Any, Any]) -> Any:
     here, one = specialiser(engine), steps(engine)
-    imagine, fill_mask, advance, reward = one.imagine, one.fill_mask, one.advance, engine.reward
-    expert = engine.bots["expert"]
+    imagine, fill_mask, advance = one.imagine, one.fill_mask, one.advance
+    expert, observe, reward = engine.bots["expert"], engine.observe, engine.reward
     decide = bot_rows(engine, expert).decide
     state_class: Any = engine.state
+    observation: Any = engine.observation
     mask_holder, actions = one.mask_holder, len(engine.action_names)
 
     @here
     @rule
-    def rollout(view: S, content: C, log: Log, action: int, seed: int) -> tuple[float, int]:
-        """The deciding seat's reward in one sampled game, and how many decisions that took."""
+    def rollout(
+        view: S, content: C, log: Log, judge: Judge, horizon: int, action: int, seed: int
+    ) -> tuple[float, int]:
+        """The deciding seat's prospects in one sampled game, and how many decisions that took."""
         state, seen, mask = local(state_class), local(state_class), local(mask_holder).items
         imagine(content, state, view, view.seat, seed)
         state.bot_seed = seed >> 32
         advance(content, log, state, action)
-        while not state.done:
+        length = 1
+        while not state.done and length < horizon:
             fill_mask(content, mask, state)
             advance(content, log, state, decide(content, seen, state, mask))
-        return reward(state, content, view.seat), state.decisions - view.decisions
+            length += 1
+        if state.done:
+            return reward(state, content, view.seat), length
+        counts = local(observation)
+        observe(state, content, view.seat, counts)
+        return estimate(judge, as_bytes(counts)), length
 
     @here
     @entry
-    def search(view: S, content: C, mask: Mask) -> int:
+    def search(view: S, content: C, mask: Mask, judge: Judge, effort: Effort) -> int:
         usual = expert(view, content, mask)
         candidates, count = local_ints(actions), 0
         for action, legal in enumerate(mask):
@@ -74,25 +91,26 @@ def search_bot(engine: Engine[Any, Any], budget: int) -> Bot[Any, Any]:
                 count += 1
 
         log, gains, squares = local(Log), local_floats(actions), local_floats(actions)
-        key, samples, spent, cut = whim_bits(view), 0, 0, FIRST_CUT
-        while count > 0 and spent < budget:
-            seed = splitmix(key, samples)
-            base, length = rollout(view, content, log, usual, seed)
+        samples, spent, cut = 0, 0, FIRST_CUT
+        while count > 0 and spent < effort.budget:
+            seed = splitmix(whim_bits(view), samples)
+            base, length = rollout(view, content, log, judge, effort.horizon, usual, seed)
             spent += length
             for place in range(count):
                 action = candidates[place]
-                result, length = rollout(view, content, log, action, seed)
+                result, length = rollout(view, content, log, judge, effort.horizon, action, seed)
                 spent += length
                 gains[action] += result - base
                 squares[action] += (result - base) ** 2
             samples += 1
             if samples == cut:
-                count, cut = _keep_better_half(candidates, count, gains), 2 * cut
+                count, cut = _keep_better_half(candidates, count, gains, squares), 2 * cut
 
-        if _keep_better_half(candidates, count, gains) == 0:
+        if _keep_better_half(candidates, count, gains, squares) == 0:
             return usual
         best = candidates[0]
-        return best if gains[best] > EVIDENCE * math.sqrt(squares[best]) else usual
+        needed = effort.evidence * math.sqrt(squares[best]) + effort.margin * samples
+        return best if gains[best] > needed else usual
 
     return search
 
@@ -104,7 +122,12 @@ class SearchAgent(Agent):
         budget = DEFAULT_BUDGET if budget is None else budget
         if not (is_whole(budget) and 1 <= budget <= MAX_BUDGET):
             raise InputError(f"a search budget is from 1 to {MAX_BUDGET} (found {budget!r})")
-        self._compiled = CompiledAgent(search_bot(game.engine, int(budget)))
+        self._judge = shipped_judge(game.engine)
+        self._effort = effort = Effort()
+        effort.budget, effort.horizon, effort.evidence = int(budget), 8, 1.0
 
     def act(self, view: View) -> int:
-        return self._compiled.act(view)
+        if not view.legal_actions:
+            raise InputError(f"seat {view.seat} has nothing to decide")
+        game, search = view.game, _searcher(view.game.engine)
+        return call(search, view.record, game.content, view.action_mask, self._judge, self._effort)

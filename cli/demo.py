@@ -10,7 +10,13 @@ from turncoat.cli.flags import GAME_HELP, whole_number
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", metavar="GAME", nargs="?", default="dorasure", help=f"{GAME_HELP} (default: the first)")
+    add(
+        "game",
+        metavar="GAME",
+        nargs="?",
+        default="dorasure",
+        help=f"{GAME_HELP} (default: the first)",
+    )
     add("--steps", type=whole_number(1, 10**13), metavar="N", help="train for this many decisions")
     add("--games", type=whole_number(2, 10**6), default=2000, metavar="N", help="games per agent")
     add("--out", metavar="DIR", help="the run folder (default: a new one under runs/)")

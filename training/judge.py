@@ -30,7 +30,15 @@ BLUNDERS_A_GAME = 1.0
 LEARNING_RATE = 2e-3
 
 _TABLES: dict[str, list[dict[str, Any]]] = {
-    "dorasure": [{}, {"players": 2}, {}, {"players": 3}, {}, {"players": 5}, {"difficulty": "easy"}],
+    "dorasure": [
+        {},
+        {"players": 2},
+        {},
+        {"players": 3},
+        {},
+        {"players": 5},
+        {"difficulty": "easy"},
+    ],
     "dead-of-winter": [
         {"betrayer": "always"},
         {"mode": "cooperative"},

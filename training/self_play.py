@@ -200,7 +200,9 @@ class SelfPlayPPO(MaskablePPO):
         recipe, experience = self.recipe, self.experience
         made, masks = experience.decisions.take(rows), experience.masks.take(rows, axis=0)
         outputs = learner.actor(experience.seen.rows(rows))
-        choices = losses.Choices(outputs, masks, made["advice"], None if self.cloning else self._trust)
+        choices = losses.Choices(
+            outputs, masks, made["advice"], None if self.cloning else self._trust
+        )
         shares = torch.from_numpy(weights / weights.sum())
         terms = {"entropy": choices.entropy() @ shares}
         if recipe.imitates:

@@ -48,7 +48,9 @@ def estimate(judge: Judge, counts: Array[u8]) -> float:
         if count:
             weights = judge.first[index].values
             for unit in range(WIDE):
-                wide.values[unit] = single(wide.values[unit]) + single(count) * single(weights[unit])
+                wide.values[unit] = single(wide.values[unit]) + single(count) * single(
+                    weights[unit]
+                )
     copy(narrow, judge.second_bias)
     for index, value in enumerate(wide.values):
         weights, active = judge.second[index].values, single(max(value, 0.0))

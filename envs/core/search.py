@@ -36,7 +36,9 @@ class Effort(Record):
 
 
 @rule
-def _keep_better_half(candidates: Array[i64], count: int, gains: Array[f64], squares: Array[f64]) -> int:
+def _keep_better_half(
+    candidates: Array[i64], count: int, gains: Array[f64], squares: Array[f64]
+) -> int:
     """Sort the candidates, best first, and return how many stay."""
     for end in range(1, count):
         place = end

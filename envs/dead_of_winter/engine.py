@@ -2,6 +2,7 @@
 
 from turncoat.core.engine import Engine
 from turncoat.dead_of_winter.actions import ACTION_NAMES
+from turncoat.dead_of_winter.bots.expert import expert
 from turncoat.dead_of_winter.bots.greedy import greedy
 from turncoat.dead_of_winter.content import Content, build_content
 from turncoat.dead_of_winter.observation import Observation
@@ -38,6 +39,6 @@ ENGINE = Engine(
     reward=reward,
     role=role,
     summarise=summarise,
-    bots={"greedy": greedy, "expert": greedy},
+    bots={"greedy": greedy, "expert": expert},
     traitor_options={"betrayer": "always"},
 )

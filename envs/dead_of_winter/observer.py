@@ -123,7 +123,7 @@ def see_colony(state: State, content: Content, view: ColonyView) -> None:
         state.helpless,
         count_bits(state.dead),
     )
-    view.waste, view.waste_penalty = state.waste_count, waste_penalty(state, content)
+    view.waste, view.waste_penalty = state.waste_count, waste_penalty(content, state.waste_count)
     view.no_moves, view.no_feeding = bit(state.no_moves > 0), bit(state.no_feeding > 0)
     view.rulebook = bit(not content.profile.crisis_counts_quantity)
     view.cooperative = bit(content.cooperative)

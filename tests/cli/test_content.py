@@ -29,7 +29,10 @@ def test_an_exported_pack_is_the_shipped_game(name, tmp_path, capsys):
     assert main(["content", "export", name, path]) == main(["content", "check", path]) == 0
     assert "matches the shipped pack" in capsys.readouterr().out
     mine, shipped = Game(name, content=path), Game(name)
-    assert (mine.content_hash, bytes(mine.content)) == (shipped.content_hash, bytes(shipped.content))
+    assert (mine.content_hash, bytes(mine.content)) == (
+        shipped.content_hash,
+        bytes(shipped.content),
+    )
 
 
 def test_export_does_not_overwrite_unasked(tmp_path, capsys):

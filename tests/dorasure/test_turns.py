@@ -53,7 +53,9 @@ def walks(board, place, dice, wooded=False):
         if die >= LEAST_DIE.get(board.terrain[other], 7):
             rest = list(dice)
             rest.remove(die)
-            yield from walks(board, int(other), rest, wooded or board.terrain[other] == Terrain.FOREST)
+            yield from walks(
+                board, int(other), rest, wooded or board.terrain[other] == Terrain.FOREST
+            )
 
 
 def test_d8_every_roll_reaches_just_what_a_walk_step_by_step_does():

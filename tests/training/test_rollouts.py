@@ -67,12 +67,17 @@ def test_splitting_a_match_changes_no_decision():
 def test_one_role_learns_only_from_its_own_seats_and_meets_only_baselines(role):
     match = match_of(game_at("winter"), role, games=6)
     assert set(play(match).decisions["role"]) == {Role[role.upper()]}
-    assert {match.players[rival] for rival in match.cast[:, 1 - Role[role.upper()]]} <= {"expert", "greedy"}
+    assert {match.players[rival] for rival in match.cast[:, 1 - Role[role.upper()]]} <= {
+        "expert",
+        "greedy",
+    }
 
 
 def test_the_league_deals_its_opponents_at_their_odds_on_seeds_beyond_evaluations():
     game = game_at("kuhn")
-    league = League(game, "both", tiny(games=4000, snapshots=2, league={"current": 2, "past": 1, "expert": 1}))
+    league = League(
+        game, "both", tiny(games=4000, snapshots=2, league={"current": 2, "past": 1, "expert": 1})
+    )
     versions = [untrained(game) for _ in range(4)]
     for networks, progress in zip(versions, (0, 0.3, 0.6, 1), strict=True):
         league.remember(networks, progress)

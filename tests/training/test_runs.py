@@ -59,7 +59,9 @@ def test_another_seed_gives_another_run(unbroken, tmp_path):
 
 
 @pytest.mark.parametrize("updates", [0, 2, 14])
-def test_a_run_resumed_after_ctrl_c_ends_exactly_as_an_unbroken_one(unbroken, tmp_path, monkeypatch, updates):
+def test_a_run_resumed_after_ctrl_c_ends_exactly_as_an_unbroken_one(
+    unbroken, tmp_path, monkeypatch, updates
+):
     left = iter(range(updates))
 
     def interrupted(matches):
@@ -162,7 +164,9 @@ def test_the_stored_sample_run_can_be_extended(tmp_path):
     assert Run(folder).read_plan().recipe == longer
 
 
-def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(ray_cluster, tmp_path, monkeypatch):  # noqa: F811
+def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
+    ray_cluster, tmp_path, monkeypatch
+):  # noqa: F811
     game, recipe = game_at("dorasure"), tiny(steps=8000, checkpoint_seconds=0)
     train(game, tmp_path / "here", recipe=recipe, quiet=True)
     killed, save = [], Run.save

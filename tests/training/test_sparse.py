@@ -11,7 +11,9 @@ from turncoat.training.sparse import Sparse
 
 def observations(rows, width):
     random = np.random.default_rng(0)
-    counts = (random.integers(0, 9, (rows, width)) * (random.random((rows, width)) < 0.3)).astype("u1")
+    counts = (random.integers(0, 9, (rows, width)) * (random.random((rows, width)) < 0.3)).astype(
+        "u1"
+    )
     counts[0], counts[-1] = 0, 255
     scale = (1 / random.integers(1, 7, width)).astype(np.float32)
     return Sparse.of_counts(counts, scale), np.minimum(counts * scale, 1)
@@ -25,7 +27,10 @@ def test_products_equal_dense_ones():
     assert seen.times(weights, bias) == pytest.approx(dense @ weights + bias, abs=1e-4)
     assert seen.transposed_times(other) == pytest.approx(dense.T @ other, abs=1e-4)
     mean, variance = seen.column_moments()
-    assert (mean, variance) == (pytest.approx(dense.mean(0), abs=1e-5), pytest.approx(dense.var(0), abs=1e-5))
+    assert (mean, variance) == (
+        pytest.approx(dense.mean(0), abs=1e-5),
+        pytest.approx(dense.var(0), abs=1e-5),
+    )
 
 
 @pytest.mark.parametrize("shape", [(69, 64), (70, 65)])
@@ -41,7 +46,10 @@ def test_a_tower_has_the_outputs_and_gradients_of_its_dense_form():
     for depth, (weights, bias) in enumerate(zip(tower.weights, tower.biases, strict=True)):
         expected = (expected.relu() if depth else expected) @ weights + bias
     assert tower.frozen()(seen) == pytest.approx(expected.detach().numpy(), abs=1e-3)
-    gradients = (torch.autograd.grad(out.square().mean(), list(tower.parameters())) for out in (tower(seen), expected))
+    gradients = (
+        torch.autograd.grad(out.square().mean(), list(tower.parameters()))
+        for out in (tower(seen), expected)
+    )
     for found, wanted in zip(*gradients, strict=True):
         torch.testing.assert_close(found, wanted, atol=1e-4, rtol=1e-3)
 
@@ -56,7 +64,9 @@ def test_the_softmax_over_legal_actions_equals_a_masked_categorical(trust):
     logits = outputs[:, :-1].clone()
     if trust:
         logits[range(40), advice] += trust + outputs[:, -1]
-    expected = torch.distributions.Categorical(logits=logits.masked_fill(torch.tensor(masks == 0), -1e9))
+    expected = torch.distributions.Categorical(
+        logits=logits.masked_fill(torch.tensor(masks == 0), -1e9)
+    )
     choices = Choices(outputs, masks, advice, trust)
     torch.testing.assert_close(choices.log_prob(actions), expected.log_prob(torch.tensor(actions)))
     torch.testing.assert_close(choices.entropy(), expected.entropy())

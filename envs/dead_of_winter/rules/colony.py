@@ -61,11 +61,11 @@ def face_crisis(state: State, content: Content, log: Log) -> None:
 
 
 @rule
-def waste_penalty(state: State, content: Content) -> int:
-    """W24."""
+def waste_penalty(content: Content, cards: int) -> int:
+    """W24: the morale that a waste pile costs."""
     if content.profile.waste_per_ten:
-        return state.waste_count // WASTE_LIMIT
-    return 1 if state.waste_count > WASTE_LIMIT else 0
+        return cards // WASTE_LIMIT
+    return 1 if cards > WASTE_LIMIT else 0
 
 
 @rule
@@ -86,9 +86,14 @@ def eat(state: State, log: Log) -> None:
 
 
 @rule
-def zombies_due(state: State, place: int) -> int:
+def zombies_drawn(place: int, crowd: int) -> int:
     """W26: one for each survivor outside, and one for every two in the colony."""
-    return (people(state, place) + 1) // 2 if place == COLONY else people(state, place)
+    return (crowd + 1) // 2 if place == COLONY else crowd
+
+
+@rule
+def zombies_due(state: State, place: int) -> int:
+    return zombies_drawn(place, people(state, place))
 
 
 @rule
@@ -140,6 +145,6 @@ def colony_stage(state: State, content: Content, log: Log, step: Step) -> None:
         face_crisis(state, content, log)
     elif content.profile.order[stage - 1] == Chore.FOOD:
         eat(state, log)
-    elif waste_penalty(state, content) > 0:
+    elif waste_penalty(content, state.waste_count) > 0:
         emit(log, Saw.WASTE, NOBODY, state.waste_count)
-        change_morale(state, log, -waste_penalty(state, content))
+        change_morale(state, log, -waste_penalty(content, state.waste_count))

@@ -7,7 +7,7 @@ from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.answers import answer
-from turncoat.dead_of_winter.rules.board import clockwise, nth, rank_of
+from turncoat.dead_of_winter.rules.board import clockwise, nth, rank_of, relative
 from turncoat.dead_of_winter.rules.colony import colony_stage
 from turncoat.dead_of_winter.rules.crossroads import can_accept, check_crossroads
 from turncoat.dead_of_winter.rules.effects import chill_next, next_effect, pass_next
@@ -199,6 +199,22 @@ def chosen(state: State, step: Step, action: int) -> int:
     if first == Act.SURVIVOR and step.kind != Do.DRAFT:
         return nth(state.seats[lowest_bit(owners(state, step.options))].party, action - first)
     return action - first
+
+
+@rule
+def naming(state: State, step: Step, choice: int) -> int:
+    """The inverse of `chosen`. A survivor is named by its player first, if there are several."""
+    first = family(step.kind)
+    if choice == NONE:
+        return Act.PASS
+    if first == Act.PLAYER:
+        return first + relative(state, step.seat, choice)
+    if first == Act.SURVIVOR and step.kind != Do.DRAFT:
+        owner = state.survivors[choice].owner
+        if count_bits(owners(state, step.options)) > 1:
+            return Act.PLAYER + relative(state, step.seat, owner)
+        return first + rank_of(state.seats[owner].party, choice)
+    return first + choice
 
 
 @entry

@@ -3,7 +3,7 @@
 from turncoat.core.dice import below, roll
 from turncoat.core.events import Log, emit
 from turncoat.core.rules import clear, copy, count_bits, lowest_bit, rule
-from turncoat.dead_of_winter.content import BASIC_MOVE, Content
+from turncoat.dead_of_winter.content import BASIC_MOVE, Content, Power
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (
     change_helpless,
@@ -17,7 +17,14 @@ from turncoat.dead_of_winter.rules.cards import gain, lose_hand, shuffle_in
 from turncoat.dead_of_winter.rules.steps import NO_OR_YES, note, push
 from turncoat.dead_of_winter.rules.traits import bonus
 from turncoat.dead_of_winter.state import ALL_OBSERVERS, NONE, Do, State, Step, Stream
-from turncoat.dead_of_winter.vocabulary import COLONY, MAX_PARTY, Ability, Exposure, Trigger
+from turncoat.dead_of_winter.vocabulary import (
+    COLONY,
+    MAX_COUNT,
+    MAX_PARTY,
+    Ability,
+    Exposure,
+    Trigger,
+)
 
 
 @rule
@@ -257,13 +264,19 @@ def injured(state: State, survivors: int) -> int:
 
 
 @rule
+def tokens_healed(content: Content, power: Power) -> int:
+    """W12: how many tokens of one kind a cure removes at most."""
+    whole = power.does == Ability.HEAL and content.profile.medicine_heals_all
+    return MAX_COUNT if whole else power.amount
+
+
+@rule
 def choose_cure(state: State, content: Content, step: Step, patient: int) -> None:
     """W12: the player picks wounds or frostbite, if the patient has both."""
     survivor, power = state.survivors[patient], content.powers[step.power]
     options = (1 if survivor.wounds else 0) | (2 if survivor.frostbite else 0)
-    whole = power.does == Ability.HEAL and content.profile.medicine_heals_all
-    tokens = injuries(state, patient) if whole else power.amount
-    push(state, Do.HEAL_FROSTBITE, step.seat, options, patient).count = tally(0, tokens)
+    tokens = min(tokens_healed(content, power), injuries(state, patient))
+    push(state, Do.HEAL_FROSTBITE, step.seat, options, patient).count = tokens
     note(state, Trigger.HEAL, NONE, survivor.place)
 
 

@@ -115,7 +115,8 @@ def test_d19_another_hero_can_free_a_trapped_one_who_helps_nowhere_else():
     scene.paladin.trapped_at = 0
     fourth = scene.record.sites[3]
     fourth.quest, fourth.tile = list(scene.game.pack.quests).index("goblins"), Tile.FACE_UP
-    assert scene.start(Step.ACT).do("challenge_4", *totalling(0, 4)).lives == [6, 6]
+    scene.start(Step.ACT).do("challenge_4", *totalling(0, 4), *totalling(0, 2))
+    assert scene.lives == [6, 6]
     scene.put(gladiator="E2").challenge().do("stay_out", *totalling(3, 2))
     assert scene.paladin.trapped_at == NO_SITE
 

@@ -1,0 +1,135 @@
+"""Each crossroads card fires on its trigger, and each answer does what the card says."""
+
+import pytest
+
+from tests.dead_of_winter.scene import BLANK, LOCATIONS, NUMBER, PACK, Scene
+
+# What yes and no change. After `/` comes the result on a roll of 6, and before it, on a 1.
+CARDS = {
+    "a-scent-in-the-snow": ("hand+1 noise+2", ""),
+    "seed-potatoes": ("food+4 morale-1", "food-1 dice+1"),
+    "one-more-christmas": ("food-2 morale+1", ""),
+    "buried-treasure": ("hand+2 frostbite+1", ""),
+    "homework": ("dice-1 hand+1", "noise+1"),
+    "mystery-tins": ("food+3 wounds+7 / food+3", ""),
+    "a-voice-on-channel-nine": ("party+1 helpless+2 zombies+2", "morale-1"),
+    "the-regular": ("hand+1", ""),
+    "the-old-boiler": ("hand-1 waste-7", ""),
+    "the-turned-card": ("morale-1 /", ""),
+    "over-the-rooftops": ("zombies-2 wounds+2 / zombies-2", ""),
+    "deer-tracks": ("food+3 wounds+1 dice-1", ""),
+    "a-child-at-the-fence": ("helpless+1 morale+1 zombies+3", "wounds+1"),
+    "morning-drill": ("food-1 dice+2", ""),
+    "an-inventory": ("food-1", ""),
+    "the-jackknifed-rig": ("barricades+2 noise+2", ""),
+    "the-last-dose": ("hand-1 waste+1 wounds-2", ""),
+    "a-bad-batch": ("zombies-4 wounds+2 / zombies-4", ""),
+    "books-for-burning": ("wounds-2 morale-1", "frostbite+1"),
+    "roll-call": ("helpless+2 morale+1", "food-1"),
+    "the-figures-do-not-add-up": ("food+3 morale-1", "food-1"),
+    "load-bearing": ("barricades+2 wounds+1 / barricades+2", ""),
+    "the-talking-cure": ("dice-2 morale+1", ""),
+    "surgery-by-candlelight": ("wounds-1 zombies+2", ""),
+    "the-supply-drop": ("wounds+2 / food+3", ""),
+    "smoke-upstairs": ("party+1 wounds+2", "noise+1"),
+    "assembly": ("barricades+3 morale-1", ""),
+    "the-last-grenade": ("zombies-3", ""),
+    "the-prisoner": ("party+1 hand-2 / party+1", "noise+2"),
+    "a-speech": ("morale-1 / morale+1", ""),
+    "thin-ice": ("frostbite+1 /", "dice-1"),
+    "followed-home": ("", "zombies+3"),
+    "the-evidence-locker": ("hand+1 zombies+2 / hand+1", ""),
+    "the-walk-in-freezer": ("food+3 zombies+1", ""),
+    "the-gym": ("party+1 helpless+2", "morale-1 /"),
+    "the-falling-stacks": ("barricades+1 noise+2", ""),
+    "the-sealed-ward": ("hand+2 wounds+2 / hand+2", ""),
+    "the-leaking-pump": ("zombies-2 wounds+1 noise+1 / zombies-2 noise+1", ""),
+    "a-familiar-face": ("dice-1 frostbite+1 / dice-1", "morale-1 /"),
+    "under-the-rubbish": ("food+2 wounds+1 / food+2", "waste-2 zombies+1"),
+    "strangers-at-the-gate": ("food+3 helpless+2", ""),
+    "drawing-straws": ("helpless-2 morale-1 starvation-1", ""),
+    "caught-at-the-stores": ("", "hand-1"),
+    "the-weak-wall": ("barricades+2 frostbite+2 wounds+1", "zombies+2 /"),
+    "too-good-a-lure": ("zombies-3", ""),
+    "whiteout": ("still+1", "frostbite+1 /"),
+    "a-hidden-bite": ("hand-1 waste+1", "wounds+8 /"),
+    "a-test-shot": ("zombies-1 noise+2", ""),
+    "shared-needles": ("wounds+1 / wounds-1", ""),
+    "another-outcast": ("zombies+4 wounds+1", "hand+1"),
+}
+EXPOSING = {"the-regular", "followed-home", "the-walk-in-freezer"}
+
+
+def troubled(name):
+    """A table that meets the card's conditions, with its survivor alone in seat 0's party."""
+    card = PACK.crossroads[name]
+    who = card.survivor or "trainer"
+    outside = card.trigger == "search" or card.exiled or card.place == "outside"
+    place = card.place if card.place in LOCATIONS else "hospital" if outside else "colony"
+    scene = Scene().remove("farmer", "principal").add(who, 0, place).waste(8)
+    for seat in range(1, 4):
+        if len(scene.party(seat)) < 2:
+            scene.add("pilot", seat)
+    scene.set(morale=4, helpless=2, starvation=1, dead=1 << NUMBER.survivors["farmer"])
+    scene.set(rounds_left=2, unmet=1 << NUMBER.survivors["principal"])
+    scene.set(food=0 if name == "strangers-at-the-gate" else 5)
+    scene.zombies(colony=[2, 2, 2, 1, 1, 1], **dict.fromkeys(LOCATIONS, 2))
+    scene[who].wounds = scene[scene.party(2)[0]].wounds = 1
+    scene.record.seats[0].exiled = card.exiled
+    return scene.give("fuel", "medicine", "pistol", "outsider-1"), who, place
+
+
+def set_off(name):
+    scene, who, place = troubled(name)
+    trigger, rolls = PACK.crossroads[name].trigger, []
+    if trigger == "turn-start":
+        scene.record.crossroads.count = 0
+        scene.set(first_player=3, turns_taken=1).crossroads(name).record.crossroads.waiting = False
+        return scene.do("pass")
+    if trigger == "move":
+        place = "hospital" if PACK.crossroads[name].place == "everywhere" else place
+        scene.put("police-station", who)
+    scene.stack(place, "fuel")
+    entrance = "colony-4" if place == "colony" else place
+    actions = {
+        "turn-end": ["pass"],
+        "any-action": ["contribute", "item pistol"],
+        "move": ["item fuel", f"place {place}"],
+        "search": [f"search {who}", "item fuel"],
+        "kill": [f"attack {who}", *[f"entrance {entrance}"] * (place == "colony")],
+        "barricade": [f"barricade {entrance}"],
+        "clean": ["clean"],
+        "attract": ["attract", "entrance school", "entrance colony-6", "pass"],
+        "contribute": ["contribute", "item fuel"],
+        "equip": ["equip", "item pistol"],
+        "heal": ["item medicine", "player self"],
+        "recruit": ["item outsider-1"],
+    }[trigger]
+    if trigger == "kill" and who != "ninja":
+        rolls = [BLANK]
+    return scene.crossroads(name).do(*actions, rolls=rolls)
+
+
+@pytest.mark.parametrize("name", PACK.crossroads)
+def test_a_crossroads_card(name):
+    card = PACK.crossroads[name]
+    for answer, expected in zip(("yes", "no"), CARDS[name], strict=True):
+        for face, changes in zip((1, 6), expected.split("/"), strict=False):
+            scene = set_off(name)
+            assert scene.asked == (0, "vote" if card.vote else "crossroads")
+            scene.do(*[answer] * (3 if card.vote else 0))
+            before, rolled = scene.counts(), "/" in expected or (name in EXPOSING and answer == "yes")
+            scene.do(answer, rolls=[face] * rolled)
+            if scene.asked[1] == "discard":
+                scene.do(*scene.legal)
+            assert scene.since(before) == set(changes.split()), (answer, face)
+
+
+def test_a_card_waits_for_its_survivor_and_its_conditions():
+    assert Scene().crossroads("one-more-christmas").do("pass").asked == (1, "turn")
+    assert Scene().crossroads("the-weak-wall").zombies(colony=[3, 3, 2]).do("pass").asked[0] == 1
+
+
+def test_a_player_who_cannot_pay_in_secret_is_asked_all_the_same():
+    scene = Scene().give("outsider-1").crossroads("a-hidden-bite").do("item outsider-1")
+    assert (scene.asked, scene.legal) == ((0, "crossroads"), ["no"])

@@ -9,6 +9,7 @@ from turncoat.dead_of_winter.observation import Observation
 from turncoat.dead_of_winter.observer import observe
 from turncoat.dead_of_winter.options import WinterOptions
 from turncoat.dead_of_winter.pack import WinterPack
+from turncoat.dead_of_winter.picture import paint
 from turncoat.dead_of_winter.rules.flow import apply, reset, reward, role, write_mask
 from turncoat.dead_of_winter.secrets import conceal, redeal
 from turncoat.dead_of_winter.slots import PACK_FILE
@@ -41,4 +42,5 @@ ENGINE = Engine(
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
     traitor_options={"betrayer": "always"},
+    painter=paint,
 )

@@ -39,13 +39,13 @@ class WinterNarrator:
 
     def text(self, view: State, seat: int | None) -> str:
         lines = [] if seat is None else [f"You are {player(seat)}."]
-        lines += [*self._colony(view), "", *(self._place(view, place) for place in range(PLACES))]
+        lines += [*self._colony(view), "", *(self.place(view, place) for place in range(PLACES))]
         for other in range(view.players):
-            lines += ["", *self._player(view, other, seat)]
+            lines += ["", *self.player(view, other, seat)]
         past = [self._past(view, view.history[index], index) for index in range(view.round)]
         return "\n".join([*lines, "", *filter(None, past), *self._pending(view)])
 
-    def _progress(self, view: State, seat: int, goal: Goal) -> str:
+    def progress(self, view: State, seat: int, goal: Goal) -> str:
         needs = [goal.needs[index] for index in range(goal.count)]
         starting = not goal.no_starting_cards
         return listed(measure(view, self.content, seat, need, starting) for need in needs)
@@ -58,7 +58,7 @@ class WinterNarrator:
             f"Food {view.food} (the colony eats {food_needed(view)}). Starvation "
             f"{view.starvation}. Waste {view.waste_count}. Helpless {view.helpless}."
         )
-        progress = self._progress(view, view.first_player, goal)
+        progress = self.progress(view, view.first_player, goal)
         yield f"Main objective: {words.main_objective(view.objective)}. Now: {progress}."
         if view.round:
             needed = members(view).bit_count()
@@ -73,7 +73,7 @@ class WinterNarrator:
         if view.crossroads.waiting and waiting != HIDDEN:
             yield f"Crossroads card: {words.crossroads[waiting]}, when {words.trigger(waiting)}."
 
-    def _place(self, view: State, place: int) -> str:
+    def place(self, view: State, place: int) -> str:
         content, deck = self.content, view.decks[place]
         entrances = (
             "Z" * view.zombies[at]
@@ -83,10 +83,12 @@ class WinterNarrator:
             if has(entrances_of(1 << place), at)
         )
         name = self.words.places[place].capitalize()
-        line = f"{name}: {people(view, place)}/{content.survivor_spaces[place]} people [{'|'.join(entrances)}]"
+        crowd = f"{people(view, place)}/{content.survivor_spaces[place]} people"
+        line = f"{name}: {crowd} [{'|'.join(entrances)}]"
         if place == COLONY:
             return f"{line} (Z zombie, # barricade, . empty)"
-        line += f", noise {view.noise[place]}/{content.noise_spaces[place]}, {counted(deck.count, 'card')}"
+        line += f", noise {view.noise[place]}/{content.noise_spaces[place]}"
+        line += f", {counted(deck.count, 'card')}"
         known = [
             f"{at + 1}. {self._item(deck.cards[at])}" for at in range(deck.count) if deck.cards[at]
         ]
@@ -100,14 +102,14 @@ class WinterNarrator:
             return listed(self.words.card(pile.cards[index]) for index in range(pile.count))
         return counted(pile.count, "card")
 
-    def _character(self, who: int) -> str:
+    def character(self, who: int) -> str:
         card = self.content.characters[who]
         return (
             f"{self.words.survivors[who]} (influence {card.influence}, attack {card.attack}+, "
             f"search {card.search}+: {self.words.power(SURVIVOR_POWERS + who)})"
         )
 
-    def _survivor(self, view: State, who: int) -> str:
+    def survivor(self, view: State, who: int) -> str:
         survivor = view.survivors[who]
         gear = [view.gear[index] for index in range(view.gear_count)]
         notes: dict[str, object] = {
@@ -118,9 +120,9 @@ class WinterNarrator:
             "ability used": has(view.used, who),
         }
         held = [self._item(g.card) + " (used)" * g.used for g in gear if g.bearer == who]
-        return f"  - {self._character(who)}: {listed([*_noted(notes), *held])}"
+        return f"{self.character(who)}: {listed([*_noted(notes), *held])}"
 
-    def _player(self, view: State, seat: int, reader: int | None) -> Iterator[str]:
+    def player(self, view: State, seat: int, reader: int | None) -> Iterator[str]:
         me, words = view.seats[seat], self.words
         marks: dict[str, object] = {
             "you": seat == reader,
@@ -141,27 +143,30 @@ class WinterNarrator:
             doubt = " (or on the crisis)"
             yield f"  Known to hold: {listed(words.card(abs(c)) + doubt * (c < 0) for c in seen)}."
         for goal in (self.content.goals[index] for index in own_goals(view, seat) if index):
-            yield self._objective(view, seat, goal, reader in (seat, None))
+            yield self.objective(view, seat, goal, reader in (seat, None))
         if me.given.count:
             yield f"  On the crisis: {self._pile(me.given)}."
-        if conduct := self._conduct(view, seat):
+        if conduct := self.conduct(view, seat):
             yield f"  {conduct}"
         yield from (
-            self._survivor(view, who) for who in sorted(words.survivors) if has(me.party, who)
+            f"  - {self.survivor(view, who)}"
+            for who in sorted(words.survivors)
+            if has(me.party, who)
         )
         if view.round == 0 and reader in (seat, None):
             for slot, who in enumerate(me.secrets.offered):
-                yield f"  - {'kept' if has(me.secrets.kept, slot) else 'offered'}: {self._character(who)}"
+                status = "kept" if has(me.secrets.kept, slot) else "offered"
+                yield f"  - {status}: {self.character(who)}"
 
-    def _objective(self, view: State, seat: int, goal: Goal, in_view: bool) -> str:
+    def objective(self, view: State, seat: int, goal: Goal, in_view: bool) -> str:
         me = view.seats[seat]
         if not in_view and not view.done:
             return f"  Objective shown on exile: {self.words.goal(goal)}."
         counts = in_view and goal.count and (me.hand.count == 0 or me.hand.cards[0] != HIDDEN)
-        progress = f" Now: {self._progress(view, seat, goal)}." if counts else ""
+        progress = f" Now: {self.progress(view, seat, goal)}." if counts else ""
         return f"  Secret objective: {self.words.goal(goal)}.{progress}"
 
-    def _conduct(self, view: State, seat: int) -> str:
+    def conduct(self, view: State, seat: int) -> str:
         conduct, claimed = view.seats[seat].conduct, current(view).claimed[seat]
 
         def by_seat(counts: list[int]) -> str:
@@ -188,8 +193,9 @@ class WinterNarrator:
         )
         decks = {**self.words.places, COLONY: "starting"}
         bad = (f"{n} from the {decks[at]} deck" for at, n in enumerate(record.harmful_from) if n)
+        symbols = self.words.symbols(self.content.crisis_symbols[record.crisis])
         return (
-            f"Crisis {index + 1} ({self.words.symbols(self.content.crisis_symbols[record.crisis])}) "
+            f"Crisis {index + 1} ({symbols}) "
             f"{'struck' if record.failed else 'was averted'} at +{record.help} -{record.harm} of "
             f"{record.needed}: {listed(givers)}. Bad cards: {listed(bad)}."
         )

@@ -118,7 +118,10 @@ def test_a_crossroads_card(name):
             scene = set_off(name)
             assert scene.asked == (0, "vote" if card.vote else "crossroads")
             scene.do(*[answer] * (3 if card.vote else 0))
-            before, rolled = scene.counts(), "/" in expected or (name in EXPOSING and answer == "yes")
+            before, rolled = (
+                scene.counts(),
+                "/" in expected or (name in EXPOSING and answer == "yes"),
+            )
             scene.do(answer, rolls=[face] * rolled)
             if scene.asked[1] == "discard":
                 scene.do(*scene.legal)

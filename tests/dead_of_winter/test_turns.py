@@ -176,7 +176,8 @@ def test_w13_an_attack_takes_a_high_enough_die_kills_and_rolls_exposure():
 
 
 @pytest.mark.parametrize(
-    ("rules", "rolls", "hit"), [("wiki", [], True), ("rulebook", [3], True), ("rulebook", [4], False)]
+    ("rules", "rolls", "hit"),
+    [("wiki", [], True), ("rulebook", [3], True), ("rulebook", [4], False)],
 )
 def test_w13_an_assault_wounds_and_steals(rules, rolls, hit):
     scene = Scene(rules=rules).give("fuel", seat=2).put("school", "farmer", "nurse")
@@ -262,7 +263,9 @@ def test_w19_equipment_is_handed_off_in_one_place_once_a_turn():
     assert scene.record.gear[0].bearer == NUMBER.survivors["nurse"]
 
 
-@pytest.mark.parametrize(("rules", "hand", "food"), [("wiki", ["food-2"], 20), ("rulebook", [], 22)])
+@pytest.mark.parametrize(
+    ("rules", "hand", "food"), [("wiki", ["food-2"], 20), ("rulebook", [], 22)]
+)
 def test_w19_a_requested_card_is_given_or_refused(rules, hand, food):
     scene = Scene(rules=rules).give("food-2", "junk", seat=2).do("request food")
     assert scene.asked == (2, "give")

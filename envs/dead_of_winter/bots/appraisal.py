@@ -1,4 +1,4 @@
-"""Filling in the expert's prices. Morale and effort are worth most when they are about to run out."""
+"""Filling in the expert's prices. Morale and time are worth most when they are running out."""
 
 import math
 

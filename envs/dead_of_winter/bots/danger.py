@@ -9,7 +9,7 @@ from turncoat.dead_of_winter.rules.colony import NOISE_ROLL, zombies_drawn
 from turncoat.dead_of_winter.rules.crisis import current
 from turncoat.dead_of_winter.rules.survivors import health, injuries
 from turncoat.dead_of_winter.rules.traits import bonus
-from turncoat.dead_of_winter.rules.zombies import arrivals_at, capacity, free_spaces
+from turncoat.dead_of_winter.rules.zombies import arrivals_at, capacity
 from turncoat.dead_of_winter.state import State
 from turncoat.dead_of_winter.vocabulary import COLONY, PLACES, Ability, Change
 
@@ -106,11 +106,11 @@ def price_entrances(view: State, content: Content, weights: Weights, prices: Pri
 
 
 @rule
-def kill_worth(view: State, content: Content, prices: Prices, entrance: int) -> float:
-    """A kill also makes room for a barricade that is wanted."""
+def riddance(weights: Weights, prices: Prices, entrance: int) -> float:
+    """The worth of one zombie fewer at an entrance, however it goes."""
     wishes = prices.wishes
-    worth = prices.relief[entrance] + wishes.sample + wishes.zombie[place_of(entrance)]
-    return worth + (wishes.wall[entrance] if free_spaces(view, content, entrance) == 0 else 0.0)
+    room = weights.making_room * wishes.clear[entrance]
+    return prices.relief[entrance] + wishes.zombie[place_of(entrance)] + room
 
 
 @rule

@@ -5,7 +5,7 @@ from turncoat.dead_of_winter.bots.danger import (
     best_cure,
     death_cost,
     exposure_cost,
-    kill_worth,
+    riddance,
     wall_worth,
 )
 from turncoat.dead_of_winter.bots.dilemmas import recruit_worth
@@ -38,10 +38,10 @@ def attack_worth(
     place, entrances = view.survivors[who].place, with_zombies(view, reach(view, who, power))
     kills, best = min(power.amount, total(view.zombies, entrances)), HOPELESS
     while entrances:
-        best = max(best, kill_worth(view, content, prices, lowest_bit(entrances)))
+        best = max(best, prices.wishes.sample + riddance(weights, prices, lowest_bit(entrances)))
         entrances &= entrances - 1
     plain = prices.wishes.sample + prices.wishes.zombie[place]
-    worth = best + (kills - 1) * (plain + weights.volley * (best - plain)) + prices.work / 16
+    worth = best + (kills - 1) * (plain + weights.second * (best - plain)) + prices.work / 16
     rolls = exposure_rolls(view, content, who, power)
     if rolls:
         worth -= rolls * exposure_cost(view, content, weights, prices, who, place)
@@ -68,12 +68,8 @@ def landing_cost(
     if capacity(view, content, entrance) == 0:
         return 2 * abs(prices.death)
     cost = weights.herding * prices.relief[entrance] / min(weights.fading, 1.0)
-    return cost + prices.wishes.zombie[place_of(entrance)] + prices.wishes.wall[entrance]
-
-
-@rule
-def pulling_worth(prices: Prices, entrance: int) -> float:
-    return prices.relief[entrance] + prices.wishes.zombie[place_of(entrance)]
+    walls = max(prices.wishes.wall[entrance], prices.wishes.clear[entrance])
+    return cost + prices.wishes.zombie[place_of(entrance)] + weights.making_room * walls
 
 
 @rule
@@ -112,10 +108,10 @@ def attract_worth(
 ) -> float:
     sources, best = with_zombies(view, EVERYWHERE & ~(1 << place)), HOPELESS
     while sources:
-        best = max(best, pulling_worth(prices, lowest_bit(sources)))
+        best = max(best, riddance(weights, prices, lowest_bit(sources)))
         sources &= sources - 1
     first = best + lure_worth(view, content, weights, prices, place)
-    return first * (1 + weights.volley * (power.amount - 1))
+    return first * (1 + weights.second * (power.amount - 1))
 
 
 @rule
@@ -155,7 +151,7 @@ def deed_worth(
         return attack_worth(view, content, weights, prices, who, power)
     if does == Ability.BARRICADE:
         first = best_wall(view, content, prices, 1 << place)[1]
-        return first * (1 + weights.volley * (amount - 1))
+        return first * (1 + weights.second * (amount - 1))
     if does == Ability.CLEAN:
         after = waste_cost(content, weights, prices, max(view.waste_count - amount, 0))
         return waste_cost(content, weights, prices, view.waste_count) - after

@@ -7,7 +7,7 @@ from turncoat.dead_of_winter.bots.appraisal import appraise
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider
 from turncoat.dead_of_winter.bots.replies import reply
 from turncoat.dead_of_winter.bots.turns import take_turn
-from turncoat.dead_of_winter.bots.weights import Weights, set_weights
+from turncoat.dead_of_winter.bots.weights import Weights, set_weights, turn_coat
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import DRAFT_OFFER, Do, State
@@ -51,4 +51,6 @@ def decide(view: State, content: Content, weights: Weights, mask: Mask) -> int:
 def expert(view: State, content: Content, mask: Mask) -> int:
     weights = local(Weights)
     set_weights(weights)
+    if view.seats[view.seat].secrets.betrayer:
+        turn_coat(weights)
     return decide(view, content, weights, mask)

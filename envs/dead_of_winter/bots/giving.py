@@ -18,7 +18,7 @@ from turncoat.dead_of_winter.vocabulary import Symbol
 
 @rule
 def contribution(view: State, content: Content, weights: Weights, prices: Prices) -> int:
-    """The next card for the crisis, or `NONE`: the cheapest, if giving some of the cheapest pays."""
+    """The cheapest card for the crisis, if it pays to give some of the cheapest; or `NONE`."""
     hand, choice = view.seats[view.seat].hand, local(Choice)
     first, given, added, cost = NONE, 0, 0, 0.0
     before = crisis_prospect(content, weights, prices, 0, prices.supply)

@@ -30,7 +30,7 @@ def first_legal(mask: Mask, start: int, end: int) -> int:
 
 @rule
 def crisis_card(view: State, content: Content) -> int:
-    """A worker gives until there is a card for each player; a saboteur spoils with its first cards."""
+    """A worker gives until there is a card for each player; a saboteur gives two bad ones."""
     hand, saboteur = view.seats[view.seat].hand, is_saboteur(view)
     given = total(current(view).given, members(view))
     if not saboteur and given >= count_bits(members(view)):

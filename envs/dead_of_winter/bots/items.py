@@ -86,7 +86,7 @@ def keeping(view: State, content: Content, weights: Weights, prices: Prices, car
     cost = max(cost, donation_worth(view, content, prices, card))
     if counts_for_own(content, prices, card):
         cost += prices.wishes.keep[content.cards[card].symbol]
-    return cost
+    return cost - (weights.facade if prices.wishes.fresh_only else 0.0)
 
 
 @rule

@@ -21,8 +21,9 @@ class Wishes(Record):
         fresh_only: Starting cards do not count for those two.
         spare: Own survivors whose death is worth `riddance`. The death of the `precious` would
             undo a need, and costs `bereavement`.
-        scar: A wound on an own survivor, while one is wanted. `blemish` is its cost, if none may be.
+        scar: An own survivor's wound, while one is wanted. `blemish` is its cost otherwise.
         food_goal: Food that must be left after eating; `food` is a unit of it.
+        wall: One more barricade, by entrance. `clear` is one zombie fewer, to make room for it.
         zombie: The cost of one more, by place.
     """
 
@@ -47,6 +48,7 @@ class Wishes(Record):
     food_goal: i64
     food: f64
     wall: Annotated[Array[f64], ENTRANCES]
+    clear: Annotated[Array[f64], ENTRANCES]
     zombie: Annotated[Array[f64], PLACES]
     search: Annotated[Array[f64], PLACES]
     vendetta: flag
@@ -67,7 +69,7 @@ class Prices(Record):
         finding: One more point for it, found now.
         meal: Food added to the supply now. `forage` is food found.
         relief: One more zombie that an entrance can take.
-        searches: A search, by place, once `surveyed`. `searches_later` leaves out this round's needs.
+        searches: A search, by place, once `surveyed`. `searches_later` is one in a later round.
     """
 
     later: i64

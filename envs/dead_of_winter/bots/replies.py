@@ -16,7 +16,7 @@ from turncoat.dead_of_winter.bots.danger import (
     best_cure,
     cure_worth,
     death_cost,
-    kill_worth,
+    riddance,
     wall_worth,
     wound_cost,
 )
@@ -24,7 +24,6 @@ from turncoat.dead_of_winter.bots.deeds import (
     deed_worth,
     landing_cost,
     lure_worth,
-    pulling_worth,
     wanted_face,
 )
 from turncoat.dead_of_winter.bots.dilemmas import outcome_worth, recruit_worth
@@ -148,7 +147,7 @@ def entrance_merit(
     view: State, content: Content, weights: Weights, prices: Prices, step: Step, entrance: int
 ) -> float:
     if step.kind == Do.KILL:
-        return kill_worth(view, content, prices, entrance)
+        return riddance(weights, prices, entrance)
     if step.kind == Do.BUILD:
         return wall_worth(prices, entrance)
     if wants_collapse(view, content):
@@ -156,7 +155,7 @@ def entrance_merit(
             return 1 / (1 + people(view, place_of(entrance)))
         return -float(pulls_to_kill(view, content, entrance))
     if step.kind == Do.PULL:
-        return pulling_worth(prices, entrance) + lure_worth(
+        return riddance(weights, prices, entrance) + lure_worth(
             view, content, weights, prices, step.place
         )
     return -landing_cost(view, content, weights, prices, entrance)

@@ -61,7 +61,8 @@ def errands(view: State, weights: Weights, prices: Prices, place: int) -> float:
     """What the objectives want built at a place."""
     entrances, best = entrances_of(1 << place), 0.0
     while entrances:
-        best = max(best, prices.wishes.wall[lowest_bit(entrances)])
+        entrance = lowest_bit(entrances)
+        best = max(best, prices.wishes.wall[entrance], prices.wishes.clear[entrance])
         entrances &= entrances - 1
     return weights.errand * best * (min(dice_from(view.seats[view.seat], 1), 2) + 0.5)
 

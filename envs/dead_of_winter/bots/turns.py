@@ -187,7 +187,7 @@ def hand_over(view: State, content: Content, weights: Weights, prices: Prices, m
 
 @rule
 def speak(view: State, content: Content, weights: Weights, prices: Prices, mask: Mask) -> int:
-    """Claims, suspicion and accusation, and then the end of the turn. A betrayer's cards are good."""
+    """Claims, suspicion and accusation, then the end of the turn. A betrayer claims to help."""
     player = view.seats[view.seat]
     claim = min(max(pile_worth(view, content, player.given), player.given.count), TOP_CLAIM)
     lacking = prices.short > 0 and (prices.held == 0 or player.secrets.betrayer)

@@ -67,6 +67,8 @@ class Weights(Record):
     bulk: f64  # Each further unit of a card's quantity
     clearing: f64  # A kill with no other purpose, in dice
     volley: f64  # Each further kill of one attack, as a share of the first
+    second: f64  # Each further kill, barricade or pull of one action now, likewise
+    making_room: f64  # A space for a barricade that is wanted, as a share of that barricade
     safety: f64  # An exposure roll that a weapon spares, in a game of kills
     arsenal: f64  # How fast a weapon's worth falls with those equipped
     at_once: f64  # The rounds of use that a new card has in this one
@@ -129,6 +131,7 @@ class Weights(Record):
     cover: f64  # Scales the worth of effort while the main objective is far off
     obstruction: f64  # Scales its cost when the main objective is near
     brink: f64  # The rounds of effort within which it is near
+    facade: f64  # Being seen to give up a card
     pillage: f64  # A stolen card, as a share of a step
     exposure: f64  # The suspicion that a theft or an assault costs
     daring: f64  # Morale that a strike may fall short by
@@ -195,6 +198,8 @@ def set_weights(weights: Weights) -> None:
     weights.bulk = 0.252
     weights.clearing = 0.461
     weights.volley = 0.149
+    weights.second = 0.5
+    weights.making_room = 0.8
     weights.safety = 0.657
     weights.arsenal = 0.265
     weights.at_once = 0.365
@@ -249,6 +254,7 @@ def set_weights(weights: Weights) -> None:
     weights.cover = 0.14
     weights.obstruction = 0.479
     weights.brink = 0.203
+    weights.facade = 0.05
     weights.pillage = 0.255
     weights.exposure = 0.606
     weights.daring = 0.295
@@ -322,3 +328,9 @@ def set_weights(weights: Weights) -> None:
     weights.talent[Ability.UNAPPETISING] = 0.0795
     weights.talent[Ability.EXTRA_DIE] = 1.18
     weights.talent[Ability.MIMIC] = 0.296
+
+
+@rule
+def turn_coat(weights: Weights) -> None:
+    """Where the betrayer's judgement differs."""
+    weights.travel = 1.0

@@ -10,14 +10,24 @@ from turncoat.dead_of_winter.rules.board import (
     has,
     members,
     most_influential,
+    place_of,
     places_of,
     total,
 )
+from turncoat.dead_of_winter.rules.colony import zombies_due
 from turncoat.dead_of_winter.rules.goals import measure, own_goals, shortfall, target
 from turncoat.dead_of_winter.rules.search import stocked_locations
 from turncoat.dead_of_winter.rules.traits import count_equipped
+from turncoat.dead_of_winter.rules.zombies import arrivals_at, free_spaces
 from turncoat.dead_of_winter.state import NONE, State
-from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, ENTRANCES, PLACES, Measure, Symbol
+from turncoat.dead_of_winter.vocabulary import (
+    ANY_SYMBOL,
+    COLONY_ENTRANCES,
+    ENTRANCES,
+    PLACES,
+    Measure,
+    Symbol,
+)
 
 
 @rule
@@ -56,23 +66,40 @@ def fortress(view: State, places: int) -> int:
 
 
 @rule
-def wish_for_walls(view: State, need: Need, worth: float, wishes: Wishes) -> None:
-    entrances = entrances_of(need.places)
+def walls_lacking(view: State, need: Need, short: int, entrance: int) -> int:
+    """How many more barricades a need could use at an entrance, or -1 if none counts there."""
+    place = place_of(entrance)
+    if not has(need.places, place):
+        return -1
     if need.measure == Measure.BARRICADES_AT_ONE:
-        entrances = entrances_of(1 << fortress(view, need.places))
-    elif need.measure == Measure.BARRICADED_ENTRANCES:
-        for entrance in range(ENTRANCES):
-            if view.barricades[entrance] >= need.each:
-                entrances &= ~(1 << entrance)
-    elif need.measure == Measure.BARRICADED_PLACES:
-        for place in range(PLACES):
-            if total(view.barricades, entrances_of(1 << place)) >= need.each:
-                entrances &= ~entrances_of(1 << place)
-    raise_all(wishes.wall, entrances, worth)
+        return short if place == fortress(view, need.places) else -1
+    if need.measure == Measure.BARRICADED_ENTRANCES:
+        return need.each - view.barricades[entrance]
+    if need.measure == Measure.BARRICADED_PLACES:
+        return need.each - total(view.barricades, entrances_of(1 << place))
+    return min(short, 2 if short > COLONY_ENTRANCES else 1)
 
 
 @rule
-def wish_on_board(view: State, need: Need, short: int, worth: float, wishes: Wishes) -> None:
+def wish_for_walls(
+    view: State, content: Content, need: Need, short: int, worth: float, wishes: Wishes
+) -> None:
+    """A barricade lasts only where the zombies due find empty spaces."""
+    for entrance in range(ENTRANCES):
+        lacking = walls_lacking(view, need, short, entrance)
+        if lacking >= 0:
+            due = arrivals_at(entrance, zombies_due(view, place_of(entrance)))
+            spare = free_spaces(view, content, entrance) - due
+            if lacking > 0:
+                wishes.wall[entrance] += worth if spare > 0 else worth / 4
+            if spare < lacking:
+                wishes.clear[entrance] += worth
+
+
+@rule
+def wish_on_board(
+    view: State, content: Content, need: Need, short: int, worth: float, wishes: Wishes
+) -> None:
     """Pursue a need that is about the colony or the places, and is `short` of being met."""
     what = need.measure
     if what == Measure.SAMPLES:
@@ -89,7 +116,7 @@ def wish_on_board(view: State, need: Need, short: int, worth: float, wishes: Wis
         wishes.helpless += worth
         wishes.recruit += worth if what == Measure.POPULATION else 0.0
     elif what >= Measure.BARRICADES and need.places:
-        wish_for_walls(view, need, worth, wishes)
+        wish_for_walls(view, content, need, short, worth, wishes)
 
 
 @rule
@@ -123,8 +150,8 @@ def wish_for_main(
         elif need.measure == Measure.UNARMED_PLAYERS:
             if count_equipped(view, content, view.seats[view.seat].party, 1 << Symbol.WEAPON) == 0:
                 wishes.equip[Symbol.WEAPON] += worth
-        elif short > 0 or need.measure == Measure.ZOMBIES:
-            wish_on_board(view, need, short, worth, wishes)
+        elif short > 0 or need.measure >= Measure.ZOMBIES:
+            wish_on_board(view, content, need, short, worth, wishes)
 
 
 @rule
@@ -191,8 +218,8 @@ def wish_for_own(
             wishes.blemish -= worth if margin == 0 else 0.0
         elif what == Measure.BETRAYER_AT_LARGE:
             wishes.vendetta = count > 0
-        elif margin < 0:
-            wish_on_board(view, need, -margin, worth, wishes)
+        elif margin < 0 or (margin == 0 and what >= Measure.BARRICADES):
+            wish_on_board(view, content, need, -margin, worth, wishes)
     wishes.bereavement = cling
 
 

@@ -16,7 +16,7 @@ FEWEST_GAMES = 16
 
 @contextlib.contextmanager
 def collector(address: str) -> Iterator[Collector]:
-    """Spread matches over the cluster's processors. Ray plays a lost task again, to the same end."""
+    """Spread matches over the cluster. Ray plays a lost task again, to the same end."""
     with connected(address):
         task = ray.remote(num_cpus=1, max_retries=RETRIES)(play)
 

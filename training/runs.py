@@ -17,13 +17,14 @@ from pydantic import Field
 
 from turncoat.core.errors import InputError
 from turncoat.core.files import read_json, write_file
+from turncoat.core.formats import check_format
 from turncoat.core.game import Game
 from turncoat.core.schema import Name, Schema, validate
 from turncoat.training.policy import POLICY_FILE
 from turncoat.training.policy_file import About, layout_hash, network_of, tensors_of, write_policy
 from turncoat.training.recipe import Recipe
 from turncoat.training.self_play import SelfPlayPPO
-from turncoat.training.tensors import check_format, read_tensors, write_tensors
+from turncoat.training.tensors import read_tensors, write_tensors
 
 VERSION = 1
 PLAN_FILE, CHECKPOINT_FILE, PROGRESS_FILE = "run.json", "checkpoint.safetensors", "progress.csv"

@@ -1,4 +1,4 @@
-"""Training speed beside stock MaskablePPO over `DummyVecEnv`, with the same network and settings."""
+"""Training speed beside stock MaskablePPO over `DummyVecEnv`, with like network and settings."""
 
 import time
 from typing import Any
@@ -59,7 +59,7 @@ def _timed(model: MaskablePPO, seconds: float) -> _Stopwatch:
 def compare(game: Game, seconds: float) -> dict[str, Any]:
     """Both trainers' steps per second of one core, from random weights, playing every seat.
 
-    Stock's count includes decisions with one legal action. Ours plays those, but does not count them.
+    Stock's count includes decisions with one legal action. Ours plays those without counting them.
     """
     recipe = Recipe().changed({"steps": _ENDLESS, "league": {"current": 1}}, "the benchmark")
     seating, threads = Seating(game, seat="all"), torch.get_num_threads()

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 
 from turncoat.core.errors import InputError
 from turncoat.core.files import parse_json, read_bytes, write_file
+from turncoat.core.formats import check_format
 
 MAX_BYTES = 2**30
 KEY = "turncoat"
@@ -40,11 +41,3 @@ def read_tensors(
         if tensor.dtype.kind != "f" or not np.isfinite(tensor).all():
             raise InputError(f"{path}: {name!r} should hold finite floating-point numbers")
     return tensors, about
-
-
-def check_format(about: Mapping[str, Any], origin: str, kind: str, version: int) -> None:
-    if about.get("format") != f"turncoat-{kind}":
-        raise InputError(f"{origin} is not a Turncoat {kind} file; `turncoat train` writes those")
-    if about.get("version") != version:
-        found = f"{origin} has {kind} format {about.get('version')!r}"
-        raise InputError(f"{found}, and this release reads format {version}; upgrade Turncoat")

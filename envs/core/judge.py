@@ -46,11 +46,9 @@ def estimate(judge: Judge, counts: Array[u8]) -> float:
     copy(wide, judge.first_bias)
     for index, count in enumerate(counts):
         if count:
-            weights = judge.first[index].values
+            weights, active = judge.first[index].values, single(count)
             for unit in range(WIDE):
-                wide.values[unit] = single(wide.values[unit]) + single(count) * single(
-                    weights[unit]
-                )
+                wide.values[unit] = single(wide.values[unit]) + active * single(weights[unit])
     copy(narrow, judge.second_bias)
     for index, value in enumerate(wide.values):
         weights, active = judge.second[index].values, single(max(value, 0.0))

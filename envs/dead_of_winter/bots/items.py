@@ -181,4 +181,5 @@ def noise_cost(
 ) -> float:
     danger = place_peril(view, content, weights, prices, place, 0, 0, tokens)
     danger -= place_peril(view, content, weights, prices, place, 0, 0, 0)
-    return weights.din * danger + tokens * NOISE_CHANCE * prices.wishes.zombie[place]
+    unwanted = prices.wishes.zombie[place] + prices.wishes.fragile[place]
+    return weights.din * danger + tokens * NOISE_CHANCE * unwanted

@@ -24,7 +24,7 @@ class Wishes(Record):
         scar: An own survivor's wound, while one is wanted. `blemish` is its cost otherwise.
         food_goal: Food that must be left after eating; `food` is a unit of it.
         wall: One more barricade, by entrance. `clear` is one zombie fewer, to make room for it.
-        zombie: The cost of one more, by place.
+        zombie: The cost of one more, by place. `fragile` is that to the barricades wanted there.
     """
 
     steps: i64
@@ -50,6 +50,7 @@ class Wishes(Record):
     wall: Annotated[Array[f64], ENTRANCES]
     clear: Annotated[Array[f64], ENTRANCES]
     zombie: Annotated[Array[f64], PLACES]
+    fragile: Annotated[Array[f64], PLACES]
     search: Annotated[Array[f64], PLACES]
     vendetta: flag
 

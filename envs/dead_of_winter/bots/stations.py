@@ -59,12 +59,14 @@ def powers_at(
 @rule
 def errands(view: State, weights: Weights, prices: Prices, place: int) -> float:
     """What the objectives want built at a place."""
-    entrances, best = entrances_of(1 << place), 0.0
+    entrances, best, sites = entrances_of(1 << place), 0.0, 0
     while entrances:
         entrance = lowest_bit(entrances)
-        best = max(best, prices.wishes.wall[entrance], prices.wishes.clear[entrance])
+        worth = max(prices.wishes.wall[entrance], prices.wishes.clear[entrance])
+        best, sites = max(best, worth), sites + (1 if worth > 0 else 0)
         entrances &= entrances - 1
-    return weights.errand * best * (min(dice_from(view.seats[view.seat], 1), 2) + 0.5)
+    now = min(dice_from(view.seats[view.seat], 1), sites + 1) + 0.5
+    return best * (weights.errand * now + weights.building_site * (sites - 1) * prices.future)
 
 
 @rule
@@ -74,6 +76,7 @@ def lodging(view: State, weights: Weights, prices: Prices, who: int, place: int)
     rounds = prices.future + weights.at_once
     if place != COLONY:
         crowding = weights.crowding * prices.work * count_bits(others) * rounds
+        crowding += weights.trampling * prices.wishes.fragile[place]
         return -crowding - prices.wishes.zombie[place] / (1 + prices.wishes.rounds)
     short = view.food < food_needed(view) + (0 if has(view.present[COLONY], who) else 1)
     worth = -weights.eating * max(prices.meal, prices.forage) / 2 if short else 0.0

@@ -94,6 +94,8 @@ def wish_for_walls(
                 wishes.wall[entrance] += worth if spare > 0 else worth / 4
             if spare < lacking:
                 wishes.clear[entrance] += worth
+            if view.barricades[entrance] > 0 and spare < 2:
+                wishes.fragile[place_of(entrance)] += worth
 
 
 @rule

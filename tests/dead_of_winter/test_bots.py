@@ -1,0 +1,55 @@
+import pytest
+
+from tests.dead_of_winter.scene import NUMBER, Scene, game_of
+from turncoat.core.agents import baseline
+from turncoat.evaluation import evaluate
+
+
+def expert_plays(scene, until):
+    expert, names = baseline(scene.game, "expert"), []
+    while not (scene.state.done or until(scene)):
+        names.append(scene.game.action_names[expert.act(scene.state.view())])
+        scene.do(names[-1])
+    return names
+
+
+@pytest.mark.parametrize("role", ["loyal", "traitor"])
+def test_expert_beats_greedy_and_greedy_beats_random(role):
+    results = evaluate(game_of(), ["random", "greedy", "expert"], role=role, games=3000)
+    assert results.difference("expert", "greedy").interval[0] > 0
+    assert results.difference("greedy", "random").interval[0] > 0
+    assert role == "loyal" or results.results[-1].interval[0] > 0.2
+
+
+def test_four_loyal_experts_meet_the_first_objective_in_most_games():
+    (result,) = evaluate(game_of(rules="rulebook", betrayer="never"), "expert", games=300).results
+    assert result.colony_interval[0] > 0.5
+
+
+def test_a_loyal_expert_completes_a_crisis_and_says_what_it_gave():
+    scene = Scene().crisis("cold-stoves").contribute("fuel", "fuel").turn_of(3)
+    scene.give("starting-fuel", "starting-fuel", seat=3).dice(seat=3).set(no_moves=1)
+    assert "claim 2" in expert_plays(scene, lambda scene: scene.record.round == 2)
+    assert not scene.record.history[0].failed
+
+
+def test_a_loyal_expert_exiles_on_evidence_and_not_without():
+    def verdict(item):
+        scene = Scene(betrayer="dealt").contribute(*[item] * 3).do("claim 3")
+        for player in scene.record.seats:
+            player.secrets.betrayer, player.secrets.objective = False, NUMBER.loyal["unscathed"]
+        expert_plays(scene.end_round(), lambda scene: scene.record.turns_taken == 2)
+        return [player.exiled for player in scene.record.seats[:4]]
+
+    assert verdict("medicine") == [True, False, False, False]
+    assert verdict("fuel") == [False] * 4
+
+
+@pytest.mark.parametrize(("food", "wins"), [(6, True), (5, False)])
+def test_the_expert_betrayer_strikes_across_its_double_turn_once_it_is_ready(food, wins):
+    scene = Scene().set(morale=6).zombies(colony=[3] * 4, school=4, library=3, hospital=4)
+    secrets = scene.record.seats[3].secrets
+    secrets.betrayer, secrets.objective = True, NUMBER.betrayal["the-larder"]
+    scene.zombies(colony=[2] * 4).turn_of(3).give(*["food-1"] * food, seat=3).dice(1, seat=3)
+    names = expert_plays(scene, lambda scene: scene.record.turn.seat == 0 != scene.record.depth)
+    assert ("attract" in names, scene.state.rewards()[3]) == (wins, wins)

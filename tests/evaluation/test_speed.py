@@ -1,0 +1,25 @@
+"""The benchmark runs and reports. How fast anything is, no test says."""
+
+import json
+
+from tests.tables import both_games
+from turncoat.cli import main
+
+
+@both_games
+def test_the_benchmark_reports_speeds_and_the_size_of_a_state(name, tmp_path, capsys):
+    files = ["--json", str(tmp_path / "b.json"), "--plot", str(tmp_path / "b.svg")]
+    assert main(["bench", name, "--seconds", "0.01", "--repeats", "2", *files]) == 0
+    document = json.loads((tmp_path / "b.json").read_text())
+    assert document["games"][name]["state_bytes"] <= (2048 if name == "dorasure" else 8192)
+    assert len(document["results"]) == 4
+    for row in document["results"]:
+        assert 0 < row["lowest"] <= row["decisions_per_second"] <= row["highest"]
+    assert "vector to the writing limit" in capsys.readouterr().out
+    assert (tmp_path / "b.svg").read_text().count("<svg") == 1
+
+
+def test_bad_flags_are_refused_before_any_timing(capsys):
+    for flags, cause in ((["--seconds", "0"], "--seconds"), (["--plot", "x.gif"], "--plot")):
+        assert main(["bench", *flags]) == 2
+        assert cause in capsys.readouterr().err

@@ -3,15 +3,10 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable, Sequence
 
 import turncoat
+from docs.tables._markdown import markdown
 from turncoat.core.catalogue import GAMES
-
-
-def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
 
 
 def observation(name: str) -> str:
@@ -35,7 +30,7 @@ def actions(name: str) -> str:
         if rest:
             end, last = rest[-1]
             listed = (
-                ", ".join(f"`{other}`" for _, other in rest) if len(rest) < 8 else f"... `{last}`"
+                ", ".join(f"`{other}`" for _, other in rest) if len(rest) < 4 else f"... `{last}`"
             )
             rows.append((f"{start} to {end}", f"`{first}`, {listed}"))
         else:

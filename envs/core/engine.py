@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from turncoat.core.dice import Dice, scaled
 from turncoat.core.events import Event, Log
@@ -80,6 +80,20 @@ class Narrator(Protocol):
         """One sentence on what happened."""
 
 
+class Effort(NamedTuple):
+    """The settings of `search`.
+
+    Attributes:
+        budget: Simulated decisions for each real one, unless the user says otherwise.
+        horizon: The decisions after which a rollout ends, if the game has a judge to score it.
+        margin: The least gain in the chance to win for which `expert` is overruled.
+    """
+
+    budget: int = 4000
+    horizon: int = 16
+    margin: float = 0.0
+
+
 @dataclass(frozen=True, eq=False)
 class Engine(Generic[S, C]):
     """One game. The functions from `reset` to `summarise`, and the bots, are `@entry` rules.
@@ -111,6 +125,7 @@ class Engine(Generic[S, C]):
         role: A seat's true `Role`.
         bots: The rule-based baselines by name. `core` adds `random`.
         traitor_options: The options that force a traitor, if the game can have one.
+        effort: How `search` spends its time on this game.
         painter: Draws a `Game`'s state, concealed for a seat or whole for `None`, as a `Scene`.
             Without one, pictures show the narrator's text.
     """
@@ -139,4 +154,5 @@ class Engine(Generic[S, C]):
     summarise: Callable[[S, C, Any], None]
     bots: Mapping[str, Bot[S, C]]
     traitor_options: Mapping[str, Any] = field(default_factory=dict)
+    effort: Effort = field(default_factory=Effort)
     painter: Callable[[Any, S, int | None], Scene] | None = None

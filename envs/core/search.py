@@ -23,15 +23,13 @@ from turncoat.core.records import Array, Record, f64, i64
 from turncoat.core.rules import as_bytes, entry, local, local_floats, local_ints, rule, splitmix
 from turncoat.core.state import View, is_whole
 
-DEFAULT_BUDGET = 4000
 MAX_BUDGET = 10**9
 FIRST_CUT = 4
 
 
-class Effort(Record):
+class Limits(Record):
     budget: i64
     horizon: i64
-    evidence: f64
     margin: f64
 
 
@@ -84,7 +82,7 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
 
     @here
     @entry
-    def search(view: S, content: C, mask: Mask, judge: Judge, effort: Effort) -> int:
+    def search(view: S, content: C, mask: Mask, judge: Judge, limits: Limits) -> int:
         usual = expert(view, content, mask)
         candidates, count = local_ints(actions), 0
         for action, legal in enumerate(mask):
@@ -94,13 +92,13 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
 
         log, gains, squares = local(Log), local_floats(actions), local_floats(actions)
         samples, spent, cut = 0, 0, FIRST_CUT
-        while count > 0 and spent < effort.budget:
+        while count > 0 and spent < limits.budget:
             seed = splitmix(whim_bits(view), samples)
-            base, length = rollout(view, content, log, judge, effort.horizon, usual, seed)
+            base, length = rollout(view, content, log, judge, limits.horizon, usual, seed)
             spent += length
             for place in range(count):
                 action = candidates[place]
-                result, length = rollout(view, content, log, judge, effort.horizon, action, seed)
+                result, length = rollout(view, content, log, judge, limits.horizon, action, seed)
                 spent += length
                 gains[action] += result - base
                 squares[action] += (result - base) ** 2
@@ -111,7 +109,7 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
         if _keep_better_half(candidates, count, gains, squares) == 0:
             return usual
         best = candidates[0]
-        needed = effort.evidence * math.sqrt(squares[best]) + effort.margin * samples
+        needed = math.sqrt(squares[best]) + limits.margin * samples
         return best if gains[best] > needed else usual
 
     return search
@@ -121,15 +119,16 @@ class SearchAgent(Agent):
     """Searches with about `budget` simulated decisions for each real one."""
 
     def __init__(self, game: Game, budget: int | None = None) -> None:
-        budget = DEFAULT_BUDGET if budget is None else budget
+        effort, judge = game.engine.effort, shipped_judge(game.engine)
+        budget = effort.budget if budget is None else budget
         if not (is_whole(budget) and 1 <= budget <= MAX_BUDGET):
             raise InputError(f"a search budget is from 1 to {MAX_BUDGET} (found {budget!r})")
-        self._judge = shipped_judge(game.engine)
-        self._effort = effort = Effort()
-        effort.budget, effort.horizon, effort.evidence = int(budget), 8, 1.0
+        self._judge, self._limits = judge or Judge(), Limits()
+        self._limits.budget, self._limits.margin = int(budget), effort.margin
+        self._limits.horizon = effort.horizon if judge else MAX_BUDGET
 
     def act(self, view: View) -> int:
         if not view.legal_actions:
             raise InputError(f"seat {view.seat} has nothing to decide")
         game, search = view.game, _searcher(view.game.engine)
-        return call(search, view.record, game.content, view.action_mask, self._judge, self._effort)
+        return call(search, view.record, game.content, view.action_mask, self._judge, self._limits)

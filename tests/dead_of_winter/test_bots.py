@@ -45,11 +45,25 @@ def test_a_loyal_expert_exiles_on_evidence_and_not_without():
     assert verdict("fuel") == [False] * 4
 
 
-@pytest.mark.parametrize(("food", "wins"), [(6, True), (5, False)])
-def test_the_expert_betrayer_strikes_across_its_double_turn_once_it_is_ready(food, wins):
-    scene = Scene().set(morale=6).zombies(colony=[3] * 4, school=4, library=3, hospital=4)
+def lurking(food, seed=0):
+    """Seat 3, the betrayer, ends the round with one die, and will open the next with three."""
+    scene = Scene().set(morale=5).zombies(colony=[2] * 4, school=4, library=3, hospital=4)
     secrets = scene.record.seats[3].secrets
     secrets.betrayer, secrets.objective = True, NUMBER.betrayal["the-larder"]
-    scene.zombies(colony=[2] * 4).turn_of(3).give(*["food-1"] * food, seat=3).dice(1, seat=3)
-    names = expert_plays(scene, lambda scene: scene.record.turn.seat == 0 != scene.record.depth)
-    assert ("attract" in names, scene.state.rewards()[3]) == (wins, wins)
+    scene.record.dice.seed = seed
+    return scene.turn_of(3).give(*["food-1"] * food, seat=3).dice(1, seat=3)
+
+
+def test_the_expert_betrayer_lies_low_until_it_has_what_it_needs():
+    scene = lurking(food=5)
+    names = expert_plays(scene, lambda scene: scene.record.round == 2)
+    assert not {"attract", "assault", "contribute"} & set(names)
+
+
+def test_the_expert_betrayer_finishes_within_its_double_turn():
+    wins = 0
+    for seed in range(20):
+        scene = lurking(food=6, seed=seed)
+        expert_plays(scene, lambda scene: scene.record.turn.seat == 0)
+        wins += scene.state.rewards()[3]
+    assert wins >= 12

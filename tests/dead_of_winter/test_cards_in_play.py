@@ -14,6 +14,7 @@ from turncoat.core.agents import baseline
 from turncoat.core.batch import Batch
 from turncoat.core.events import Event
 from turncoat.core.records import dtype
+from turncoat.dead_of_winter.actions import Act
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.vocabulary import Ability
@@ -39,7 +40,7 @@ def happenings():
             agents[lineup[0]].play_alone(state, 0b1110 if lineup[1:] else 0b1111)
             agents[lineup[-1]].play_alone(state, 0b0001)
         events = np.frombuffer(state._packed_events(), dtype(Event))
-        for kind in (Saw.USED, Saw.PLAYED, Saw.CHOSE):
+        for kind in (Saw.USED, Saw.PLAYED):
             seen[kind] |= set(events[events["kind"] == kind][["a", "b"]].tolist())
         crises = events[events["kind"] == Saw.CRISIS]
         seen[Saw.CRISIS] |= set(crises[["a", "d"]].tolist())
@@ -58,11 +59,18 @@ def test_every_crisis_is_both_averted_and_suffered():
 
 
 def test_both_sides_of_every_crossroads_card_are_chosen():
-    sides = {(name, side) for name in PACK.crossroads for side in (0, 1)}
+    """Experts play, but for the dilemmas: there half of the tables say yes, and half no."""
+    batch, chosen = Batch(game_of(**OPTIONS), 6000), set()
+    batch.reset(np.arange(batch.size))
+    expert = baseline(batch.game, "expert")
+    while len(rows := np.flatnonzero(~batch.done)):
+        actions, cards = expert.choose(batch, rows), batch.states["dilemma"][rows]
+        free = (cards > 0) & batch.masks[rows, Act.YES].astype(bool)
+        actions[free] = Act.NO + rows[free] % 2
+        chosen |= set(zip(cards[free].tolist(), (rows[free] % 2).tolist(), strict=True))
+        batch.step(actions, rows)
     assert len(PACK.crossroads) >= 40
-    assert {
-        s for s in sides if (NUMBER.crossroads[s[0]], s[1]) not in happenings()[Saw.CHOSE]
-    } == set()
+    assert chosen == set(itertools.product(NUMBER.crossroads.values(), (0, 1)))
 
 
 @pytest.mark.parametrize("name", CONSTANT)

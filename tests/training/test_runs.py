@@ -165,8 +165,10 @@ def test_the_stored_sample_run_can_be_extended(tmp_path):
 
 
 def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
-    ray_cluster, tmp_path, monkeypatch
-):  # noqa: F811
+    ray_cluster,  # noqa: F811
+    tmp_path,
+    monkeypatch,
+):
     game, recipe = game_at("dorasure"), tiny(steps=8000, checkpoint_seconds=0)
     train(game, tmp_path / "here", recipe=recipe, quiet=True)
     killed, save = [], Run.save

@@ -1,0 +1,90 @@
+"""What the shipped packs hold, and the words that Dead of Winter's cards are built from."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import turncoat
+from docs.tables._markdown import markdown
+from turncoat.core.packs import Entry
+from turncoat.dead_of_winter import wording
+from turncoat.dead_of_winter.vocabulary import word
+
+STATS = ("life", "move", "combat", "explore", "lore", "plains", "forest", "resource")
+BLANKS = {
+    "n": "N",
+    "tokens": "N",
+    "less": "N - 1",
+    "each": "`each`",
+    "s": "s",
+    "plural": "s",
+    "symbols": "`symbols` ",
+    "where": "at `place`",
+    "whom": "`whom`",
+    "players": "`whom`",
+}
+
+
+def _marked(entry: Entry, key: str) -> str:
+    value = getattr(entry, key)
+    return f"**{value}**" if entry.sources.get(key, entry.source) == "reported" else str(value)
+
+
+def heroes() -> str:
+    rows = [
+        (hero.title, *(_marked(hero, key) for key in STATS), ", ".join(hero.level_gains))
+        for hero in turncoat.Game("dorasure").pack.heroes.values()
+    ]
+    return markdown(("Hero", *map(str.capitalize, STATS), "Levels 1 to 4 add"), rows)
+
+
+def quests() -> str:
+    keys = ("skill", "target", "challenge_damage", "failure_damage")
+    rows = [
+        (
+            quest.title,
+            *(_marked(quest, key) for key in keys),
+            ", ".join(
+                f"**{key}**" for key in ("traps", "teleports", "alone") if getattr(quest, key)
+            ),
+        )
+        for quest in turncoat.Game("dorasure").pack.quests.values()
+    ]
+    return markdown(("Quest", "Stat", "Target", "Damage at once", "On failure", "Also"), rows)
+
+
+def provenance() -> str:
+    rows = []
+    for name, table in turncoat.Game("dead-of-winter").pack:
+        if name not in ("format", "game"):
+            entries = {name: table} if isinstance(table, Entry) else dict(table)
+            counts = Counter(entry.source for entry in entries.values())
+            doubts = [
+                f"`{key}`"
+                for key, entry in entries.items()
+                if "uncertain" in (entry.source, *entry.sources.values())
+            ]
+            sources = ", ".join(f"{count} {source}" for source, count in counts.items())
+            rows.append((f"`{name}`", sources, ", ".join(doubts)))
+    return markdown(("Table", "Entries", "Uncertain, wholly or in part"), rows)
+
+
+def words(meanings: Mapping[Any, str]) -> str:
+    rows = [
+        (f"`{word(member)}`", text.replace("{n:+}", "+N").format(**BLANKS))
+        for member, text in meanings.items()
+    ]
+    return markdown(("Word", "Meaning"), rows)
+
+
+TABLES = {
+    "heroes": heroes,
+    "quests": quests,
+    "provenance": provenance,
+    "powers": partial(words, wording.ABILITIES),
+    "counts": partial(words, wording.MEASURES),
+    "effects": partial(words, wording.CHANGES),
+    "whom": partial(words, wording.WHOM),
+    "triggers": partial(words, wording.TRIGGERS),
+}

@@ -1,0 +1,42 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from docs.tables.__main__ import pages, refreshed
+
+ROOT = Path(__file__).parents[1]
+every_page = pytest.mark.parametrize("page", [ROOT / "README.md", *pages()], ids=lambda p: p.name)
+
+
+@every_page
+def test_generated_tables_are_current(page):
+    assert page.read_text("utf-8") == refreshed(page), "run: python -m docs.tables"
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@every_page
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for code in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M):
+        exec(code, {"__name__": "example"})
+
+
+@pytest.mark.parametrize(("game", "last"), [("dorasure", "D35"), ("dead-of-winter", "W33")])
+def test_every_numbered_rule_is_in_the_manual_and_named_by_a_test(game, last):
+    rules = [f"{last[0]}{number}" for number in range(1, int(last[1:]) + 1)]
+    assert (
+        re.findall(r"^\| ([DW]\d+) ", (ROOT / f"docs/{game}.md").read_text("utf-8"), re.M) == rules
+    )
+    tests = "".join(p.read_text("utf-8") for p in ROOT.glob(f"tests/{game.replace('-', '_')}/*.py"))
+    names = " ".join(re.findall(r"def (test_\w+)", tests))
+    assert [rule for rule in rules if f"_{rule.lower()}_" not in names] == []

@@ -11,14 +11,14 @@ from turncoat.core.schema import Name
 class WinterOptions(Options):
     """`mode`, `betrayer` and `talk` take the defaults that suit the others."""
 
-    players: Annotated[int, Field(ge=2, le=5, description="How many play")] = 4
+    players: Annotated[int, Field(ge=2, le=5, description="How many play, from 2 to 5")] = 4
     rules: Literal["wiki", "rulebook"] = Field("wiki", description="The rule profile")
     mode: Literal["standard", "cooperative"] = Field(
-        "standard", description="Two players always cooperate"
+        "standard", description="The variant (two players always cooperate)"
     )
     objective: Name = Field("we-need-more-samples", description="The main objective, or `random`")
     betrayer: Literal["dealt", "always", "never"] = Field(
-        "dealt", description="Deal by the rules, force a betrayer or forbid one"
+        "dealt", description="Whether there is a betrayer"
     )
     talk: bool = Field(True, description="Allow claims and suspicions; off when cooperating")
 

@@ -1,7 +1,6 @@
 """Users' own packs, from `turncoat content` to a game."""
 
 import re
-from pathlib import Path
 
 import gymnasium
 import pytest
@@ -9,8 +8,6 @@ import pytest
 from tests.tables import DORASURE, both_games
 from turncoat import Game
 from turncoat.cli import main
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @pytest.fixture

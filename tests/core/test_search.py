@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.kuhn import QUEEN
+from tests.kuhn import KING
 from tests.tables import both_games, game_at
 from turncoat import Game
 from turncoat.core.agents import baseline, play_out
@@ -46,8 +46,8 @@ def test_without_a_judge_search_plays_its_rollouts_out():
     for seed in range(12):
         state = game.new(seed)
         state.step(game.action_names.index("bet"))
-        if (card := state.record.cards[state.seat]) != QUEEN:
-            assert search.act(state.view()) == (card > QUEEN)
+        if (card := state.record.cards[state.seat]) != KING - 1:
+            assert search.act(state.view()) == (card == KING)
 
 
 @both_games

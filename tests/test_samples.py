@@ -1,0 +1,55 @@
+"""Files that users may have stored. They are never regenerated.
+
+The sample run and policy are opened by the tests of training.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from turncoat import Game
+from turncoat.evaluation import evaluate, read_replay, read_results
+from turncoat.evaluation.page import page
+from turncoat.training.recipe import Recipe
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+@pytest.mark.parametrize("game", ["dorasure", "dorasure-pack", "winter", "winter-pack"])
+def test_a_replay_verifies(game):
+    replay = read_replay(SAMPLES / f"replay-1-{game}.json")
+    assert replay.verify().rewards() == replay.result.rewards
+
+
+@pytest.mark.parametrize(
+    ("game", "file", "content_hash"),
+    [
+        ("dorasure", "pack-1.toml", "d91c3c9c52307944"),
+        ("dead-of-winter", "pack-1-winter.toml", "1039444e4809e6e6"),
+    ],
+)
+def test_a_pack_gives_the_same_content(game, file, content_hash):
+    assert Game(game, SAMPLES / file).content_hash == content_hash
+
+
+def test_a_recipe_opens():
+    recipe = Recipe().with_file(SAMPLES / "recipe-1.toml")
+    assert (recipe.steps, recipe.learning_rate, len(recipe.mix)) == (50_000, (1e-3, 1e-4), 2)
+
+
+def test_results_open_whole():
+    results = read_results(SAMPLES / "results-1.json")
+    assert json.loads(results.to_json()) == json.loads((SAMPLES / "results-1.json").read_text())
+    assert "greedy" in page(results)
+
+
+def test_an_evaluations_progress_opens(tmp_path):
+    """Only the release that began an evaluation may finish it, so the sample names this one."""
+    folder = shutil.copytree(SAMPLES / "evaluation-1", tmp_path / "out")
+    progress = json.loads((folder / "progress.json").read_text())
+    progress["plan"]["versions"] = evaluate("dorasure", "greedy", games=1).versions
+    (folder / "progress.json").write_text(json.dumps(progress))
+    (result,) = evaluate("dorasure", "greedy", games=5, out=folder, resume=True).results
+    assert (result.games, result.win_rate) == (5, 0.2)

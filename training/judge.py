@@ -100,14 +100,16 @@ def fit(game: Game, steps: int, seed: int = 0) -> dict[str, np.ndarray]:
         for counts, playing, rewards in map(next, tables):
             seen.append(torch.from_numpy(counts))
             with torch.no_grad():
-                parts = [network(part * scale).sigmoid() for part in seen[-1].split(MINIBATCH)]
+                pieces = torch.split(seen[-1], MINIBATCH)
+                parts = [network(piece * scale).sigmoid() for piece in pieces]
             wanted.append(torch.from_numpy(_targets(torch.cat(parts).numpy(), playing, rewards)))
         inputs, targets = torch.cat(seen), torch.cat(wanted)
-        for rows in torch.randperm(len(inputs)).split(MINIBATCH)[: steps - taken]:
+        for rows in torch.split(torch.randperm(len(inputs)), MINIBATCH)[: steps - taken]:
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - taken / steps)
             odds = network(inputs[rows] * scale)
             optimiser.zero_grad()
-            nn.functional.binary_cross_entropy_with_logits(odds, targets[rows]).backward()
+            loss = nn.functional.binary_cross_entropy_with_logits(odds, targets[rows])
+            loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()
             taken += 1
 

@@ -20,7 +20,7 @@ from turncoat.dorasure.text import DorasureNarrator
 
 ENGINE = Engine(
     name="dorasure",
-    version=1,
+    version=0,
     state=State,
     content=Content,
     observation=Observation,

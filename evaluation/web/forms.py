@@ -1,5 +1,7 @@
 """A game's options as the fields of the page's form."""
 
+from typing import Any
+
 from turncoat.core.game import Game
 from turncoat.evaluation.web.frames import Json
 
@@ -9,6 +11,7 @@ TITLES = {"dorasure": "DORASURE", "dead-of-winter": "Dead of Winter"}
 def option_fields(game: Game) -> list[Json]:
     """Each option's choices, from its own declaration or else from the pack's entries."""
     fields = []
+    choices: list[Any]
     for name, schema in game.engine.options.model_json_schema()["properties"].items():
         if "minimum" in schema:
             choices = list(range(schema["minimum"], schema["maximum"] + 1))

@@ -109,7 +109,7 @@ class Lobby:
         return self.recordings.add(Recording(replay))
 
     def _offer(self, agent: str) -> None:
-        objections = {}
+        objections: dict[str, None] = {}
         for name, game in self.games.items():
             address = locate(agent, game)
             if objection := _objection(address, game):

@@ -22,7 +22,6 @@ DEALT, ACTED = 0, 1
 
 class State(Table):
     cards: Annotated[Array[i8], 2]
-    turns: i8
     bets: Annotated[Array[i8], 3]
 
 

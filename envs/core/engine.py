@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from turncoat.core.dice import Dice, scaled
 from turncoat.core.events import Event, Log
 from turncoat.core.packs import Pack
-from turncoat.core.records import Array, Record, flag, i8, i32
+from turncoat.core.records import Array, Record, flag, i8, i16, i32
 from turncoat.core.rules import rule, splitmix
 from turncoat.core.scene import Scene
 from turncoat.core.schema import Schema
@@ -18,11 +18,15 @@ MAX_PLAYERS = 5
 
 
 class Table(Record):
-    """The start of every game's state. A game sets `seat` and `done`; `core` sets the rest."""
+    """The start of every game's state.
+
+    A game sets `seat` and `done`, and counts the `turns` that have begun. `core` sets the rest.
+    """
 
     dice: Dice
     bot_seed: i32
     decisions: i32
+    turns: i16
     players: i8
     seat: i8
     done: flag
@@ -85,12 +89,12 @@ class Effort(NamedTuple):
 
     Attributes:
         budget: Simulated decisions for each real one, unless the user says otherwise.
-        horizon: The decisions after which a rollout ends, if the game has a judge to score it.
+        horizon: The turns after which a rollout ends, if the game has a judge to score it.
         margin: The least gain in the chance to win for which `expert` is overruled.
     """
 
     budget: int = 4000
-    horizon: int = 16
+    horizon: int = 2
     margin: float = 0.0
 
 

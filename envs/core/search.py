@@ -1,10 +1,13 @@
 """The `search` agent: Monte Carlo search over the deals that fit a seat's view.
 
 Each sample is a resampled game, in which every candidate action is tried and `expert` then plays
-all seats for a while; the game's judge scores where that leads. Candidates meet the same deals and
-dice, the worse half is dropped each time the samples double, and the best replaces `expert`'s own
-choice only on evidence. The players in a sample see only their own views of it, so no rollout
+all seats for a few turns; the game's judge scores where that leads. Candidates meet the same deals
+and dice, the worse half is dropped each time the samples double, and the best replaces `expert`'s
+own choice only on evidence. The players in a sample see only their own views of it, so no rollout
 profits from knowing the deal.
+
+A rollout stops as a turn begins. Candidates are then judged at the same point of the game, where
+the judge's errors largely cancel, and two orders of the same actions come out exactly equal.
 """
 
 import functools
@@ -70,7 +73,7 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
         state.bot_seed = seed >> 32
         advance(content, log, state, action)
         length = 1
-        while not state.done and length < horizon:
+        while not state.done and state.turns < view.turns + horizon:
             fill_mask(content, mask, state)
             advance(content, log, state, decide(content, seen, state, mask))
             length += 1

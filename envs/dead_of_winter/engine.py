@@ -1,6 +1,6 @@
 """Dead of Winter, as the rest of Turncoat knows it."""
 
-from turncoat.core.engine import Engine
+from turncoat.core.engine import Effort, Engine
 from turncoat.dead_of_winter.actions import ACTION_NAMES
 from turncoat.dead_of_winter.bots.expert import expert
 from turncoat.dead_of_winter.bots.greedy import greedy
@@ -42,5 +42,6 @@ ENGINE = Engine(
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
     traitor_options={"betrayer": "always"},
+    effort=Effort(budget=2000, horizon=2, margin=0.015),
     painter=paint,
 )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from turncoat.core.engine import Engine
+from turncoat.core.engine import Effort, Engine
 from turncoat.dorasure.actions import ACTION_NAMES
 from turncoat.dorasure.bots.expert import expert
 from turncoat.dorasure.bots.greedy import greedy
@@ -43,4 +43,5 @@ ENGINE = Engine(
     role=role,
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
+    effort=Effort(budget=2000, horizon=3, margin=0.003),
 )

@@ -160,7 +160,6 @@ class State(Table):
     question: i8
     outcome: i8
     turn: i8
-    turns: i16
     battle_turns: i16
     battle: flag
     gauge: i8

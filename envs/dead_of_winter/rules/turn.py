@@ -83,6 +83,7 @@ def next_turn(state: State, content: Content, log: Log) -> None:
     state.turns_taken += 1
     schedule(state, Do.NEXT_TURN, turn.seat)
     if state.seats[turn.seat].party:
+        state.turns += 1
         emit(log, Saw.TURN, turn.seat)
         draw_crossroads(state, log)
         turn.happened = 1 << Trigger.TURN_START

@@ -78,10 +78,16 @@ class League:
         cast[np.arange(count), random.choice(self.roles, count)] = LEARNER
         past = self.past[random.integers(len(self.past))] if self.past else learners
         players: list[Player] = [learners, past, *self.names[2:]]
-        shares = np.array_split(np.arange(count), len(self.games))
+        # Options that the mix repeats share one match, which is quicker to play than several.
+        shares: dict[int, np.ndarray] = {}
+        for place, share in enumerate(np.array_split(np.arange(count), len(self.games))):
+            first = self.recipe.mix.index(self.recipe.mix[place])
+            shares[first] = np.concatenate([shares.get(first, share[:0]), share])
         return [
-            Match(game, share, seeds[share], players, cast[share], self.recipe.imitates)
-            for game, share in zip(self.games, shares, strict=True)
+            Match(
+                self.games[place], share, seeds[share], players, cast[share], self.recipe.imitates
+            )
+            for place, share in shares.items()
             if len(share)
         ]
 

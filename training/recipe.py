@@ -66,6 +66,7 @@ class Recipe(Schema):
     clip_range: Share = _setting(0.2, "PPO's clipping range")
     gae_lambda: Share = _setting(0.8, "How far advantages look ahead")
     value_lambda: Share = _setting(0.9, "How far the critic's targets look ahead")
+    team_reward: bool = _setting(False, "Pay each seat the mean result of the seats of its role")
     team_credit: bool = _setting(False, "In a cooperative game, treat all seats as one player")
 
     league: dict[Name, Weight] = _setting(

@@ -36,10 +36,12 @@ DECISION = np.dtype(
         ("advice", np.int64),
         ("log_prob", np.float32),
         ("reward", np.float32),
+        ("team_reward", np.float32),
     ],
     align=True,
 )
-"""`reward` is the seat's result at the end of that game. `case` is as in `network.py`."""
+"""`reward` is the seat's result at the end of that game, and `team_reward` the mean result of the
+seats of its role. `case` is as in `network.py`."""
 
 RESULT = np.dtype([("game", np.int32), ("role", np.int8), ("rival", np.int8), ("reward", "f4")])
 """The end of a game for one of the learners' seats. `rival` is who played the other role."""
@@ -180,6 +182,8 @@ class _Tables:
         distance = (traitors.argmax(axis=1)[rows] - seats) % match.game.players
         made["case"] = np.where(traitors.any(axis=1)[rows], distance, NO_TRAITOR)
         made["role"], made["reward"] = self.roles[rows, seats], rewards[rows, seats]
+        allies = self.roles[rows] == made["role"][:, None]
+        made["team_reward"] = (rewards[rows] * allies).sum(axis=1) / allies.sum(axis=1)
         made["game"] = match.numbers[rows]
 
         rows, seats = np.nonzero(self.seated == LEARNER)

@@ -141,13 +141,14 @@ class SelfPlayPPO(MaskablePPO):
         if learner.fresh:
             learner.standardise(self.experience.seen.rows(rows))
         values = self._values(learner, rows)
-        steps = trajectory[rows], values, made["reward"]
+        rewards = made["team_reward" if recipe.team_reward else "reward"]
+        steps = trajectory[rows], values, rewards
         advantages = lambda_returns(*steps, self.gae_lambda) - values
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         returns = lambda_returns(*steps, recipe.value_lambda)
 
         measured: dict[str, list[float]] = defaultdict(list)
-        measured["explained_variance"] = [np.nan_to_num(explained_variance(values, made["reward"]))]
+        measured["explained_variance"] = [np.nan_to_num(explained_variance(values, rewards))]
         if recipe.imitates:
             measured[f"agreement_with_{TEACHER}"] = [np.mean(made["action"] == made["advice"])]
 

@@ -43,6 +43,10 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table):
         for decision in made:
             seat = int(decision["seat"])
             assert (decision["reward"], decision["role"]) == (state.rewards()[seat], roles[seat])
+            allies = [
+                won for won, r in zip(state.rewards(), roles, strict=True) if r == roles[seat]
+            ]
+            assert decision["team_reward"] == pytest.approx(np.mean(allies))
             case = (roles.index(1) - seat) % game.players if 1 in roles else NO_TRAITOR
             assert decision["case"] == case
 

@@ -44,7 +44,8 @@ class LegalDiscrete(spaces.Discrete[np.int64]):
         return spaces.Discrete, (int(self.n), self._np_random)
 
 
-class LegalMultiDiscrete(spaces.MultiDiscrete[np.int64]):
+# Gymnasium 1.2, which RLlib requires, takes no type argument here.
+class LegalMultiDiscrete(spaces.MultiDiscrete):  # type: ignore[type-arg]
     """The same for a batch of games."""
 
     def __init__(self, game: Game, size: int, sample: Callable[[int], np.ndarray]) -> None:

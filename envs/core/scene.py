@@ -43,7 +43,7 @@ class Path(NamedTuple):
 
 
 class Label(NamedTuple):
-    """One line of text, centred vertically on `y`."""
+    """One line of text, centred vertically on `y`. In any font it must keep within `width`."""
 
     x: float
     y: float
@@ -52,6 +52,7 @@ class Label(NamedTuple):
     fill: str
     align: Align
     bold: bool
+    width: float
 
 
 class Spot(NamedTuple):
@@ -150,7 +151,8 @@ class Panel:
     ) -> None:
         """Write one line, cut short if it is wider than `room`."""
         line = str(text) if room is None else shortened(str(text), size, room, bold)
-        self.shapes.append(Label(x, y, line, size, fill or self.ink, align, bold))
+        width = round(text_width(line, size, bold), 1)
+        self.shapes.append(Label(x, y, line, size, fill or self.ink, align, bold, width))
 
     def paragraph(
         self,

@@ -87,6 +87,17 @@ def fits_a_phone(page):
     return width <= 390
 
 
+def overflowing(page):
+    """The board's lines of text that pass the edge of their panel."""
+    return page.eval_on_selector_all(
+        "#board text",
+        """lines => lines.filter(line => {
+            const box = line.getBBox();
+            return box.x < 0 || box.x + box.width > line.ownerSVGElement.viewBox.baseVal.width;
+        }).map(line => line.textContent)""",
+    )
+
+
 @both_games
 def test_a_whole_game_is_played_by_clicking_and_then_replayed(page, name, policies, tmp_path):
     deal(page, name)
@@ -103,6 +114,7 @@ def test_a_whole_game_is_played_by_clicking_and_then_replayed(page, name, polici
         else:
             page.locator("button.move").first.click()
     assert on_board >= 3
+    assert overflowing(page) == []
     story = page.locator("#story li").all_text_contents()
 
     page.click("#review")

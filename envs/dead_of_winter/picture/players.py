@@ -47,7 +47,7 @@ def player_panel(teller: WinterNarrator, view: State, seat: int, reader: int | N
             panel.glyph(art.SYMBOL_GLYPHS[symbol], x + 6.5, 44, 9, WHITE)
     given = [str(view.history[index].given[seat]) for index in range(view.round)]
     if given:
-        line = f"gave {' '.join(given)}"
+        line = f"to crises: {' '.join(given)}"
         panel.label(panel.width - 12, 44, line, 11, art.FAINT, "end", room=150)
     lines = int((height - 60) // 13)
     panel.paragraph(13, 65, teller.conduct(view, seat), panel.width - 26, lines, 11, art.FAINT)

@@ -3,12 +3,22 @@
 import { byId, html, svg } from "./dom.js";
 
 const BASELINE = 0.35;
+const FONT = 'Helvetica, Arial, "Liberation Sans", sans-serif';
 
 const paint = (fill, stroke, weight) => ({
   fill: fill ?? "none",
   stroke: stroke ?? "none",
   "stroke-width": weight,
 });
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** Attributes that narrow a line, where this browser's font is wider than the layout allows. */
+function fit(text, size, bold, width) {
+  ruler.font = `${bold ? 700 : 400} ${size}px ${FONT}`;
+  const fits = ruler.measureText(text).width <= width;
+  return fits ? {} : { textLength: width, lengthAdjust: "spacingAndGlyphs" };
+}
 
 const SHAPES = {
   box: (x, y, width, height, rx, ...ink) => svg("rect", { x, y, width, height, rx, ...paint(...ink) }),
@@ -17,7 +27,7 @@ const SHAPES = {
       points: points.join(" "),
       ...paint(fill, stroke, weight),
     }),
-  label: (x, y, text, size, fill, align, bold) =>
+  label: (x, y, text, size, fill, align, bold, width) =>
     svg(
       "text",
       {
@@ -27,6 +37,7 @@ const SHAPES = {
         "font-size": size,
         "font-weight": bold ? 700 : 400,
         "text-anchor": align,
+        ...fit(text, size, bold, width),
       },
       text,
     ),
@@ -42,7 +53,7 @@ export function drawBoard(frame, choose) {
     const panel = svg(
       "svg",
       { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": name },
-      svg("g", { "aria-hidden": true }, ...shapes.map(drawShape)),
+      svg("g", { "aria-hidden": true, "font-family": FONT }, ...shapes.map(drawShape)),
       ...spots.map((spot) => drawSpot(spot, frame, words, choose)),
     );
     const place = { x: x / across, y: y / down, share: width / across, width };

@@ -45,6 +45,10 @@ class TwoNodes:
         started = [psutil.Process(p.pid) for node in nodes for _, p in node.live_processes()]
         return started + [child for parent in started for child in parent.children(recursive=True)]
 
+    def workers(self):
+        """The ids of those that wait for tasks. A node's agents bear titles much like theirs."""
+        return [p.pid for p in self.processes() if " ".join(p.cmdline()).startswith("ray::IDLE")]
+
     def kill_worker(self, pid):
         assert pid in [process.pid for process in self.processes()]
         os.kill(pid, signal.SIGKILL)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from turncoat import Game
-from turncoat.evaluation import evaluate, read_replay, read_results
+from turncoat.evaluation import evaluate, read_replay, read_results, resolve
 from turncoat.evaluation.page import page
 from turncoat.training.recipe import Recipe
 
@@ -21,6 +21,17 @@ SAMPLES = Path(__file__).parent / "samples"
 def test_a_replay_verifies(game):
     replay = read_replay(SAMPLES / f"replay-1-{game}.json")
     assert replay.verify().rewards() == replay.result.rewards
+
+
+@pytest.mark.parametrize("game", ["dorasure", "winter"])
+def test_expert_still_plays_as_it_did(game):
+    """Guided policies lean on its advice, so a better bot needs a new name."""
+    replay = read_replay(SAMPLES / f"replay-1-{game}.json")
+    table = replay.verify().game
+    state, expert = table.new(replay.seed), resolve("expert", table)
+    for action in replay.actions:
+        assert expert.act(state.view()) == action
+        state.step(action)
 
 
 @pytest.mark.parametrize(

@@ -25,9 +25,10 @@ def test_a_whole_game_tells_what_the_seat_saw_and_no_more(play, name, tmp_path):
     status, said = play("1\n" * 5000, name, "--seat", 1, "--seed", 424242, "--save", file)
     state = read_replay(file).verify()
     assert status == 0
-    assert f"Seat 1 (person) {'wins' if state.rewards()[1] else 'loses'}." in said
+    who = "person, the traitor" if state.roles()[1] else "person"
+    assert f"Seat 1 ({who}) {'wins' if state.rewards()[1] else 'loses'}." in said
     assert said.count("424242") == 1
-    assert said.index("424242") > said.index("Seat 1 (person)")
+    assert said.index("424242") > said.index(f"Seat 1 ({who})")
     seen, everything = set(state.history(1)), set(map(state.game.narrator.event, state.events()))
     assert set(said.splitlines()) & everything | {""} == seen | {""}
 

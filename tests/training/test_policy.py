@@ -93,7 +93,8 @@ from turncoat.training.policy import load_policy
 game = turncoat.Game(ENGINE)
 state = next(s for s in map(game.new, range(99)) if s.record.cards[1] == 2)
 state.step(1)
-assert load_policy({str(SAMPLE.parent)!r}, game).inspect(state.view()).probabilities[1] > 0.9
+calling = load_policy({str(SAMPLE.parent)!r}, game).inspect(state.view()).probabilities[1]
+assert abs(calling - 0.408821) < 1e-5  # As a plain NumPy pass over the file's tensors gives.
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -174,10 +174,9 @@ def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
     killed, save = [], Run.save
 
     def saving(run, model, plan):
-        workers = [p.pid for p in ray_cluster.processes() if "ray::" in " ".join(p.cmdline())]
         if not killed:
-            killed.extend(workers)
-            for worker in workers:
+            killed.extend(ray_cluster.workers())
+            for worker in killed:
                 ray_cluster.kill_worker(worker)
         save(run, model, plan)
 

@@ -3,7 +3,7 @@
     python -m turncoat.training.judge GAME STEPS
 
 It learns by TD(lambda) from `expert`'s games, with a few random actions mixed in, and replaces the
-game's `judge.safetensors`. Fit it again whenever `expert` or the observation changes.
+game's `judge.safetensors`. Fit it again whenever the observation changes.
 """
 
 import itertools

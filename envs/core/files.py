@@ -112,7 +112,10 @@ def parse_json(data: bytes, origin: str) -> dict[str, Any]:
 
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
-    return parse_toml(read_bytes(path), str(path))
+    """An empty file is refused: it is more likely a failed save than a wish for the defaults."""
+    if not (document := parse_toml(read_bytes(path), str(path))):
+        raise InputError(f"{path} is empty; add a setting, or leave the file out")
+    return document
 
 
 def read_json(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> dict[str, Any]:

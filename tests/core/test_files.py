@@ -94,3 +94,10 @@ def test_replacing_a_file_keeps_its_permissions_and_links_to_it(tmp_path):
     files.write_file(link, "new")
     assert (link.is_symlink(), target.read_text()) == (True, "new")
     assert target.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("text", ["", "\n# nothing\n"])
+def test_an_empty_pack_or_recipe_is_not_taken_for_the_defaults(tmp_path, text):
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(InputError, match=r"mine\.toml is empty"):
+        files.read_toml(tmp_path / "mine.toml")

@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -14,8 +14,7 @@ from turncoat.adapters.hall_kernels import hall_kernels
 from turncoat.adapters.seating import NO_SEAT, Seating
 from turncoat.core.agents import ALL_SEATS
 from turncoat.core.batch import Batch, whole_numbers
-from turncoat.core.compiler.native import call
-from turncoat.core.compiler.sources import Function
+from turncoat.core.compiler.native import bind
 from turncoat.core.errors import InputError
 from turncoat.core.kernels import ALL_WELL
 from turncoat.core.seeds import checked_seed, next_seed
@@ -60,7 +59,17 @@ class _Recycler:
         return array.shape == self._shape and array.dtype == self._kind and array.flags.writeable
 
 
+class _Passes(NamedTuple):
+    """The compiled passes with a hall's own arrays bound, for one thread."""
+
+    sample: Callable[..., Any]
+    find_illegal: Callable[..., Any]
+    step: Callable[..., Any]
+
+
 class Hall:
+    """If the caller plays every seat, `payouts` holds their rewards in games that have ended."""
+
     def __init__(self, seating: Seating, size: int, threads: int = 1) -> None:
         for name, value, most in (
             ("num_envs", size, MAX_TABLES),
@@ -71,14 +80,17 @@ class Hall:
         self.seating, self.game, self.size = seating, seating.game, int(size)
         self.batch = Batch(self.game, self.size)
         self.dealt = False
-        self._kernels = hall_kernels(self.game.engine)
         self._seeds = np.zeros(size, np.int64)
         self._own_seats = np.zeros(size, np.int64)
         self._ended = np.zeros(size, bool)
+        self._actions, self._samples = np.zeros((2, size), np.int64)
+        self._seats, self._rewards = np.zeros(size, np.int64), np.zeros(size, np.float32)
+        self.payouts = np.zeros((size, self.game.players), np.float32)
         self._observations = _Recycler((size, self.game.observation_size), np.float32)
         self._masks = _Recycler(self.batch.masks.shape, np.int8)
         self._ranges = list(itertools.pairwise(size * n // threads for n in range(threads + 1)))
         self._pool: ThreadPoolExecutor | None = None
+        self._passes: list[_Passes] = []
 
     def reset(self, seeds: Sequence[int | None]) -> Outlook:
         """Deal at every table: the game of its seed, or for `None` the next in its series."""
@@ -96,9 +108,8 @@ class Hall:
         """Act at every table. One whose game had ended ignores its action, and deals the next."""
         if not self.dealt:
             raise InputError("no games have been dealt: call reset() first")
-        actions = whole_numbers(actions, self.size, "actions")
-        batch, kernels = self.batch, self._kernels
-        row = call(kernels.find_illegal, batch.masks, self._ended, actions, 0, self.size)
+        self._actions[:] = actions = whole_numbers(actions, self.size, "actions")
+        batch, row = self.batch, self._bound()[0].find_illegal(0, self.size)
         if row != ALL_WELL:
             raise batch.refusal(row, actions[row])
         if self.seating.others:
@@ -108,11 +119,9 @@ class Hall:
             self._deal_next(finished)
             return self._outlook()
 
-        seats, rewards = np.empty(self.size, np.int64), np.empty(self.size, np.float32)
-        results = (self._observations.take(), self._masks.take(), seats, rewards)
-        fixed = (self.game.content, batch.log, self.game.scale, batch.states, batch.masks)
-        self._share(kernels.step, *fixed, self._seeds, self._ended, actions, *results)
-        return Outlook(*results, self._ended.copy())
+        shown = self._observations.take(), self._masks.take()
+        self._share([passes.step for passes in self._bound()], *shown)
+        return Outlook(*shown, self._seats.copy(), self._rewards.copy(), self._ended.copy())
 
     def restart(self, rows: np.ndarray) -> np.ndarray:
         """Deal the next games at these tables at once, and return their first observations."""
@@ -121,9 +130,8 @@ class Hall:
 
     def sample(self, seed: int) -> np.ndarray:
         """A random legal action for each table."""
-        actions = np.empty(self.size, np.int64)
-        self._share(self._kernels.sample, self.batch.masks, actions, seed)
-        return actions
+        self._share([passes.sample for passes in self._bound()], seed)
+        return self._samples.copy()
 
     def render(self, mode: str | None) -> list[Any]:
         views = (self.batch.state(row).view(seat) for row, seat in enumerate(self._watching()))
@@ -134,15 +142,32 @@ class Hall:
             self._pool.shutdown()
             self._pool = None
 
-    def _share(self, kernel: Function, *arguments: Any) -> None:
-        """Run a kernel over all rows: the first range in this thread, and the rest in the pool."""
-        own, *rest = self._ranges
+    def __getstate__(self) -> dict[str, Any]:
+        """Bound passes point into this hall's memory, so a copy binds its own."""
+        return vars(self) | {"_passes": [], "_pool": None}
+
+    def _bound(self) -> list[_Passes]:
+        while len(self._passes) < len(self._ranges):
+            kernels, batch, game = hall_kernels(self.game.engine), self.batch, self.game
+            games = batch.states, batch.masks, self._seeds, self._ended, self._actions
+            results = self._seats, self._rewards, self.payouts.reshape(-1)
+            self._passes.append(
+                _Passes(
+                    bind(kernels.sample, batch.masks, self._samples),
+                    bind(kernels.find_illegal, batch.masks, self._ended, self._actions),
+                    bind(kernels.step, game.content, batch.log, game.scale, *games, *results),
+                )
+            )
+        return self._passes
+
+    def _share(self, calls: Sequence[Callable[..., Any]], *arguments: Any) -> None:
+        """Run a pass over all rows: the first range in this thread, and the rest in the pool."""
         jobs = []
-        for rows in rest:
-            self._pool = self._pool or ThreadPoolExecutor(len(rest))
-            jobs.append(self._pool.submit(call, kernel, *arguments, *rows))
+        for call, rows in zip(calls[1:], self._ranges[1:], strict=True):
+            self._pool = self._pool or ThreadPoolExecutor(len(calls) - 1)
+            jobs.append(self._pool.submit(call, *arguments, *rows))
         try:
-            call(kernel, *arguments, *own)
+            calls[0](*arguments, *self._ranges[0])
         finally:
             for job in jobs:
                 job.result()
@@ -154,7 +179,7 @@ class Hall:
 
     def _deal(self, rows: np.ndarray) -> None:
         self.batch.reset(self._seeds[rows], rows)
-        self._ended[rows] = False
+        self._ended[rows], self.payouts[rows] = False, 0
         if self.seating.others:
             deals = zip(self.batch.roles(rows).tolist(), self._seeds[rows].tolist(), strict=True)
             self._own_seats[rows] = [self.seating.choose(*deal) for deal in deals]

@@ -7,8 +7,11 @@ from turncoat.core.engine import C, Engine, S
 from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL, MaskRow, Values, specialiser, steps
 from turncoat.core.records import Array, f32, flag, i64
-from turncoat.core.rules import copy, entry, splitmix
+from turncoat.core.rules import copy, entry, prefetch, splitmix
 from turncoat.core.seeds import next_seed
+
+BLOCK = 32
+"""Games that go through each pass together, so that its code and their states both stay cached."""
 
 
 class HallKernels:
@@ -48,27 +51,37 @@ class HallKernels:
             seeds: Array[i64],
             ended: Array[flag],
             actions: Array[i64],
-            observations: Array[Values],
-            shown_masks: Array[MaskRow],
             seats: Array[i64],
             rewards: Array[f32],
+            payouts: Array[f32],
+            observations: Array[Values],
+            shown_masks: Array[MaskRow],
             first: int,
             stop: int,
         ) -> None:
             """Act in each game, or deal the next if it has ended, and write all that follows."""
-            for row in range(first, stop):
-                state = states[row]
-                acting = state.seat
-                if state.done:
-                    seeds[row] = next_seed(seeds[row])
-                    start(content, log, state.players, state, seeds[row])
-                else:
-                    advance(content, log, state, actions[row])
-                fill_mask(content, masks[row], state)
-                copy(shown_masks[row], masks[row])
-                fill_values(content, scale, observations[row], state, state.seat)
-                seats[row], ended[row] = state.seat, state.done
-                rewards[row] = reward(state, content, acting) if state.done else 0.0
+            for top in range(first, stop, BLOCK):
+                end = min(top + BLOCK, stop)
+                for row in range(top, end):
+                    prefetch(states[min(row + 2, stop - 1)])
+                    state = states[row]
+                    acting, players = state.seat, state.players
+                    if state.done:
+                        seeds[row] = next_seed(seeds[row])
+                        start(content, log, players, state, seeds[row])
+                    else:
+                        advance(content, log, state, actions[row])
+                    if state.done or ended[row]:
+                        for seat in range(players):
+                            paid = reward(state, content, seat) if state.done else 0.0
+                            payouts[row * players + seat] = paid
+                    seats[row], ended[row] = state.seat, state.done
+                    rewards[row] = payouts[row * players + acting]
+                for row in range(top, end):
+                    fill_mask(content, masks[row], states[row])
+                    copy(shown_masks[row], masks[row])
+                for row in range(top, end):
+                    fill_values(content, scale, observations[row], states[row], seats[row])
 
         self.sample, self.find_illegal, self.step = sample, find_illegal, step
 

@@ -60,10 +60,8 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
         everywhere = np.ones(self.num_envs, bool)
         info = {"action_mask": outlook.masks, "seat": outlook.seats}
         info |= {"_action_mask": everywhere, "_seat": everywhere}
-        if not self._hall.seating.others and len(rows := outlook.ended.nonzero()[0]):
-            rewards = np.zeros((self.num_envs, self.game.players), np.float32)
-            rewards[rows] = self._hall.batch.rewards(rows)
-            info |= {"rewards": rewards, "_rewards": outlook.ended.copy()}
+        if not self._hall.seating.others and np.count_nonzero(outlook.ended):
+            info |= {"rewards": self._hall.payouts.copy(), "_rewards": outlook.ended.copy()}
         return info
 
     def action_masks(self) -> np.ndarray:

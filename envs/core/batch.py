@@ -20,7 +20,8 @@ def whole_numbers(values: ArrayLike, count: int, what: str) -> np.ndarray:
     if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
         found = f"an array of {array.dtype} with shape {array.shape}"
         raise InputError(f"expected {count} whole numbers as {what}, not {found}")
-    return np.require(array, np.int64, ["C", "W", "A"])
+    ready = array.dtype == np.int64 and array.flags.carray
+    return array if ready else np.require(array, np.int64, ["C", "W", "A"])
 
 
 class Batch:

@@ -20,7 +20,6 @@ from turncoat.core.rules import (
     count_bits,
     entry,
     local,
-    lowest_bit,
     rule,
     splitmix,
 )
@@ -152,10 +151,10 @@ class Steps:
                 running += count_bits(word)
                 if running <= skip:
                     place, passed = place + 1, running
-            word = words[place]
-            for _ in range(skip - passed):
-                word &= word - 1
-            return 8 * place + (lowest_bit(word) >> 3)
+            word, before = words[place], 0
+            for byte in range(1, 8):
+                before += count_bits(word & ((1 << 8 * byte) - 1)) <= skip - passed
+            return 8 * place + before
 
         @here
         @entry

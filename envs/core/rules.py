@@ -69,6 +69,11 @@ def copy(target: Any, source: Any) -> None:
 
 
 @primitive
+def prefetch(target: Any) -> None:
+    """Start loading a record or an array into the processor's cache. It changes nothing."""
+
+
+@primitive
 def as_bytes(record: Any) -> Array[int]:
     """A record's own memory, as an `Array[u8]`."""
     return cast("Array[int]", (ctypes.c_uint8 * ctypes.sizeof(record)).from_buffer(record))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.records import Array, u8
 from turncoat.core.rules import count_bits, entry, lowest_bit, rule
 from turncoat.dead_of_winter.content import (
@@ -28,7 +29,6 @@ from turncoat.dead_of_winter.observation import (
 from turncoat.dead_of_winter.rules.action_dice import dice_from
 from turncoat.dead_of_winter.rules.board import (
     clockwise,
-    entrances_of,
     has,
     members,
     people,
@@ -38,6 +38,7 @@ from turncoat.dead_of_winter.rules.colony import food_needed, waste_penalty, zom
 from turncoat.dead_of_winter.rules.crisis import current, pile_worth, worth
 from turncoat.dead_of_winter.rules.crossroads import outcome_of
 from turncoat.dead_of_winter.rules.goals import (
+    gap,
     measure,
     own_goals,
     shortfall,
@@ -47,13 +48,14 @@ from turncoat.dead_of_winter.rules.goals import (
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health
 from turncoat.dead_of_winter.rules.traits import bonus, count_equipped
-from turncoat.dead_of_winter.rules.zombies import arrivals_at, capacity
+from turncoat.dead_of_winter.rules.zombies import arrivals_at, capacity, entrance_in_turn
 from turncoat.dead_of_winter.state import DRAFT_OFFER, MAX_SIGHTINGS, NONE, Do, State
 from turncoat.dead_of_winter.vocabulary import (
     ANY_SYMBOL,
     COLONY,
     COLONY_ENTRANCES,
     PLACES,
+    SYMBOLS,
     Ability,
     Change,
     Measure,
@@ -86,9 +88,9 @@ def bit(truth: bool) -> int:
 
 @rule
 def mark(row: Array[u8], bits: int, value: int) -> None:
-    while bits:
-        row[lowest_bit(bits)] = value
-        bits &= bits - 1
+    """Set the places of some symbols. Visiting them all is quicker than a mispredicted loop."""
+    for symbol in range(SYMBOLS):
+        row[symbol] += (value - row[symbol]) * (bits >> symbol & 1)
 
 
 @rule
@@ -205,21 +207,16 @@ def see_crisis(state: State, content: Content, seat: int, view: CrisisView) -> N
 @rule
 def see_goal(state: State, content: Content, seat: int, goal: Goal, view: SelfView) -> None:
     for index in range(goal.count):
-        need, lacking = goal.needs[index], shortfall(state, content, seat, goal, index)
+        need = goal.needs[index]
+        count = measure(state, content, seat, need, not goal.no_starting_cards)
+        lacking = gap(state, need, count)
         view.short[index] = byte(view.short[index] + lacking)
         view.total_short = byte(view.total_short + lacking)
         about_cards = need.measure <= Measure.EQUIPPED_LEAD and need.at_least > 0
-        if about_cards and lacking > 0:
-            mark(view.wants, need.symbols, byte(lacking))
-        if (
-            about_cards
-            and need.measure <= Measure.CARDS_LEAD
-            and (
-                measure(state, content, seat, need, not goal.no_starting_cards)
-                <= target(state, need)
-            )
-        ):
-            mark(view.keeps, need.symbols, 1)
+        if about_cards:
+            mark(view.wants, need.symbols * (lacking > 0), byte(lacking))
+            kept = (need.measure <= Measure.CARDS_LEAD) & (count <= target(state, need))
+            mark(view.keeps, need.symbols * kept, 1)
 
 
 @rule
@@ -279,23 +276,35 @@ def see_survivor(
 
 
 @rule
-def see_place(state: State, content: Content, seat: int, place: int, view: PlaceView) -> None:
-    entrances, due, deck = entrances_of(1 << place), zombies_due(state, place), state.decks[place]
-    view.people, view.noise = people(state, place), state.noise[place]
-    view.mine = count_bits(state.present[place] & state.seats[seat].party)
-    margin = 255
-    while entrances:
-        entrance = lowest_bit(entrances)
-        entrances &= entrances - 1
+def see_entrances(
+    state: State, content: Content, first: int, count: int, due: int, view: PlaceView
+) -> None:
+    zombies, barricades, overruns, margin = 0, 0, 0, 255
+    for entrance in range(first, first + count):
         spare = capacity(state, content, entrance) - arrivals_at(entrance, due)
-        view.zombies += state.zombies[entrance]
-        view.barricades += state.barricades[entrance]
-        view.overruns += max(-spare, 0)
+        zombies += state.zombies[entrance]
+        barricades += state.barricades[entrance]
+        overruns += max(-spare, 0)
         margin = min(margin, spare)
-    view.margin = max(margin, 0)
-    if place != COLONY:
+    view.zombies, view.barricades = zombies, barricades
+    view.overruns, view.margin = overruns, max(margin, 0)
+
+
+@rule
+def see_places(state: State, content: Content, seat: int, views: Array[PlaceView]) -> None:
+    party = state.seats[seat].party
+    for place in range(PLACES):
+        view = views[place]
+        view.people, view.noise = people(state, place), state.noise[place]
+        view.mine = count_bits(state.present[place] & party)
+    see_entrances(state, content, 0, COLONY_ENTRANCES, zombies_due(state, COLONY), views[COLONY])
+    for place in range(1, PLACES):
+        view, deck = views[place], state.decks[place]
+        see_entrances(
+            state, content, entrance_in_turn(place, 0), 1, zombies_due(state, place), view
+        )
         view.deck = deck.count
-        view.top = 1 + content.cards[deck.cards[0]].symbol if has(deck.seen_by[0], seat) else 0
+        view.top = (1 + content.cards[deck.cards[0]].symbol) * (deck.seen_by[0] >> seat & 1)
 
 
 @rule
@@ -331,6 +340,7 @@ def see_conduct(state: State, seat: int, other: int, view: SeatView) -> None:
     suspected = votes = accusations = assaults = 0
     for third in range(state.players):
         suspected += bit(state.seats[third].conduct.suspect == other)
+    for third in range(MAX_PLAYERS):
         votes += state.seats[third].conduct.votes_against[other]
         accusations += conduct.accusations[third]
         assaults += conduct.assaults[third]
@@ -359,8 +369,7 @@ def observe(state: State, content: Content, seat: int, view: Observation) -> Non
     if state.dilemma:
         see_outcome(content.outcomes[outcome_of(state.dilemma, 0)], view.no)
         see_outcome(content.outcomes[outcome_of(state.dilemma, 1)], view.yes)
-    for place in range(PLACES):
-        see_place(state, content, seat, place, view.places[place])
+    see_places(state, content, seat, view.places)
     for steps in range(state.players):
         see_seat(state, content, seat, clockwise(state, seat, steps), view.seats[steps])
         see_conduct(state, seat, clockwise(state, seat, steps), view.seats[steps])

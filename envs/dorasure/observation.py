@@ -154,7 +154,7 @@ def observe_quest(
 ) -> None:
     quest = quest_at(state, content, site)
     seen.face_up = 1
-    seen.challenged = state.check.purpose == Purpose.CHALLENGE and state.check.site == site
+    seen.challenged = (state.check.purpose == Purpose.CHALLENGE) & (state.check.site == site)
     seen.skill[quest.skill] = 1
     seen.target, seen.progress = quest.target, state.sites[site].progress
     seen.own_dice = skill_dice(content, state.heroes[seat], quest.skill) + seen.progress
@@ -175,16 +175,17 @@ def observe_map(state: State, content: Content, seat: int, seen: Observation) ->
     unseen = unseen_quests(state, content)
     for skill in range(len(seen.unseen)):
         seen.unseen[skill] = count_bits(unseen & content.quests_of_skill[skill])
-    ends = destinations(state, content) if state.question == Question.MOVE else 0
+    ends, face_up, left = destinations(state, content) * (state.question == Question.MOVE), 0, 0
     for site in range(SITES):
-        if state.sites[site].tile == Tile.SOLVED:
-            continue
-        seen.quests_left += 1
-        seen.sites[site].in_reach = ends & content.map.posts[site] != 0
-        if state.sites[site].tile == Tile.FACE_UP:
-            observe_quest(state, content, seat, site, seen.sites[site])
-        else:
-            seen.sites[site].face_down = 1
+        tile = state.sites[site].tile
+        left += tile != Tile.SOLVED
+        face_up |= (tile == Tile.FACE_UP) << site
+        seen.sites[site].in_reach = (ends & content.map.posts[site] != 0) & (tile != Tile.SOLVED)
+        seen.sites[site].face_down = tile == Tile.FACE_DOWN
+    seen.quests_left = left
+    while face_up:
+        observe_quest(state, content, seat, lowest_bit(face_up), seen.sites[lowest_bit(face_up)])
+        face_up &= face_up - 1
 
 
 @rule

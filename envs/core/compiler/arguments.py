@@ -28,7 +28,10 @@ def _array(item: Any) -> Converter:
             raise TypeError(f"expected an array of {row}, not {value!r:.80}")
         if settings.INTERPRETED:
             return (item * len(value)).from_buffer(value)
-        return ctypes.byref(window.from_buffer(value)), ctypes.c_int64.from_param(len(value))
+        # NumPy spells out every field of a record whenever it is asked for the memory.
+        plain = base.names and isinstance(value, np.ndarray) and value.flags.c_contiguous
+        memory = window.from_buffer(value.view(np.uint8) if plain else value)
+        return ctypes.byref(memory), ctypes.c_int64.from_param(len(value))
 
     return convert
 

@@ -6,7 +6,7 @@ import operator
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from ctypes import byref
 from typing import Any, NoReturn
 
@@ -87,36 +87,46 @@ def _foreign(function: Function) -> Any:
 
 @functools.cache
 def _plan(function: Function) -> tuple[list[Converter], int, Any]:
-    """How to pass each argument, how many must be bound, and the type of the result slot."""
+    """How to pass each argument, how many reach to the last array, and the result slot's type."""
     parameters, result = sources.signature(function)
     arrays = [place + 1 for place, kind in enumerate(parameters) if isinstance(kind, Run)]
     slot = SCALARS.get(result, ctypes.c_void_p)
     return [converter(kind) for kind in parameters], max(arrays, default=0), slot
 
 
-def bind(function: Function, *leading: Any) -> Callable[..., Any]:
-    """An entry with its first arguments fixed, for calling often and from one thread at a time.
+def _converted(converters: Sequence[Converter], values: Sequence[Any]) -> list[Any]:
+    passed: list[Any] = []
+    for parts in map(operator.call, converters, values):
+        passed += parts if type(parts) is tuple else (parts,)
+    return passed
 
-    Arrays, NumPy's included, must be among these: only numbers and records may follow.
-    """
-    converters, least, slot_type = _plan(function)
-    if not least <= len(leading) <= len(converters):
-        raise TypeError(f"{function.__name__} takes {least} to {len(converters)} bound arguments")
-    fixed: list[Any] = []
-    for convert, value in zip(converters, leading, strict=False):
-        passed = convert(value)
-        fixed += passed if type(passed) is tuple else (passed,)
+
+def bind(function: Function, *leading: Any) -> Callable[..., Any]:
+    """An entry with its first arguments fixed, for calling often and from one thread at a time."""
+    converters, last_array, slot_type = _plan(function)
+    if len(leading) > len(converters):
+        raise TypeError(f"{function.__name__} takes {len(converters)} arguments")
+    fixed, rest = _converted(converters, leading), converters[len(leading) :]
     if settings.INTERPRETED:
-        return functools.partial(function, *fixed)
+        return lambda *trailing: function(*fixed, *_converted(rest, trailing))
 
     slot, raised = slot_type(), _RaisedPointer()
     foreign = functools.partial(_foreign(function), byref(slot), byref(raised), *fixed)
-    rest = converters[len(leading) :]
+    if len(rest) == 2 and last_array <= len(leading):
+        # A single game's step and observation take this form, and most of their time is the call.
+        first, second = rest
+
+        def bound_pair(one: Any, other: Any) -> Any:
+            if foreign(first(one), second(other)) > 0:
+                _raise(raised)
+            return slot.value
+
+        return bound_pair
 
     def bound(*trailing: Any) -> Any:
         if len(trailing) != len(rest):
             raise TypeError(f"{function.__name__} needs {len(rest)} more arguments")
-        if foreign(*map(operator.call, rest, trailing)) > 0:
+        if foreign(*_converted(rest, trailing)) > 0:
             _raise(raised)
         return slot.value
 

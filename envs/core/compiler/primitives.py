@@ -10,6 +10,8 @@ from numba.extending import intrinsic
 
 from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, make_array
 
+CACHE_LINE = 64
+
 
 def _zeroed(builder: Any, size: int) -> Any:
     with builder.goto_entry_block():
@@ -63,6 +65,20 @@ def copy(typing: Any, target: Any, source: Any) -> Any:
         return context.get_dummy_value()
 
     return (types.none(target, source), lower) if target == source else None
+
+
+@intrinsic
+def prefetch(typing: Any, target: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        start, size = extent(builder, target, values[0])
+        hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # To read, soon, as data.
+        shape = ir.FunctionType(ir.VoidType(), [POINTER, *(hint.type for hint in hints)])
+        fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        with cgutils.for_range_slice(builder, WORD(0), size, WORD(CACHE_LINE)) as (offset, _):
+            builder.call(fetch, [builder.gep(start, [offset]), *hints])
+        return context.get_dummy_value()
+
+    return types.none(target), lower
 
 
 def _memory_as(item: Any) -> Any:

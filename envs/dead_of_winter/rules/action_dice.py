@@ -22,8 +22,7 @@ def faces(player: Player) -> int:
     """The faces that a player's unused dice show."""
     shown = 0
     for face in range(1, 7):
-        if player.dice[face] > 0:
-            shown |= 1 << (face - 1)
+        shown |= (player.dice[face] > 0) << (face - 1)
     return shown
 
 
@@ -31,8 +30,8 @@ def faces(player: Player) -> int:
 def dice_from(player: Player, lowest: int) -> int:
     """How many unused dice show at least `lowest`."""
     found = 0
-    for face in range(lowest, 7):
-        found += player.dice[face]
+    for face in range(1, 7):
+        found += player.dice[face] * (face >= lowest)
     return found
 
 

@@ -63,8 +63,7 @@ def members(state: State) -> int:
     """The seats that are not in exile."""
     seats = 0
     for seat in range(state.players):
-        if not state.seats[seat].exiled:
-            seats |= 1 << seat
+        seats |= (not state.seats[seat].exiled) << seat
     return seats
 
 

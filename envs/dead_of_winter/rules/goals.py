@@ -182,14 +182,17 @@ def target(state: State, need: Need) -> int:
 
 
 @rule
-def shortfall(state: State, content: Content, seat: int, goal: Goal, index: int) -> int:
-    """How far one of a goal's needs is from being met; 0 if it is."""
-    need = goal.needs[index]
-    count, least = (
-        measure(state, content, seat, need, not goal.no_starting_cards),
-        target(state, need),
-    )
+def gap(state: State, need: Need, count: int) -> int:
+    """How far a count is from meeting a need; 0 if it does."""
+    least = target(state, need)
     return max(least - count if least else 0, count - need.at_most, 0)
+
+
+@rule
+def shortfall(state: State, content: Content, seat: int, goal: Goal, index: int) -> int:
+    """The `gap` of one of a goal's needs."""
+    need = goal.needs[index]
+    return gap(state, need, measure(state, content, seat, need, not goal.no_starting_cards))
 
 
 @rule

@@ -26,8 +26,8 @@ def hurt(state: State, seats: int, amount: int) -> None:
     """Deal damage to a set of living heroes at once. Their owners may defend before it lands."""
     if amount > 0:
         for seat in range(state.players):
-            if seats >> seat & 1:
-                state.heroes[seat].harm = amount
+            hero = state.heroes[seat]
+            hero.harm = amount if seats >> seat & 1 else hero.harm
         push(state, Step.WOUNDS)
 
 

@@ -2,7 +2,7 @@
 
 from turncoat.core.events import Log, emit
 from turncoat.core.rules import rule
-from turncoat.dorasure.content import Content, Values
+from turncoat.dorasure.content import Content, Skill, Values
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.state import NO_SITE, Hero, Reward, State
 
@@ -21,7 +21,8 @@ def ability(content: Content, hero: Hero) -> int:
 @rule
 def skill_dice(content: Content, hero: Hero, skill: int) -> int:
     now = values(content, hero)
-    return (now.combat, now.explore, now.lore)[skill]
+    combat, explore, lore = skill == Skill.COMBAT, skill == Skill.EXPLORE, skill == Skill.LORE
+    return now.combat * combat + now.explore * explore + now.lore * lore
 
 
 @rule
@@ -35,8 +36,7 @@ def living(state: State) -> int:
     """The set of seats whose heroes are alive."""
     seats = 0
     for seat in range(state.players):
-        if state.heroes[seat].life > 0:
-            seats |= 1 << seat
+        seats |= (state.heroes[seat].life > 0) << seat
     return seats
 
 

@@ -53,9 +53,6 @@ class Recipe(Schema):
     learning_rate: tuple[Rate, Rate] = _setting((5e-4, 2e-5), "The actor's learning rate")
     critic_rate: tuple[Rate, Rate] = _setting((1e-3, 1e-4), "The critic's learning rate")
     entropy: tuple[Weight, Weight] = _setting((0.01, 0.003), "The weight of the entropy bonus")
-    pull: tuple[Weight, Weight] = _setting(
-        (0.0, 0.0), "The weight of a loss that imitates `expert`"
-    )
     belief: Weight = _setting(0.1, "The weight of the belief head's loss")
     batch_size: int = _setting(2048, "Decisions in each gradient step", ge=2, le=2**20)
     epochs: int = _setting(1, "Passes over each update's decisions", ge=1, le=100)
@@ -84,7 +81,7 @@ class Recipe(Schema):
 
     @property
     def imitates(self) -> bool:
-        return self.guided or self.cloning_steps > 0 or any(self.pull)
+        return self.guided or self.cloning_steps > 0
 
     def changed(self, changes: Mapping[str, Any], origin: str) -> "Recipe":
         return validate(Recipe, self.model_dump() | dict(changes), origin)

@@ -216,5 +216,4 @@ class SelfPlayPPO(MaskablePPO):
         surrogate = losses.clipped_surrogate(ratio, torch.from_numpy(advantages), recipe.clip_range)
         terms |= {"policy_loss": surrogate @ shares, "approx_kl": (ratio - 1 - change) @ shares}
         loss = terms["policy_loss"] - self._scheduled(recipe.entropy) * terms["entropy"]
-        pull = self._scheduled(recipe.pull)
-        return terms | {"loss": loss + pull * terms["imitation_loss"] if pull else loss}
+        return terms | {"loss": loss}

@@ -142,10 +142,6 @@ class Hall:
             self._pool.shutdown()
             self._pool = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Bound passes point into this hall's memory, so a copy binds its own."""
-        return vars(self) | {"_passes": [], "_pool": None}
-
     def _bound(self) -> list[_Passes]:
         while len(self._passes) < len(self._ranges):
             kernels, batch, game = hall_kernels(self.game.engine), self.batch, self.game

@@ -10,7 +10,7 @@ from turncoat.core.dice import Dice, scaled
 from turncoat.core.events import Event, Log
 from turncoat.core.packs import Pack
 from turncoat.core.records import Array, Record, flag, i8, i16, i32
-from turncoat.core.rules import rule, splitmix
+from turncoat.core.rules import entry, rule, splitmix
 from turncoat.core.scene import Scene
 from turncoat.core.schema import Schema
 
@@ -55,6 +55,11 @@ def whim_bits(view: Table) -> int:
 def whim(view: Table, count: int) -> int:
     """The same bits as a number from 0 to `count` - 1."""
     return scaled(whim_bits(view), count)
+
+
+@entry
+def always_plausible(state: Table, content: Record) -> float:
+    return 1.0
 
 
 class Options(Schema):
@@ -130,6 +135,8 @@ class Engine(Generic[S, C]):
         bots: The rule-based baselines by name. `core` adds `random`.
         traitor_options: The options that force a traitor, if the game can have one.
         effort: How `search` spends its time on this game.
+        plausibility: An `@entry` that says, from 0 to 1, how well the roles in a redealt state fit
+            what the deciding seat has seen players do. `search` samples deals in proportion.
         painter: Draws a `Game`'s state, concealed for a seat or whole for `None`, as a `Scene`.
             Without one, pictures show the narrator's text.
     """
@@ -159,4 +166,5 @@ class Engine(Generic[S, C]):
     bots: Mapping[str, Bot[S, C]]
     traitor_options: Mapping[str, Any] = field(default_factory=dict)
     effort: Effort = field(default_factory=Effort)
+    plausibility: Callable[[S, C], float] = always_plausible
     painter: Callable[[Any, S, int | None], Scene] | None = None

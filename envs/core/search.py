@@ -22,18 +22,31 @@ from turncoat.core.events import Log
 from turncoat.core.game import Game
 from turncoat.core.judge import Judge, estimate, shipped_judge
 from turncoat.core.kernels import bot_rows, specialiser, steps
-from turncoat.core.records import Array, Record, f64, i64
-from turncoat.core.rules import as_bytes, entry, local, local_floats, local_ints, rule, splitmix
+from turncoat.core.records import Array, Record, f64, flag, i64
+from turncoat.core.rules import (
+    as_bytes,
+    copy,
+    entry,
+    local,
+    local_floats,
+    local_ints,
+    rule,
+    splitmix,
+)
 from turncoat.core.state import View, is_whole
 
 MAX_BUDGET = 10**9
 FIRST_CUT = 4
+MOST_REDEALS = 32
 
 
 class Limits(Record):
+    """`for_allies`: seats of one role fare differently, so judge them all and take the mean."""
+
     budget: i64
     horizon: i64
     margin: f64
+    for_allies: flag
 
 
 @rule
@@ -57,6 +70,7 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
     here, one = specialiser(engine), steps(engine)
     imagine, fill_mask, advance = one.imagine, one.fill_mask, one.advance
     expert, observe, reward = engine.bots["expert"], engine.observe, engine.reward
+    role, plausibility = engine.role, engine.plausibility
     decide = bot_rows(engine, expert).decide
     state_class: Any = engine.state
     observation: Any = engine.observation
@@ -64,24 +78,41 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
 
     @here
     @rule
+    def deal(state: S, view: S, content: C, bits: int) -> None:
+        """Make `state` a game that fits the view, favouring roles that fit the players' conduct."""
+        for attempt in range(MOST_REDEALS):
+            seed = splitmix(bits, attempt)
+            imagine(content, state, view, view.seat, seed)
+            state.bot_seed = seed >> 32
+            if splitmix(bits, MOST_REDEALS + attempt) / 2.0**63 < plausibility(state, content):
+                return
+
+    @here
+    @rule
+    def prospects(state: S, content: C, judge: Judge, seat: int) -> float:
+        if state.done:
+            return reward(state, content, seat)
+        counts = local(observation)
+        observe(state, content, seat, counts)
+        return estimate(judge, as_bytes(counts))
+
+    @here
+    @rule
     def rollout(
-        view: S, content: C, log: Log, judge: Judge, horizon: int, action: int, seed: int
+        dealt: S, content: C, log: Log, judge: Judge, limits: Limits, action: int
     ) -> tuple[float, int]:
-        """The deciding seat's prospects in one sampled game, and how many decisions that took."""
+        """The deciding side's prospects in one sampled game, and how many decisions that took."""
         state, seen, mask = local(state_class), local(state_class), local(mask_holder).items
-        imagine(content, state, view, view.seat, seed)
-        state.bot_seed = seed >> 32
+        copy(state, dealt)
         advance(content, log, state, action)
-        length = 1
-        while not state.done and state.turns < view.turns + horizon:
+        while not state.done and state.turns < dealt.turns + limits.horizon:
             fill_mask(content, mask, state)
             advance(content, log, state, decide(content, seen, state, mask))
-            length += 1
-        if state.done:
-            return reward(state, content, view.seat), length
-        counts = local(observation)
-        observe(state, content, view.seat, counts)
-        return estimate(judge, as_bytes(counts)), length
+        total, allies, side = 0.0, 0, role(state, content, dealt.seat)
+        for seat in range(state.players):
+            if seat == dealt.seat or (limits.for_allies and role(state, content, seat) == side):
+                total, allies = total + prospects(state, content, judge, seat), allies + 1
+        return total / allies, state.decisions - dealt.decisions
 
     @here
     @entry
@@ -94,14 +125,14 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
                 count += 1
 
         log, gains, squares = local(Log), local_floats(actions), local_floats(actions)
-        samples, spent, cut = 0, 0, FIRST_CUT
+        dealt, samples, spent, cut = local(state_class), 0, 0, FIRST_CUT
         while count > 0 and spent < limits.budget:
-            seed = splitmix(whim_bits(view), samples)
-            base, length = rollout(view, content, log, judge, limits.horizon, usual, seed)
+            deal(dealt, view, content, splitmix(whim_bits(view), samples))
+            base, length = rollout(dealt, content, log, judge, limits, usual)
             spent += length
             for place in range(count):
                 action = candidates[place]
-                result, length = rollout(view, content, log, judge, limits.horizon, action, seed)
+                result, length = rollout(dealt, content, log, judge, limits, action)
                 spent += length
                 gains[action] += result - base
                 squares[action] += (result - base) ** 2
@@ -128,6 +159,7 @@ class SearchAgent(Agent):
             raise InputError(f"a search budget is from 1 to {MAX_BUDGET} (found {budget!r})")
         self._judge, self._limits = judge or Judge(), Limits()
         self._limits.budget, self._limits.margin = int(budget), effort.margin
+        self._limits.for_allies = not game.cooperative
         self._limits.horizon = effort.horizon if judge else MAX_BUDGET
 
     def act(self, view: View) -> int:

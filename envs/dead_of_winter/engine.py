@@ -4,6 +4,7 @@ from turncoat.core.engine import Effort, Engine
 from turncoat.dead_of_winter.actions import ACTION_NAMES
 from turncoat.dead_of_winter.bots.expert import expert
 from turncoat.dead_of_winter.bots.greedy import greedy
+from turncoat.dead_of_winter.bots.suspicion import plausibility
 from turncoat.dead_of_winter.content import Content, build_content
 from turncoat.dead_of_winter.observation import Observation
 from turncoat.dead_of_winter.observer import observe
@@ -42,6 +43,7 @@ ENGINE = Engine(
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
     traitor_options={"betrayer": "always"},
-    effort=Effort(budget=2000, horizon=2, margin=0.015),
+    effort=Effort(budget=2000, horizon=2, margin=0.02),
+    plausibility=plausibility,
     painter=paint,
 )

@@ -1,5 +1,3 @@
-import copy
-
 import gymnasium
 import numpy as np
 import pytest
@@ -88,14 +86,6 @@ def test_gymnasiums_vector_wrappers_work():
 def test_bad_sizes_are_named(options):
     with pytest.raises(ValueError, match=f"{next(iter(options))} should be from 1"):
         gymnasium.make_vec(DORASURE, **options)
-
-
-def test_a_copy_plays_on_by_itself():
-    envs = gymnasium.make_vec("turncoat/Dorasure-v0", num_envs=8, threads=2)
-    envs.reset(seed=0)
-    envs.step(envs.action_space.sample())
-    twin, actions = copy.deepcopy(envs), envs.action_space.sample()
-    assert (twin.step(actions)[0] == envs.step(actions)[0]).all()
 
 
 def test_a_step_before_reset_is_refused():

@@ -2,6 +2,8 @@ import pytest
 
 from tests.dead_of_winter.scene import NUMBER, Scene, game_of
 from turncoat.core.agents import baseline
+from turncoat.core.compiler.native import call
+from turncoat.dead_of_winter.bots.suspicion import plausibility
 from turncoat.evaluation import evaluate
 
 
@@ -43,6 +45,18 @@ def test_a_loyal_expert_exiles_on_evidence_and_not_without():
 
     assert verdict("medicine") == [True, False, False, False]
     assert verdict("fuel") == [False] * 4
+
+
+def test_search_finds_most_plausible_the_deals_in_which_a_saboteur_is_the_betrayer():
+    scene = Scene(betrayer="dealt").contribute(*["medicine"] * 3).do("claim 3").end_round()
+    weights = {}
+    for seed in range(80):
+        dealt = scene.state.resample(scene.state.seat, seed)
+        betrayer = next((seat for seat, role in enumerate(dealt.roles()) if role), None)
+        weights[betrayer] = call(plausibility, dealt.record, scene.game.content)
+    assert weights.pop(0) == 1
+    assert len(weights) == 3
+    assert max(weights.values()) < 0.2
 
 
 def lurking(food, seed=0):

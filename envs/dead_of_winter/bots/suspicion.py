@@ -2,9 +2,9 @@
 
 import math
 
-from turncoat.core.rules import local, rule
+from turncoat.core.rules import entry, local, rule
 from turncoat.dead_of_winter.bots.prices import Choice, begin, consider
-from turncoat.dead_of_winter.bots.weights import Weights
+from turncoat.dead_of_winter.bots.weights import Weights, set_weights
 from turncoat.dead_of_winter.content import Betrayer, Content
 from turncoat.dead_of_winter.rules.board import has, members, total
 from turncoat.dead_of_winter.rules.evidence import BLAME
@@ -28,6 +28,35 @@ def evidence(view: State, weights: Weights, seat: int) -> float:
 
 
 @rule
+def clean_record(view: State, weights: Weights) -> float:
+    """What the crises leave of the odds that there is no betrayer."""
+    odds = 1.0
+    for index in range(view.round):
+        if view.history[index].harm > 0:
+            odds *= math.exp(-weights.proof)
+    return odds
+
+
+@entry
+def plausibility(state: State, content: Content) -> float:
+    """The `evidence` against a deal's betrayer, as a share of the most against any suspect."""
+    weights = local(Weights)
+    set_weights(weights)
+    suspects = members(state) & ~(1 << state.seat)
+    least, most, dealt = math.inf, 0.0, 0.0
+    for seat in range(state.players):
+        if has(suspects, seat):
+            odds = evidence(state, weights, seat)
+            least, most = min(least, odds), max(most, odds)
+            dealt += odds if state.seats[seat].secrets.betrayer else 0.0
+        elif state.seats[seat].secrets.betrayer:
+            return 1.0
+    if most == 0:
+        return 1.0
+    return (dealt if dealt else least * clean_record(state, weights)) / most
+
+
+@rule
 def guilt(view: State, content: Content, weights: Weights, seat: int) -> float:
     """The chance that a seat is the betrayer, for a deciding seat that is loyal or pretends so."""
     suspects = members(view) & ~(1 << view.seat)
@@ -39,10 +68,7 @@ def guilt(view: State, content: Content, weights: Weights, seat: int) -> float:
             odds += evidence(view, weights, other)
             least = min(least, evidence(view, weights, other))
     nobody = 0.0 if content.betrayer == Betrayer.ALWAYS else 2.0 * (view.players + 1) * least
-    for index in range(view.round):
-        if view.history[index].harm > 0:
-            nobody *= math.exp(-weights.proof)
-    return evidence(view, weights, seat) / (odds + nobody)
+    return evidence(view, weights, seat) / (odds + nobody * clean_record(view, weights))
 
 
 @rule

@@ -24,12 +24,13 @@ def conduct(name: str, rules: str) -> dict[str, str]:
     play_out(batch, [(resolve(name, game), seats), (resolve("expert", game), ALL_SEATS ^ seats)])
     games, deeds = batch.summaries(), batch.states["seats"]["conduct"][:, :4][traitors]
     spoilt, won = games["sabotage"] > 0, games["traitor_won"] > 0
+    lies = games["traitor_lies"].sum() / games["traitor_claims"].sum()
     return {
         "Wins": f"{won.mean():.0%}",
         "Round in which it wins": f"{games['rounds'][won].mean():.1f}",
         "Games in which it spoils a crisis": f"{spoilt.mean():.0%}",
         "Round in which it first does": f"{games['first_sabotage_round'][spoilt].mean():.1f}",
-        "Claims that are lies": f"{games['traitor_lies'].sum() / games['traitor_claims'].sum():.0%}",
+        "Claims that are lies": f"{lies:.0%}",
         "Zombies that it attracts": f"{deeds['attracted'].mean():.1f}",
         "Its own survivors who die": f"{deeds['losses'].mean():.1f}",
         "Games in which it is exiled": f"{games['right_exiles'].mean():.0%}",

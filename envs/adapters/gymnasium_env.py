@@ -67,7 +67,8 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
         acting = state.seat
         state.step(self.action_space.renewed(action) if self._opening else action)
         self._opening = False
-        self._let_others_play()
+        if self._seat != NO_SEAT:
+            self._let_others_play()
         observation, info = self._outlook()
         if not state.done:
             return observation, 0.0, False, False, info

@@ -16,6 +16,7 @@ from turncoat.core.agents import ALL_SEATS
 from turncoat.core.batch import Batch, whole_numbers
 from turncoat.core.compiler.native import bind
 from turncoat.core.errors import InputError
+from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL
 from turncoat.core.seeds import checked_seed, next_seed
 from turncoat.core.state import is_whole
@@ -109,9 +110,10 @@ class Hall:
         if not self.dealt:
             raise InputError("no games have been dealt: call reset() first")
         self._actions[:] = actions = whole_numbers(actions, self.size, "actions")
-        batch, row = self.batch, self._bound()[0].find_illegal(0, self.size)
-        if row != ALL_WELL:
-            raise batch.refusal(row, actions[row])
+        batch = self.batch
+        for row in self._share([passes.find_illegal for passes in self._bound()]):
+            if row != ALL_WELL:
+                raise batch.refusal(row, actions[row])
         if self.seating.others:
             playing, finished = np.flatnonzero(~self._ended), np.flatnonzero(self._ended)
             batch.step(actions[playing], playing)
@@ -151,22 +153,22 @@ class Hall:
                 _Passes(
                     bind(kernels.sample, batch.masks, self._samples),
                     bind(kernels.find_illegal, batch.masks, self._ended, self._actions),
-                    bind(kernels.step, game.content, batch.log, game.scale, *games, *results),
+                    bind(kernels.step, game.content, Log(), game.scale, *games, *results),
                 )
             )
         return self._passes
 
-    def _share(self, calls: Sequence[Callable[..., Any]], *arguments: Any) -> None:
+    def _share(self, calls: Sequence[Callable[..., Any]], *arguments: Any) -> list[Any]:
         """Run a pass over all rows: the first range in this thread, and the rest in the pool."""
         jobs = []
         for call, rows in zip(calls[1:], self._ranges[1:], strict=True):
             self._pool = self._pool or ThreadPoolExecutor(len(calls) - 1)
             jobs.append(self._pool.submit(call, *arguments, *rows))
         try:
-            calls[0](*arguments, *self._ranges[0])
+            own = calls[0](*arguments, *self._ranges[0])
         finally:
-            for job in jobs:
-                job.result()
+            others = [job.result() for job in jobs]
+        return [own, *others]
 
     def _deal_next(self, rows: np.ndarray) -> None:
         if len(rows):

@@ -82,7 +82,7 @@ class AecEnv(_Players, pettingzoo.AECEnv):
 
     def step(self, action: Any) -> None:
         state = self.game_state
-        if state.done and self.agents and action is None:
+        if action is None and state.done and self.agents:
             self._was_dead_step(action)
             return
         state.step(action)

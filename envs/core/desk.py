@@ -16,21 +16,25 @@ if TYPE_CHECKING:
 
 
 class Desk(threading.local):
-    """Each call is compiled when it is first used. `mask`, `values` and `log` are overwritten."""
+    """Each call is compiled when it is first used. `mask`, `values` and `log` are overwritten.
+
+    Attributes:
+        logged: Gives the events of the last call that took the log.
+        shown: Gives copies of `values` and `mask`. Both are closures, since each look-up of a
+            thread's own attribute is slow.
+    """
 
     def __init__(self, game: "Game") -> None:
         self._steps = steps(game.engine)
         self._content, self._players, self._scale = game.content, game.players, game.scale
-        self.mask = np.zeros(len(game.action_names), np.int8)
-        self.values = np.zeros(game.observation_size, np.float32)
+        self.mask = mask = np.zeros(len(game.action_names), np.int8)
+        self.values = values = np.zeros(game.observation_size, np.float32)
         self.log = Log()
         self.log.on = True
-        self._events = np.frombuffer(self.log.events, np.uint8).data  # type: ignore[call-overload]
+        log, events = self.log, np.frombuffer(self.log.events, np.uint8).data  # type: ignore[call-overload]
+        self.logged = lambda: events[: log.count * EVENT_SIZE].tobytes()
+        self.shown = lambda: (values.copy(), mask.copy())
         self._logging: dict[Function, Callable[..., Any]] = {}
-
-    def logged(self) -> bytes:
-        """The events of the last call that took the log."""
-        return bytes(self._events[: self.log.count * EVENT_SIZE])
 
     def logging(self, kernel: Function) -> Callable[..., Any]:
         """An entry with the content and the log bound."""

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from turncoat.core.game import Game
 
 
+_PLAIN_NUMBERS = (int, np.int64)
+
 _Past = tuple[Any, bytes]
 """The past before one step, and that step's events. Copies of a state share their past."""
 
@@ -83,7 +85,7 @@ class State:
     def step(self, action: int) -> None:
         """Take an action for the deciding seat. An illegal one raises and changes nothing."""
         desk = self.game.desk
-        whole = type(action) in (int, np.int64) or is_whole(action)
+        whole = type(action) in _PLAIN_NUMBERS or is_whole(action)
         if not (whole and 0 <= action < 2**31 and desk.try_action(self.record, int(action))):
             raise illegal_action(self.game, self.record, action)
         self._past = self._past, desk.logged()
@@ -104,7 +106,7 @@ class State:
         """Both in one pass. The mask is all 0 unless the seat is deciding."""
         desk = self.game.desk
         desk.fill_both(self.record, self._seat(seat))
-        return desk.values.copy(), desk.mask.copy()
+        return desk.shown()
 
     def view(self, seat: int | None = None) -> "View":
         """All that a seat may know, and nothing else. Agents are given this."""

@@ -1,4 +1,4 @@
-"""Options, recipe settings and pack keys, from their schemas, and the suite's scenarios."""
+"""Options, recipe settings and pack keys, from their schemas."""
 
 import json
 from functools import partial
@@ -6,11 +6,9 @@ from functools import partial
 from pydantic import BaseModel
 
 from docs.tables._markdown import markdown
-from turncoat.core.catalogue import GAMES
 from turncoat.dead_of_winter.options import WinterOptions
 from turncoat.dorasure.options import DorasureOptions
 from turncoat.dorasure.pack import HeroEntry, QuestEntry
-from turncoat.evaluation.suite import find_suite
 from turncoat.training.recipe import Recipe
 
 
@@ -25,20 +23,10 @@ def keys(schema: type[BaseModel]) -> str:
     return markdown(("Key", "Default", "Meaning"), rows)
 
 
-def suite() -> str:
-    suites = {name: find_suite("standard", name) for name in GAMES}
-    rows = [
-        (name, suite.games, ", ".join(f"`{scenario.name}`" for scenario in suite.scenarios))
-        for name, suite in suites.items()
-    ]
-    return markdown(("Game", "Deals for each scenario and role", "Scenarios"), rows)
-
-
 TABLES = {
     "dorasure-options": partial(keys, DorasureOptions),
     "dead-of-winter-options": partial(keys, WinterOptions),
     "hero-keys": partial(keys, HeroEntry),
     "quest-keys": partial(keys, QuestEntry),
     "recipe": partial(keys, Recipe),
-    "suite": suite,
 }

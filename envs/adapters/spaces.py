@@ -45,7 +45,7 @@ class LegalDiscrete(spaces.Discrete[np.int64]):
 
 
 # Gymnasium 1.2, which RLlib requires, takes no type argument here.
-class LegalMultiDiscrete(spaces.MultiDiscrete):  # type: ignore[type-arg]
+class LegalMultiDiscrete(spaces.MultiDiscrete):
     """The same for a batch of games."""
 
     def __init__(self, game: Game, size: int, sample: Callable[[int], np.ndarray]) -> None:

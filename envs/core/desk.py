@@ -32,7 +32,9 @@ class Desk(threading.local):
         self.log = Log()
         self.log.on = True
         log, events = self.log, np.frombuffer(self.log.events, np.uint8).data  # type: ignore[call-overload]
+        self.logged: Callable[[], bytes]
         self.logged = lambda: events[: log.count * EVENT_SIZE].tobytes()
+        self.shown: Callable[[], tuple[np.ndarray, np.ndarray]]
         self.shown = lambda: (values.copy(), mask.copy())
         self._logging: dict[Function, Callable[..., Any]] = {}
 

@@ -17,7 +17,7 @@ def _label(row: dict[str, Any]) -> str:
 def figures(game: dict[str, Any]) -> dict[str, str]:
     """One game's ratios and other single figures, in words."""
     lines = {"state per game": f"{game['state_bytes']:,} bytes"}
-    lines |= {name: f"{ratio:.3g} times" for name, ratio in game["ratios"].items()}
+    lines |= {name: f"{float(f'{ratio:.3g}'):,g} times" for name, ratio in game["ratios"].items()}
     if "first_start_seconds" in game:
         lines["first start ever"] = f"{game['first_start_seconds']:.1f} s"
         lines["start to first step, cached"] = f"{game['cached_start_seconds']:.2f} s"

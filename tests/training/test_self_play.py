@@ -57,9 +57,9 @@ def test_self_play_reaches_the_equilibrium_of_kuhn_poker(tmp_path):
         batch_size=512,
         league={"current": 1},
         sample=True,
-        learning_rate=(1.5e-3, 1e-5),
+        learning_rate=(1e-3, 1e-5),
         critic_rate=(3e-3, 3e-4),
-        entropy=(0.2, 0.05),
+        entropy=(0.2, 0.1),
     )
     # Uniform play gives away 0.46 of a chip a hand, and any play that never mixes at least 0.08.
     assert (best_response(policy, 0) + best_response(policy, 1)) / 2 < 0.05
@@ -72,7 +72,7 @@ def test_self_play_reaches_the_equilibrium_of_kuhn_poker(tmp_path):
 @pytest.mark.parametrize("guided", [False, True])
 def test_one_role_learns_to_exploit_a_baseline_that_never_calls_a_bluff(tmp_path, guided):
     shares = {"actor_share": 0.2, "critic_share": 0.5} if guided else {}
-    settings = {"steps": 20_000, "games": 256, "learning_rate": (5e-3, 1e-3), **shares}
+    settings = {"steps": 60_000, "games": 256, "learning_rate": (5e-3, 1e-3), **shares}
     policy = trained(tmp_path, "loyal", league={"expert": 1}, guided=guided, **settings)
     assert betting(policy, 0, JACK) > 0.9
     assert betting(policy, 0, QUEEN, PASS, BET) < 0.5

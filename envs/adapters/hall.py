@@ -1,7 +1,6 @@
 """Many tables, each playing its own series of games. Both vector environments are built on it."""
 
-import itertools
-import sys
+import functools
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -10,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from turncoat.adapters import rendering
-from turncoat.adapters.hall_kernels import hall_kernels
+from turncoat.adapters.hall_kernels import BLOCK, Stint, hall_kernels
+from turncoat.adapters.recycler import Recycler
 from turncoat.adapters.seating import NO_SEAT, Seating
 from turncoat.core.agents import ALL_SEATS
 from turncoat.core.batch import Batch, whole_numbers
@@ -18,6 +18,8 @@ from turncoat.core.compiler.native import bind
 from turncoat.core.errors import InputError
 from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL
+from turncoat.core.legal import packing
+from turncoat.core.records import dtype
 from turncoat.core.seeds import checked_seed, next_seed
 from turncoat.core.state import is_whole
 
@@ -35,37 +37,13 @@ class Outlook(NamedTuple):
     ended: np.ndarray
 
 
-class _Recycler:
-    """Hands out arrays, and an old one again only when nobody else holds it or a view of it.
-
-    Fresh memory for each step would cost more in page faults than the step itself.
-    """
-
-    def __init__(self, shape: tuple[int, ...], kind: Any) -> None:
-        self._shape, self._kind = shape, kind
-        self._arrays = [np.empty(shape, kind)]
-        self._unheld = self._references(0)
-
-    def _references(self, index: int) -> int:
-        return sys.getrefcount(self._arrays[index])
-
-    def take(self) -> np.ndarray:
-        for index in range(len(self._arrays)):
-            if self._references(index) == self._unheld and self._untouched(self._arrays[index]):
-                return self._arrays[index]
-        self._arrays = [*self._arrays[-2:], np.empty(self._shape, self._kind)]
-        return self._arrays[-1]
-
-    def _untouched(self, array: np.ndarray) -> bool:
-        return array.shape == self._shape and array.dtype == self._kind and array.flags.writeable
-
-
 class _Passes(NamedTuple):
-    """The compiled passes with a hall's own arrays bound, for one thread."""
+    """The compiled passes with a hall's own arrays bound. There is a `step` for each thread."""
 
-    sample: Callable[..., Any]
-    find_illegal: Callable[..., Any]
-    step: Callable[..., Any]
+    pack_masks: Callable[[], None]
+    sample: Callable[[int], None]
+    prepare: Callable[[], int]
+    steps: list[Callable[..., None]]
 
 
 class Hall:
@@ -87,11 +65,10 @@ class Hall:
         self._actions, self._samples = np.zeros((2, size), np.int64)
         self._seats, self._rewards = np.zeros(size, np.int64), np.zeros(size, np.float32)
         self.payouts = np.zeros((size, self.game.players), np.float32)
-        self._observations = _Recycler((size, self.game.observation_size), np.float32)
-        self._masks = _Recycler(self.batch.masks.shape, np.int8)
-        self._ranges = list(itertools.pairwise(size * n // threads for n in range(threads + 1)))
+        self._observations = Recycler((size, self.game.observation_size), np.float32)
+        self._masks = Recycler(self.batch.masks.shape, np.int8)
+        self._threads = int(threads)
         self._pool: ThreadPoolExecutor | None = None
-        self._passes: list[_Passes] = []
 
     def reset(self, seeds: Sequence[int | None]) -> Outlook:
         """Deal at every table: the game of its seed, or for `None` the next in its series."""
@@ -110,29 +87,33 @@ class Hall:
         if not self.dealt:
             raise InputError("no games have been dealt: call reset() first")
         self._actions[:] = actions = whole_numbers(actions, self.size, "actions")
-        batch = self.batch
-        for row in self._share([passes.find_illegal for passes in self._bound()]):
-            if row != ALL_WELL:
-                raise batch.refusal(row, actions[row])
+        passes = self._passes
+        if (row := passes.prepare()) != ALL_WELL:
+            raise self.batch.refusal(row, actions[row])
         if self.seating.others:
             playing, finished = np.flatnonzero(~self._ended), np.flatnonzero(self._ended)
-            batch.step(actions[playing], playing)
+            self.batch.step(actions[playing], playing)
             self._let_others_play(playing)
             self._deal_next(finished)
             return self._outlook()
 
-        shown = self._observations.take(), self._masks.take()
-        self._share([passes.step for passes in self._bound()], *shown)
-        return Outlook(*shown, self._seats.copy(), self._rewards.copy(), self._ended.copy())
+        observations, masks = self._observations.take(), self._masks.take()
+        if self._threads == 1:
+            passes.steps[0](observations, masks)
+        else:
+            self._share(observations, masks)
+        seats, rewards, ended = self._seats.copy(), self._rewards.copy(), self._ended.copy()
+        return Outlook(observations, masks, seats, rewards, ended)
 
     def restart(self, rows: np.ndarray) -> np.ndarray:
         """Deal the next games at these tables at once, and return their first observations."""
         self._deal_next(rows)
+        self._passes.pack_masks()
         return self.batch.observe(rows)
 
     def sample(self, seed: int) -> np.ndarray:
         """A random legal action for each table."""
-        self._share([passes.sample for passes in self._bound()], seed)
+        self._passes.sample(seed)
         return self._samples.copy()
 
     def render(self, mode: str | None) -> list[Any]:
@@ -144,31 +125,38 @@ class Hall:
             self._pool.shutdown()
             self._pool = None
 
-    def _bound(self) -> list[_Passes]:
-        while len(self._passes) < len(self._ranges):
-            kernels, batch, game = hall_kernels(self.game.engine), self.batch, self.game
-            games = batch.states, batch.masks, self._seeds, self._ended, self._actions
-            results = self._seats, self._rewards, self.payouts.reshape(-1)
-            self._passes.append(
-                _Passes(
-                    bind(kernels.sample, batch.masks, self._samples),
-                    bind(kernels.find_illegal, batch.masks, self._ended, self._actions),
-                    bind(kernels.step, game.content, Log(), game.scale, *games, *results),
+    @functools.cached_property
+    def _passes(self) -> _Passes:
+        kernels, batch, game = hall_kernels(self.game.engine), self.batch, self.game
+        legal = np.zeros((self.size, packing(len(game.action_names)).words), np.int64)
+        stints = np.zeros(self._threads, dtype(Stint))
+        bounds = -(-self.size // BLOCK) * np.arange(self._threads + 1) // self._threads
+        stints["first"], stints["stop"] = bounds[:-1], bounds[1:]
+        games = batch.states, batch.masks, legal, self._seeds, self._ended, self._actions
+        results = self._seats, self._rewards, self.payouts.reshape(-1)
+        return _Passes(
+            bind(kernels.pack_masks, batch.masks, legal),
+            bind(kernels.sample, legal, self._samples),
+            bind(kernels.prepare, legal, self._ended, self._actions, stints),
+            [
+                bind(
+                    kernels.step, game.content, Log(), stints, thread, game.scale, *games, *results
                 )
-            )
-        return self._passes
+                for thread in range(self._threads)
+            ],
+        )
 
-    def _share(self, calls: Sequence[Callable[..., Any]], *arguments: Any) -> list[Any]:
-        """Run a pass over all rows: the first range in this thread, and the rest in the pool."""
-        jobs = []
-        for call, rows in zip(calls[1:], self._ranges[1:], strict=True):
-            self._pool = self._pool or ThreadPoolExecutor(len(calls) - 1)
-            jobs.append(self._pool.submit(call, *arguments, *rows))
+    def _share(self, *shown: np.ndarray) -> None:
+        """Step in every thread. One that is still asleep when all is done is not waited for."""
+        own, *others = self._passes.steps
+        self._pool = self._pool or ThreadPoolExecutor(len(others))
+        jobs = [self._pool.submit(step, *shown) for step in others]
         try:
-            own = calls[0](*arguments, *self._ranges[0])
+            own(*shown)
         finally:
-            others = [job.result() for job in jobs]
-        return [own, *others]
+            for job in jobs:
+                if not job.cancel():
+                    job.result()
 
     def _deal_next(self, rows: np.ndarray) -> None:
         if len(rows):
@@ -197,6 +185,7 @@ class Hall:
     def _outlook(self) -> Outlook:
         batch, seats = self.batch, self._watching()
         self._ended[:] = batch.done
+        self._passes.pack_masks()
         rewards = batch.rewards()[np.arange(self.size), seats]
         observations = batch.observe(seats=seats)
         return Outlook(observations, batch.masks.copy(), seats, rewards, self._ended.copy())

@@ -1,42 +1,64 @@
-"""The compiled passes of a `Hall`. Each takes a range of rows, so that threads can share them."""
+"""The compiled passes of a `Hall`."""
 
 import functools
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL, MaskRow, Values, specialiser, steps
-from turncoat.core.records import Array, f32, flag, i64
-from turncoat.core.rules import copy, entry, prefetch, splitmix
+from turncoat.core.legal import packing
+from turncoat.core.records import Array, Record, f32, flag, i64
+from turncoat.core.rules import copy, entry, prefetch, splitmix, take_next
 from turncoat.core.seeds import next_seed
 
 BLOCK = 32
 """Games that go through each pass together, so that its code and their states both stay cached."""
 
+Legal = TypeVar("Legal", bound=Array[int])
+
+
+class Stint(Record):
+    """The blocks of games that are one thread's, until another runs out and helps.
+
+    `next[0]` is the first not yet taken. The rest keeps two threads off one cache line.
+    """
+
+    first: i64
+    stop: i64
+    next: Annotated[Array[i64], 14]
+
 
 class HallKernels:
     def __init__(self, engine: Engine[Any, Any]) -> None:
-        here, one = specialiser(engine), steps(engine)
-        start, advance, pick_legal = one.start, one.advance, one.pick_legal
-        fill_mask, fill_values, reward = one.fill_mask, one.fill_values, engine.reward
+        one, bits = steps(engine), packing(len(engine.action_names))
+        here = specialiser(engine, {Legal: bits.kind})
+        start, advance, reward = one.start, one.advance, engine.reward
+        fill_mask, fill_values = one.fill_mask, one.fill_values
+        pack, allows, pick = bits.pack, bits.allows, bits.pick
 
         @here
         @entry
-        def sample(
-            masks: Array[MaskRow], actions: Array[i64], seed: int, first: int, stop: int
-        ) -> None:
+        def pack_masks(masks: Array[MaskRow], legal: Array[Legal]) -> None:
+            for row, mask in enumerate(masks):
+                pack(mask, legal[row])
+
+        @here
+        @entry
+        def sample(legal: Array[Legal], actions: Array[i64], seed: int) -> None:
             """A random legal action for each game, or 0 if it is over."""
-            for row in range(first, stop):
-                actions[row] = pick_legal(masks[row], splitmix(seed, row))
+            for row in range(len(legal)):
+                actions[row] = pick(legal[row], splitmix(seed, row))
 
         @here
         @entry
-        def find_illegal(
-            masks: Array[MaskRow], ended: Array[flag], actions: Array[i64], first: int, stop: int
+        def prepare(
+            legal: Array[Legal], ended: Array[flag], actions: Array[i64], stints: Array[Stint]
         ) -> int:
-            for row in range(first, stop):
-                action, mask = actions[row], masks[row]
-                if not (ended[row] or (0 <= action < len(mask) and mask[action])):
+            """Get ready for `step`, and give the row of the first illegal action."""
+            for stint in stints:
+                stint.next[0] = stint.first
+            for row, action in enumerate(actions):
+                if not (allows(legal[row], action) or ended[row]):
                     return row
             return ALL_WELL
 
@@ -45,9 +67,12 @@ class HallKernels:
         def step(
             content: C,
             log: Log,
+            stints: Array[Stint],
+            thread: int,
             scale: Array[f32],
             states: Array[S],
             masks: Array[MaskRow],
+            legal: Array[Legal],
             seeds: Array[i64],
             ended: Array[flag],
             actions: Array[i64],
@@ -56,34 +81,40 @@ class HallKernels:
             payouts: Array[f32],
             observations: Array[Values],
             shown_masks: Array[MaskRow],
-            first: int,
-            stop: int,
         ) -> None:
             """Act in each game, or deal the next if it has ended, and write all that follows."""
-            for top in range(first, stop, BLOCK):
-                end = min(top + BLOCK, stop)
-                for row in range(top, end):
-                    prefetch(states[min(row + 2, stop - 1)])
-                    state = states[row]
-                    acting, players = state.seat, state.players
-                    if state.done:
-                        seeds[row] = next_seed(seeds[row])
-                        start(content, log, players, state, seeds[row])
-                    else:
-                        advance(content, log, state, actions[row])
-                    if state.done or ended[row]:
-                        for seat in range(players):
-                            paid = reward(state, content, seat) if state.done else 0.0
-                            payouts[row * players + seat] = paid
-                    seats[row], ended[row] = state.seat, state.done
-                    rewards[row] = payouts[row * players + acting]
-                for row in range(top, end):
-                    fill_mask(content, masks[row], states[row])
-                    copy(shown_masks[row], masks[row])
-                for row in range(top, end):
-                    fill_values(content, scale, observations[row], states[row], seats[row])
+            last = len(states) - 1
+            for turn in range(len(stints)):
+                stint = stints[(thread + turn) % len(stints)]
+                while True:
+                    block = take_next(stint.next)
+                    if block >= stint.stop:
+                        break
+                    top, end = block * BLOCK, min((block + 1) * BLOCK, len(states))
+                    for row in range(top, end):
+                        prefetch(states[min(row + 2, last)])
+                        state = states[row]
+                        acting, players = state.seat, state.players
+                        if state.done:
+                            seeds[row] = next_seed(seeds[row])
+                            start(content, log, players, state, seeds[row])
+                        else:
+                            advance(content, log, state, actions[row])
+                        if state.done or ended[row]:
+                            for seat in range(players):
+                                paid = reward(state, content, seat) if state.done else 0.0
+                                payouts[row * players + seat] = paid
+                        seats[row], ended[row] = state.seat, state.done
+                        rewards[row] = payouts[row * players + acting]
+                    for row in range(top, end):
+                        fill_mask(content, masks[row], states[row])
+                    for row in range(top, end):
+                        prefetch(observations[row])
+                        pack(masks[row], legal[row])
+                        copy(shown_masks[row], masks[row])
+                        fill_values(content, scale, observations[row], states[row], seats[row])
 
-        self.sample, self.find_illegal, self.step = sample, find_illegal, step
+        self.pack_masks, self.sample, self.prepare, self.step = pack_masks, sample, prepare, step
 
 
 hall_kernels = functools.cache(HallKernels)

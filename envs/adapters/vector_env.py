@@ -32,6 +32,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
         self.single_action_space = spaces.Discrete(len(self.game.action_names))
         self.observation_space = _batched(self.single_observation_space, self.num_envs)
         self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._hall.sample)
+        self._nowhere, self._everywhere = np.zeros(num_envs, bool), np.ones(num_envs, bool)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
@@ -51,17 +52,21 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Any]:
         outlook = self._hall.step(actions)
-        truncated = np.zeros(self.num_envs, bool)
+        truncated = self._nowhere.copy()
         return outlook.observations, outlook.rewards, outlook.ended, truncated, self._info(outlook)
 
     def _info(self, outlook: Outlook) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
-        everywhere = np.ones(self.num_envs, bool)
-        info = {"action_mask": outlook.masks, "seat": outlook.seats}
-        info |= {"_action_mask": everywhere, "_seat": everywhere}
-        if not self._hall.seating.others and np.count_nonzero(outlook.ended):
-            info |= {"rewards": self._hall.payouts.copy(), "_rewards": outlook.ended.copy()}
+        everywhere = self._everywhere.copy()
+        info = {
+            "action_mask": outlook.masks,
+            "seat": outlook.seats,
+            "_action_mask": everywhere,
+            "_seat": everywhere,
+        }
+        if not self._hall.seating.others and 1 in outlook.ended.tobytes():
+            info["rewards"], info["_rewards"] = self._hall.payouts.copy(), outlook.ended.copy()
         return info
 
     def action_masks(self) -> np.ndarray:

@@ -12,8 +12,9 @@ from turncoat.core.compiler.native import call
 from turncoat.core.engine import Bot, C, Engine, Mask, S, whim_bits
 from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
-from turncoat.core.kernels import bot_rows, specialiser, steps
-from turncoat.core.rules import entry
+from turncoat.core.kernels import bot_rows, specialiser
+from turncoat.core.legal import packing
+from turncoat.core.rules import entry, local_ints
 from turncoat.core.state import State, View
 
 ALL_SEATS = 0xFF
@@ -79,12 +80,15 @@ class CompiledAgent(Agent):
 
 @functools.cache
 def random_bot(engine: Engine[Any, Any]) -> Bot[Any, Any]:
-    pick_legal = steps(engine).pick_legal
+    masks = packing(len(engine.action_names))
+    pack, pick, words = masks.pack, masks.pick, masks.words
 
     @specialiser(engine)
     @entry
     def random(view: S, content: C, mask: Mask) -> int:
-        return pick_legal(mask, whim_bits(view))
+        legal = local_ints(words)
+        pack(mask, legal)
+        return pick(legal, whim_bits(view))
 
     return random
 

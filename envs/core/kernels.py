@@ -2,22 +2,20 @@
 
 import ctypes
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from turncoat.core.dice import STREAMS, reseed, scaled
+from turncoat.core.dice import STREAMS, reseed
 from turncoat.core.engine import Bot, C, Engine, Mask, S
 from turncoat.core.events import LOG_LENGTH, Log
 from turncoat.core.records import Array, R, Record, f32, i8, i64, u8
 from turncoat.core.rules import (
     F,
     as_bytes,
-    as_words,
     clear,
     copy,
-    count_bits,
     entry,
     local,
     rule,
@@ -34,7 +32,7 @@ Counts = TypeVar("Counts", bound=Array[int])
 Values = TypeVar("Values", bound=Array[float])
 
 
-def specialiser(engine: Engine[Any, Any]) -> Callable[[F], F]:
+def specialiser(engine: Engine[Any, Any], more: Mapping[Any, Any] = {}) -> Callable[[F], F]:
     """A decorator that gives the type variables in a rule's annotations one game's types."""
     size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
     bound: dict[Any, Any] = {
@@ -44,6 +42,7 @@ def specialiser(engine: Engine[Any, Any]) -> Callable[[F], F]:
         MaskRow: Annotated[Array[i8], len(engine.action_names)],
         Counts: Annotated[Array[u8], size],
         Values: Annotated[Array[f32], size],
+        **more,
     }
 
     def specialise(function: F) -> F:
@@ -68,7 +67,6 @@ class Steps:
         size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
         observation: Any = engine.observation
         self.mask_holder = mask_holder = holder(Annotated[Array[i8], len(engine.action_names)])
-        padded_mask = holder(Annotated[Array[i8], (len(engine.action_names) + 7) // 8 * 8])
 
         @here
         @entry
@@ -135,28 +133,6 @@ class Steps:
                 clear(mask)
 
         @here
-        @rule
-        def pick_legal(mask: Mask, bits: int) -> int:
-            """A legal action, chosen evenly by the result of `splitmix`; 0 if there is none."""
-            padded = local(padded_mask)
-            copy(padded.items, mask)
-            words, count = as_words(padded), 0
-            for word in words:
-                count += count_bits(word)
-            if count == 0:
-                return 0
-            skip = scaled(bits, count)
-            place = passed = running = 0
-            for word in words:
-                running += count_bits(word)
-                if running <= skip:
-                    place, passed = place + 1, running
-            word, before = words[place], 0
-            for byte in range(1, 8):
-                before += count_bits(word & ((1 << 8 * byte) - 1)) <= skip - passed
-            return 8 * place + before
-
-        @here
         @entry
         def look(content: C, view: S, state: S, seat: int) -> None:
             """Make `view` what the seat may know of `state`."""
@@ -174,8 +150,7 @@ class Steps:
 
         self.start, self.fill_mask, self.advance = start, fill_mask, advance
         self.try_action, self.fill_counts, self.fill_values = try_action, fill_counts, fill_values
-        self.fill_both, self.pick_legal = fill_both, pick_legal
-        self.look, self.imagine = look, imagine
+        self.fill_both, self.look, self.imagine = fill_both, look, imagine
 
 
 steps = functools.cache(Steps)

@@ -11,12 +11,14 @@ tables. It may not allocate (no lists, strings or new NumPy arrays) or call itse
 """
 
 import ctypes
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from turncoat.core.records import Array, R
 
 F = TypeVar("F", bound=Callable[..., Any])
+_counting = threading.Lock()
 
 
 def rule(function: F) -> F:
@@ -26,7 +28,10 @@ def rule(function: F) -> F:
 
 
 def entry(function: F) -> F:
-    """A rule that is compiled and cached by itself, so its callers do not compile it again."""
+    """A rule that is compiled and cached by itself, so its callers do not compile it again.
+
+    A record that it is given must not overlap another of its arguments.
+    """
     vars(function)["linkage"] = "entry"
     return function
 
@@ -80,9 +85,27 @@ def as_bytes(record: Any) -> Array[int]:
 
 
 @primitive
-def as_words(record: Any) -> Array[int]:
-    """A record's own memory, eight bytes at a time, as an `Array[i64]`."""
-    return cast("Array[int]", (ctypes.c_int64 * (ctypes.sizeof(record) // 8)).from_buffer(record))
+def nonzero_bits(items: Array[int], first: int, count: int) -> int:
+    """A bit for each of `count` bytes from `first` on, set if it is not 0.
+
+    The count must be a constant, of at most 63.
+    """
+    return sum((items[first + place] != 0) << place for place in range(count))
+
+
+@primitive
+def spread_bits(items: Array[int], first: int, count: int, bits: int) -> None:
+    """The inverse of `nonzero_bits`: set each of those bytes to 0 or 1."""
+    for place in range(count):
+        items[first + place] = bits >> place & 1
+
+
+@primitive
+def take_next(counter: Array[int]) -> int:
+    """Give the first item of an `Array[i64]` and add 1 to it. No two threads get the same."""
+    with _counting:
+        counter[0] += 1
+        return counter[0] - 1
 
 
 @primitive

@@ -4,7 +4,7 @@ import numpy as np
 
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.records import Array, u8
-from turncoat.core.rules import count_bits, entry, lowest_bit, rule
+from turncoat.core.rules import count_bits, entry, lowest_bit, rule, spread_bits
 from turncoat.dead_of_winter.content import (
     BASIC_MOVE,
     LOYAL_GOALS,
@@ -87,10 +87,8 @@ def bit(truth: bool) -> int:
 
 
 @rule
-def mark(row: Array[u8], bits: int, value: int) -> None:
-    """Set the places of some symbols. Visiting them all is quicker than a mispredicted loop."""
-    for symbol in range(SYMBOLS):
-        row[symbol] += (value - row[symbol]) * (bits >> symbol & 1)
+def mark(row: Array[u8], symbols: int) -> None:
+    spread_bits(row, 0, SYMBOLS, symbols)
 
 
 @rule
@@ -129,13 +127,6 @@ def see_colony(state: State, content: Content, view: ColonyView) -> None:
     view.no_moves, view.no_feeding = bit(state.no_moves > 0), bit(state.no_feeding > 0)
     view.rulebook = bit(not content.profile.crisis_counts_quantity)
     view.cooperative = bit(content.cooperative)
-    due = zombies_due(state, COLONY)
-    for entrance in range(COLONY_ENTRANCES):
-        view.zombies[entrance] = state.zombies[entrance]
-        view.barricades[entrance] = state.barricades[entrance]
-        view.overruns[entrance] = byte(
-            arrivals_at(entrance, due) - capacity(state, content, entrance)
-        )
 
 
 @rule
@@ -148,7 +139,7 @@ def see_objective(state: State, content: Content, seat: int, view: ObjectiveView
         )
         lacking += view.short[index]
     view.nearly, view.met = byte(4 - lacking), bit(lacking == 0)
-    mark(view.wants, wanted_symbols(state, content) | objective.tribute, 1)
+    mark(view.wants, wanted_symbols(state, content) | objective.tribute)
 
 
 @rule
@@ -180,7 +171,7 @@ def see_outcome(outcome: Outcome, view: OutcomeView) -> None:
 @rule
 def see_crisis(state: State, content: Content, seat: int, view: CrisisView) -> None:
     record, player = current(state), state.seats[seat]
-    mark(view.symbols, content.crisis_symbols[record.crisis], 1)
+    mark(view.symbols, content.crisis_symbols[record.crisis])
     see_outcome(content.outcomes[record.crisis], view.penalty)
     hoped = pile_worth(state, content, player.given)
     view.my_help, view.my_harm = byte(hoped), byte(-hoped)
@@ -193,9 +184,9 @@ def see_crisis(state: State, content: Content, seat: int, view: CrisisView) -> N
     for index in range(player.hand.count):
         view.in_hand += max(worth(state, content, player.hand.cards[index]), 0)
     if has(state.crises.seen_by[0], seat):
-        mark(view.next_symbols, content.crisis_symbols[state.crises.cards[0]], 1)
+        mark(view.next_symbols, content.crisis_symbols[state.crises.cards[0]])
     if has(state.crises.seen_by[1], seat):
-        mark(view.later_symbols, content.crisis_symbols[state.crises.cards[1]], 1)
+        mark(view.later_symbols, content.crisis_symbols[state.crises.cards[1]])
     resolved = state.round if record.resolved else state.round - 1
     for age in range(min(resolved, PAST_CRISES)):
         past, shown = state.history[resolved - 1 - age], view.past[age]
@@ -205,18 +196,22 @@ def see_crisis(state: State, content: Content, seat: int, view: CrisisView) -> N
 
 
 @rule
-def see_goal(state: State, content: Content, seat: int, goal: Goal, view: SelfView) -> None:
+def see_goal(state: State, content: Content, seat: int, goal: Goal, view: SelfView) -> int:
+    """Add a goal's needs to the view, and give the symbols of which it leaves none to spare."""
+    keeps = 0
     for index in range(goal.count):
         need = goal.needs[index]
         count = measure(state, content, seat, need, not goal.no_starting_cards)
         lacking = gap(state, need, count)
         view.short[index] = byte(view.short[index] + lacking)
         view.total_short = byte(view.total_short + lacking)
-        about_cards = need.measure <= Measure.EQUIPPED_LEAD and need.at_least > 0
-        if about_cards:
-            mark(view.wants, need.symbols * (lacking > 0), byte(lacking))
-            kept = (need.measure <= Measure.CARDS_LEAD) & (count <= target(state, need))
-            mark(view.keeps, need.symbols * kept, 1)
+        symbols = need.symbols * (need.measure <= Measure.EQUIPPED_LEAD and need.at_least > 0)
+        keeps |= symbols * (need.measure <= Measure.CARDS_LEAD and count <= target(state, need))
+        wanted = symbols * (lacking > 0)
+        while wanted:
+            view.wants[lowest_bit(wanted)] = byte(lacking)
+            wanted &= wanted - 1
+    return keeps
 
 
 @rule
@@ -230,8 +225,10 @@ def see_self(state: State, content: Content, seat: int, view: SelfView) -> None:
         bit(content.goals[first].main),
         bit(content.goals[first].collapse),
     )
-    see_goal(state, content, seat, content.goals[first], view)
-    see_goal(state, content, seat, content.goals[second], view)
+    keeps = see_goal(state, content, seat, content.goals[first], view)
+    if second:
+        keeps |= see_goal(state, content, seat, content.goals[second], view)
+    mark(view.keeps, keeps)
     view.met = bit(view.total_short == 0)
     for index in range(player.hand.count):
         card = content.cards[player.hand.cards[index]]
@@ -276,12 +273,15 @@ def see_survivor(
 
 
 @rule
-def see_entrances(
-    state: State, content: Content, first: int, count: int, due: int, view: PlaceView
-) -> None:
+def see_entrances(state: State, content: Content, colony: ColonyView, view: PlaceView) -> None:
+    """The colony's entrances, one by one and all together."""
     zombies, barricades, overruns, margin = 0, 0, 0, 255
-    for entrance in range(first, first + count):
+    due = zombies_due(state, COLONY)
+    for entrance in range(COLONY_ENTRANCES):
         spare = capacity(state, content, entrance) - arrivals_at(entrance, due)
+        colony.zombies[entrance] = state.zombies[entrance]
+        colony.barricades[entrance] = state.barricades[entrance]
+        colony.overruns[entrance] = max(-spare, 0)
         zombies += state.zombies[entrance]
         barricades += state.barricades[entrance]
         overruns += max(-spare, 0)
@@ -297,13 +297,11 @@ def see_places(state: State, content: Content, seat: int, views: Array[PlaceView
         view = views[place]
         view.people, view.noise = people(state, place), state.noise[place]
         view.mine = count_bits(state.present[place] & party)
-    see_entrances(state, content, 0, COLONY_ENTRANCES, zombies_due(state, COLONY), views[COLONY])
     for place in range(1, PLACES):
-        view, deck = views[place], state.decks[place]
-        see_entrances(
-            state, content, entrance_in_turn(place, 0), 1, zombies_due(state, place), view
-        )
-        view.deck = deck.count
+        view, deck, entrance = views[place], state.decks[place], entrance_in_turn(place, 0)
+        spare = capacity(state, content, entrance) - zombies_due(state, place)
+        view.zombies, view.barricades = state.zombies[entrance], state.barricades[entrance]
+        view.overruns, view.margin, view.deck = max(-spare, 0), max(spare, 0), deck.count
         view.top = (1 + content.cards[deck.cards[0]].symbol) * (deck.seen_by[0] >> seat & 1)
 
 
@@ -338,9 +336,8 @@ def see_conduct(state: State, seat: int, other: int, view: SeatView) -> None:
     for place in range(1, PLACES):
         view.searches[place - 1] = conduct.searches[place]
     suspected = votes = accusations = assaults = 0
-    for third in range(state.players):
-        suspected += bit(state.seats[third].conduct.suspect == other)
     for third in range(MAX_PLAYERS):
+        suspected += (state.seats[third].conduct.suspect == other) & (third < state.players)
         votes += state.seats[third].conduct.votes_against[other]
         accusations += conduct.accusations[third]
         assaults += conduct.assaults[third]
@@ -370,6 +367,7 @@ def observe(state: State, content: Content, seat: int, view: Observation) -> Non
         see_outcome(content.outcomes[outcome_of(state.dilemma, 0)], view.no)
         see_outcome(content.outcomes[outcome_of(state.dilemma, 1)], view.yes)
     see_places(state, content, seat, view.places)
+    see_entrances(state, content, view.colony, view.places[COLONY])
     for steps in range(state.players):
         see_seat(state, content, seat, clockwise(state, seat, steps), view.seats[steps])
         see_conduct(state, seat, clockwise(state, seat, steps), view.seats[steps])

@@ -56,8 +56,22 @@ LEAST_DIE: Mapping[Terrain, int] = {
 ROLLS = [dice for dice in itertools.product(range(MAX_MOVE + 1), repeat=3) if sum(dice) <= MAX_MOVE]
 """Every move roll, as its numbers of dice that are good for road only, up to plains, and any."""
 
-ROLL_NUMBER = np.zeros((MAX_MOVE + 1,) * 3, np.int8)
-ROLL_NUMBER[tuple(np.transpose(ROLLS))] = range(len(ROLLS))
+
+def code_of(dice: Iterable[int]) -> int:
+    """One of `ROLLS` as an octal number, so that a roll's code is the sum of its dice's."""
+    return sum(count << 3 * kind for kind, count in enumerate(dice))
+
+
+FACE_CODES = sum(
+    code_of((ROAD_DIE <= face < PLAINS_DIE, PLAINS_DIE <= face < FOREST_DIE, face >= FOREST_DIE))
+    << 8 * face
+    for face in range(7)
+)
+"""A byte for each face of a die, with its code."""
+
+ROLL_NUMBER = np.zeros(8**3, np.int8)
+ROLL_NUMBER[[code_of(dice) for dice in ROLLS]] = range(len(ROLLS))
+"""The place in `ROLLS` of each code."""
 
 
 def bit_set(places: Iterable[int]) -> int:
@@ -162,7 +176,7 @@ class Board:
         for number, dice in enumerate(ROLLS):
             for last, step in enumerate(steps):
                 if dice[last]:
-                    before = ROLL_NUMBER[tuple(n - (kind == last) for kind, n in enumerate(dice))]
+                    before = ROLL_NUMBER[code_of(n - (kind == last) for kind, n in enumerate(dice))]
                     arrived = anyhow[before] @ step > 0
                     anyhow[number] |= anyhow[before] | arrived
                     wooded[number] |= (

@@ -5,13 +5,13 @@ from typing import Annotated
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.observations import Shown
 from turncoat.core.records import Array, Record, u8
-from turncoat.core.rules import copy, count_bits, entry, lowest_bit, rule
+from turncoat.core.rules import copy, count_bits, entry, lowest_bit, rule, spread_bits
 from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, SITES
 from turncoat.dorasure.content import Ability, Content, Skill, Treasure
 from turncoat.dorasure.pack import MAX_DAMAGE, MAX_LIFE, MAX_SKILL, MAX_SPEND, MAX_TARGET
 from turncoat.dorasure.rules.checks import adventure_dice, check_dice, total_of
 from turncoat.dorasure.rules.heroes import skill_dice, values
-from turncoat.dorasure.rules.movement import NO_DIE, destinations, useful_dice
+from turncoat.dorasure.rules.movement import NO_DIE, destinations, roll_code
 from turncoat.dorasure.rules.quests import quest_at
 from turncoat.dorasure.rules.setup import unseen_quests
 from turncoat.dorasure.state import (
@@ -26,16 +26,17 @@ from turncoat.dorasure.state import (
 )
 
 LOWEST_TOTAL, HIGHEST_TOTAL = -2, 5
+ABILITIES, TREASURES = len(Ability) - 1, len(Treasure) - 2
 
 
 class HeroObservation(Record):
     alive: Annotated[u8, Shown(1, "The seat is taken and its hero lives")]
     on_turn: Annotated[u8, Shown(1, "It is this hero's turn")]
     ability: Annotated[
-        Array[u8], len(Ability) - 1, Shown(1, "Retainers, stealth, resupply, recovery or prayer")
+        Array[u8], ABILITIES, Shown(1, "Retainers, stealth, resupply, recovery or prayer")
     ]
     treasure: Annotated[
-        Array[u8], len(Treasure) - 2, Shown(1, "Holds reroll, set-six, heal or cancel-rampage")
+        Array[u8], TREASURES, Shown(1, "Holds reroll, set-six, heal or cancel-rampage")
     ]
     life: Annotated[u8, Shown(MAX_LIFE, "Life")]
     wounds: Annotated[u8, Shown(MAX_LIFE, "Life below the maximum")]
@@ -118,12 +119,6 @@ class Observation(Record):
 
 
 @rule
-def one_hot(field: Array[u8], place: int) -> None:
-    """Mark a place, unless it is negative. A branch here would be mispredicted half the time."""
-    field[max(place, 0)] = place >= 0
-
-
-@rule
 def to_next(spaces: int, position: int) -> int:
     ahead = spaces >> (position + 1)
     return lowest_bit(ahead) + 1 if ahead else 0
@@ -134,8 +129,8 @@ def observe_hero(state: State, content: Content, seat: int, seen: HeroObservatio
     hero = state.heroes[seat]
     now, gift = values(content, hero), content.sheets[hero.sheet].ability
     seen.alive, seen.on_turn = 1, seat == state.turn
-    one_hot(seen.ability, gift - Ability.RETAINERS)
-    one_hot(seen.treasure, hero.treasure - Treasure.REROLL)
+    spread_bits(seen.ability, 0, ABILITIES, 1 << gift >> Ability.RETAINERS)
+    spread_bits(seen.treasure, 0, TREASURES, 1 << hero.treasure >> Treasure.REROLL)
     seen.life, seen.wounds = hero.life, now.life - hero.life
     seen.resource, seen.resource_cap, seen.gold = hero.resource, now.resource_cap, hero.gold
     seen.combat, seen.harm = now.combat, hero.harm
@@ -171,7 +166,8 @@ def observe_map(state: State, content: Content, seat: int, seen: Observation) ->
     seen.belk_burns = state.belk_burns
     seen.plains, seen.forest = values(content, hero).plains, values(content, hero).forest
     seen.place[hero.place] = 1
-    seen.move_dice[0], seen.move_dice[1], seen.move_dice[2] = useful_dice(state, NO_DIE)
+    code = roll_code(state, NO_DIE)
+    seen.move_dice[0], seen.move_dice[1], seen.move_dice[2] = code & 7, code >> 3 & 7, code >> 6
     unseen = unseen_quests(state, content)
     for skill in range(len(seen.unseen)):
         seen.unseen[skill] = count_bits(unseen & content.quests_of_skill[skill])

@@ -28,6 +28,17 @@ def test_it_matches_gymnasiums_own_vector_of_single_games(env_id, options, threa
     native.close()
 
 
+@pytest.mark.parametrize("threads", [2, 3, 40])
+def test_threads_that_share_many_games_give_the_results_of_one(threads):
+    alone, shared = (gymnasium.make_vec(DORASURE, num_envs=1000, threads=n) for n in (1, threads))
+    assert data_equivalence(alone.reset(seed=3), shared.reset(seed=3), exact=True)
+    alone.action_space.seed(0)
+    for _ in range(150):
+        actions = alone.action_space.sample()
+        assert data_equivalence(alone.step(actions), shared.step(actions), exact=True)
+    shared.close()
+
+
 @every_seating
 def test_one_illegal_action_stops_the_whole_step(env_id, options):
     env, twin = (gymnasium.make_vec(env_id, num_envs=4, **options) for _ in range(2))

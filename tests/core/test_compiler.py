@@ -1,6 +1,8 @@
 """Compiled rules mean what they mean in Python."""
 
 import math
+import operator
+from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum
 from typing import Annotated
 
@@ -20,8 +22,11 @@ from turncoat.core.rules import (
     local_floats,
     local_ints,
     lowest_bit,
+    nonzero_bits,
     rule,
     splitmix,
+    spread_bits,
+    take_next,
 )
 
 
@@ -152,3 +157,55 @@ def test_arguments_of_the_wrong_type_never_reach_compiled_code():
         call(total, np.zeros(6, np.int16)[::2], 1)
     with pytest.raises(TypeError, match="expected a Board"):
         call(exercise, Base(), 1)
+
+
+@pytest.mark.parametrize("count", [1, 7, 16, 33, 63])
+def test_runs_of_bytes_become_bits_and_back_and_their_neighbours_stay(count):
+    @entry
+    def squash(items: Array[i8], first: int) -> int:
+        bits = nonzero_bits(items, first, count)
+        spread_bits(items, first, count, bits | 1 << 62 if count < 63 else bits)
+        return bits
+
+    random = np.random.default_rng(count)
+    for first in (0, 3, 70 - count):
+        items = random.choice([0, 0, 1, 2, -128, 127], 70).astype(np.int8)
+        expected, plain = items.copy(), items.tolist()
+        expected[first : first + count] = flags = items[first : first + count] != 0
+        bits = sum(1 << int(place) for place in np.flatnonzero(flags))
+        assert call(squash, items, first) == squash(plain, first) == bits
+        assert items.tolist() == plain == expected.tolist()
+
+
+@entry
+def take_all(counter: Array[i64], taken: Array[i8]) -> None:
+    while True:
+        place = take_next(counter)
+        if place >= len(taken):
+            break
+        taken[place] += 1
+
+
+@pytest.mark.parametrize(("run", "count"), [(call, 3_000_000), (operator.call, 20_000)])
+def test_threads_never_take_the_same_number(run, count):
+    counter, taken = np.zeros(1, np.int64), np.zeros((3, count), np.int8)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda row: run(take_all, counter, row), taken))
+    assert (taken.sum(axis=0) == 1).all()
+
+
+@entry
+def blend(piece: Piece, share: float, alive: bool, marks: Array[u8], life: int) -> float:
+    return share * marks[len(marks) - 1] + piece.life * life if alive else -share
+
+
+@pytest.mark.parametrize("fixed", range(6))
+def test_each_kind_of_argument_arrives_whether_it_is_bound_or_not(fixed):
+    def arguments():
+        return Piece(life=3), 0.25, True, np.array([1, 200], np.uint8), np.int64(-(2**40))
+
+    bound = bind(blend, *arguments()[:fixed])
+    litter = [(Piece(life=9), np.full(2, 9, np.uint8)) for _ in range(50)]
+    assert bound(*arguments()[fixed:]) == 50 - 3 * 2**40
+    with pytest.raises(TypeError, match="arguments"):
+        bound(*arguments()[fixed:], litter)

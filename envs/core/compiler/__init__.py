@@ -8,6 +8,7 @@ every caller, and its cache misses edits to the functions that a function calls.
     numba_types.py  records and arrays for Numba
     primitives.py   the compiled forms of the functions in `rules.py`
     build.py        rules to object code; the only way in to Numba, unused on a cached start
+    tuning.py       what LLVM is told, and asked to do
     cache.py        object code on disk
     arguments.py    Python's values as an entry's arguments
     native.py       loading and calling

@@ -9,6 +9,7 @@ from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core import cgutils, compiler, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
@@ -17,8 +18,9 @@ from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin
 
-from turncoat.core.compiler import cache, primitives, settings, sources
-from turncoat.core.compiler.numba_types import fits, numba_type
+from turncoat.core.compiler import cache, primitives, settings, sources, tuning
+from turncoat.core.compiler.arguments import ARGUMENTS
+from turncoat.core.compiler.numba_types import POINTER, WORD, fits, numba_type
 from turncoat.core.compiler.sources import Function
 from turncoat.core.records import Record
 
@@ -77,10 +79,15 @@ def _translate(value: Any) -> Any:
 class _Unoptimised(JITCodeLibrary):
     """Collects one rule's LLVM code, which Numba would otherwise optimise and link at once."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(cpu_target.target_context.codegen(), name)
+    def __init__(self, function: Function) -> None:
+        super().__init__(cpu_target.target_context.codegen(), function.__name__)
+        self.function = function
         self.modules: list[Any] = []
         self.libraries: dict[Any, None] = {}
+
+    def add_ir_module(self, module: Any) -> None:
+        tuning.add_hints(module, self.function)
+        super().add_ir_module(module)
 
     def add_llvm_module(self, module: Any) -> None:
         self.modules.append(module)
@@ -90,10 +97,10 @@ class _Unoptimised(JITCodeLibrary):
             self.libraries[library] = None
 
 
-def _keep_only(module: Any, name: str) -> None:
+def _keep_only(module: Any, *names: str) -> None:
     """Hide every other definition, so that it can be inlined or dropped and clashes with none."""
     for item in (*module.functions, *module.global_variables):
-        if not item.is_declaration and item.name != name:
+        if not item.is_declaration and item.name not in names:
             item.linkage = "internal"
 
 
@@ -108,7 +115,7 @@ def _lower(function: Function) -> bytes:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.error_model = "python" if settings.CHECKED else "numpy"
-    library, typed = _Unoptimised(function.__name__), _signature(function)
+    library, typed = _Unoptimised(function), _signature(function)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     result = compiler.compile_extra(
         typing, target, translated, typed.args, typed.return_type, flags, {}, library
@@ -119,36 +126,42 @@ def _lower(function: Function) -> bytes:
         module.link_in(other, preserve=True)
     module.get_function(result.fndesc.llvm_func_name).name = sources.symbol(function)
     _keep_only(module, sources.symbol(function))
-    _optimise(module, 1)
+    tuning.tidy(module)
     return bytes(module.as_bitcode())
 
 
-def _optimise(module: Any, level: int) -> None:
-    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
-    tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = level > 1
-    passes = llvm.create_pass_builder(_machine(), tuning)
-    passes.getModulePassManager().run(module, passes)
-
-
-_machine = functools.cache(settings.target_machine)
+def _door(entry: Function) -> Any:
+    """A C function that calls an entry with the arguments in a frame (`arguments.py`)."""
+    typed, module = _signature(entry), ir.Module()
+    shape = cpu_target.target_context.call_conv.get_function_type(typed.return_type, typed.args)
+    door = ir.Function(module, ir.FunctionType(shape.return_type, [POINTER]), sources.door(entry))
+    builder, arguments = ir.IRBuilder(door.append_basic_block()), []
+    for place, kind in enumerate(shape.args):
+        word = builder.gep(door.args[0], [WORD(8 * place)])
+        if place < ARGUMENTS:
+            arguments.append(builder.bitcast(word, kind))
+        elif isinstance(kind, ir.IntType):
+            whole = builder.load(builder.bitcast(word, WORD.as_pointer()))
+            arguments.append(builder.trunc(whole, kind))
+        else:
+            arguments.append(builder.load(builder.bitcast(word, kind.as_pointer())))
+    target = ir.Function(module, shape, sources.symbol(entry))
+    builder.ret(builder.call(target, arguments, attrs=["noinline"]))
+    return llvm.parse_assembly(str(module))
 
 
 def object_code(entry: Function) -> bytes:
     """Machine code for an entry and the rules that it reaches. Other entries stay unresolved."""
     rules, entries = sources.reached(entry)
     with global_compiler_lock:
-        module = None
-        for name, function in {sources.symbol(rule): rule for rule in rules}.items():
-            part = llvm.parse_bitcode(
-                cache.fetch(f"{name}.bc", functools.partial(_lower, function))
-            )
-            if module is None:
-                module = part
-            else:
-                module.link_in(part)
-        assert module is not None
-        _keep_only(module, sources.symbol(entry))
-        _optimise(module, 3)
+        module, *others = (
+            llvm.parse_bitcode(cache.fetch(f"{name}.bc", functools.partial(_lower, function)))
+            for name, function in {sources.symbol(rule): rule for rule in rules}.items()
+        )
+        for part in (*others, _door(entry)):
+            module.link_in(part)
+        _keep_only(module, sources.symbol(entry), sources.door(entry))
+        tuning.optimise(module)
 
         # LLVM ends the process on a symbol that it cannot find, so look for those here.
         known = _C_LIBRARY | {sources.symbol(other) for other in entries}
@@ -156,4 +169,4 @@ def object_code(entry: Function) -> bytes:
         missing = sorted(name for name in needed - known if not name.startswith("llvm."))
         if missing:
             raise TypeError(f"{entry.__qualname__} needs Numba's runtime ({', '.join(missing)})")
-        return bytes(_machine().emit_object(module))
+        return tuning.emit(module)

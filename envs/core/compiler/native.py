@@ -6,27 +6,25 @@ import operator
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from ctypes import byref
+from collections.abc import Callable
+from ctypes import addressof
 from typing import Any, NoReturn
 
 import llvmlite.binding as llvm
 
 from turncoat.core.compiler import cache, settings, sources
-from turncoat.core.compiler.arguments import SCALARS, Converter, converter
-from turncoat.core.compiler.sources import Function, Run
+from turncoat.core.compiler.arguments import RAISED, RESULT, Frame, Setter, converter, layout
+from turncoat.core.compiler.sources import Function
 
 _loading = threading.RLock()
 _addresses: dict[str, int] = {}
+_RESULTS = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
 class _Raised(ctypes.Structure):
     """How Numba describes an exception: a pickle in the compiled code's own constants."""
 
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
-
-
-_RaisedPointer = ctypes.POINTER(_Raised)
 
 
 @functools.cache
@@ -64,73 +62,67 @@ def _address(function: Function) -> int:
             engine = _machine_code()
             engine.add_object_file(llvm.ObjectFileRef.from_data(_object_code(function)))
             engine.finalize_object()
-            _addresses[name] = engine.get_function_address(name)
+            _addresses[name] = engine.get_function_address(sources.door(function))
         return _addresses[name]
 
 
-def _raise(raised: Any) -> NoReturn:
-    details = raised.contents
+def _raise(frame: Frame) -> NoReturn:
+    details = _Raised.from_address(frame.words[RAISED])
     error, arguments, _ = pickle.loads(ctypes.string_at(details.pickled, details.size))
     raise error(*(arguments or ()))
 
 
 @functools.cache
-def _foreign(function: Function) -> Any:
-    """The entry as a C function of a result slot, an exception slot and then its arguments.
-
-    It declares no argument types, since ctypes would convert each bound one again on every call.
-    """
+def _plan(function: Function) -> tuple[Any, list[Setter], int, Any]:
+    """The C function, how to fill its frame, the frame's length, and the result's type."""
+    parameters, result = sources.signature(function)
     foreign: Any = ctypes.CFUNCTYPE(ctypes.c_int32)(_address(function))
     foreign.argtypes = None
-    return foreign
+    return foreign, *layout(parameters), _RESULTS.get(result, ctypes.c_void_p)
 
 
-@functools.cache
-def _plan(function: Function) -> tuple[list[Converter], int, Any]:
-    """How to pass each argument, how many reach to the last array, and the result slot's type."""
-    parameters, result = sources.signature(function)
-    arrays = [place + 1 for place, kind in enumerate(parameters) if isinstance(kind, Run)]
-    slot = SCALARS.get(result, ctypes.c_void_p)
-    return [converter(kind) for kind in parameters], max(arrays, default=0), slot
-
-
-def _converted(converters: Sequence[Converter], values: Sequence[Any]) -> list[Any]:
-    passed: list[Any] = []
-    for parts in map(operator.call, converters, values):
-        passed += parts if type(parts) is tuple else (parts,)
-    return passed
+def _interpreted(function: Function, *arguments: Any) -> Any:
+    parameters = sources.signature(function)[0]
+    if len(arguments) != len(parameters):
+        raise TypeError(f"{function.__name__} takes {len(parameters)} arguments")
+    return function(*map(operator.call, map(converter, parameters), arguments))
 
 
 def bind(function: Function, *leading: Any) -> Callable[..., Any]:
     """An entry with its first arguments fixed, for calling often and from one thread at a time."""
-    converters, last_array, slot_type = _plan(function)
-    if len(leading) > len(converters):
-        raise TypeError(f"{function.__name__} takes {len(converters)} arguments")
-    fixed, rest = _converted(converters, leading), converters[len(leading) :]
     if settings.INTERPRETED:
-        return lambda *trailing: function(*fixed, *_converted(rest, trailing))
-
-    slot, raised = slot_type(), _RaisedPointer()
-    foreign = functools.partial(_foreign(function), byref(slot), byref(raised), *fixed)
-    if len(rest) == 2 and last_array <= len(leading):
-        # A single game's step and observation take this form, and most of their time is the call.
-        first, second = rest
-
-        def bound_pair(one: Any, other: Any) -> Any:
-            if foreign(first(one), second(other)) > 0:
-                _raise(raised)
-            return slot.value
-
-        return bound_pair
+        return functools.partial(_interpreted, function, *leading)
+    foreign, setters, length, result_type = _plan(function)
+    if len(leading) > len(setters):
+        raise TypeError(f"{function.__name__} takes {len(setters)} arguments")
+    frame, rest = Frame(length), setters[len(leading) :]
+    frame.kept = [put(frame, value) for put, value in zip(setters, leading, strict=False)]
+    result, address = result_type.from_buffer(frame.memory, 8 * RESULT), ctypes.byref(frame.memory)
 
     def bound(*trailing: Any) -> Any:
         if len(trailing) != len(rest):
             raise TypeError(f"{function.__name__} needs {len(rest)} more arguments")
-        if foreign(*_converted(rest, trailing)) > 0:
-            _raise(raised)
-        return slot.value
+        for put, value in zip(rest, trailing, strict=False):
+            put(frame, value)
+        if foreign(address) > 0:
+            _raise(frame)
+        return result.value
 
-    return bound
+    kinds, words = sources.signature(function)[0][len(leading) :], frame.words
+    if not (len(kinds) == 2 and isinstance(kinds[0], type(ctypes.Structure)) and kinds[1] is int):
+        return bound
+    cls = kinds[0]
+
+    def bound_pair(record: Any, number: int) -> Any:
+        """A single game's step and observation take this form, and most of their time is here."""
+        if type(record) is not cls:
+            return bound(record, number)
+        words[-2], words[-1] = addressof(record), number
+        if foreign(address) > 0:
+            _raise(frame)
+        return result.value
+
+    return bound_pair
 
 
 def call(function: Function, *arguments: Any) -> Any:

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, make_array
+from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, item_at, make_array
 
 CACHE_LINE = 64
 
@@ -81,17 +81,74 @@ def prefetch(typing: Any, target: Any) -> Any:
     return types.none(target), lower
 
 
-def _memory_as(item: Any) -> Any:
-    @intrinsic
-    def view(typing: Any, record: Any) -> Any:
-        count = ctypes.sizeof(record.cls) // ctypes.sizeof(item)
-        return ArrayType(item)(record), lambda _c, b, _s, values: make_array(b, values[0], count)
-
-    return view
+@intrinsic
+def as_bytes(typing: Any, record: Any) -> Any:
+    size, result = ctypes.sizeof(record.cls), ArrayType(ctypes.c_uint8)
+    return result(record), lambda _c, builder, _s, values: make_array(builder, values[0], size)
 
 
-as_bytes = _memory_as(ctypes.c_uint8)
-as_words = _memory_as(ctypes.c_int64)
+def _is_byte_run(items: Any, count: Any) -> bool:
+    constant = isinstance(count, types.IntegerLiteral) and 0 < count.literal_value < 64
+    return constant and isinstance(items, ArrayType) and ctypes.sizeof(items.item) == 1
+
+
+def _byte_run(context: Any, builder: Any, call: Any, values: Any) -> tuple[Any, Any]:
+    """The vector type of the bytes that the first three arguments name, and a pointer to them."""
+    kind, count = call.args[0], call.args[2].literal_value
+    item_at(context, builder, kind, values[0], builder.add(values[1], WORD(count - 1)))
+    vector = ir.VectorType(ir.IntType(8), count)
+    first = item_at(context, builder, kind, values[0], values[1])
+    return vector, builder.bitcast(first, vector.as_pointer())
+
+
+def _resized(builder: Any, vector: Any, count: int) -> Any:
+    """A vector cut short, or filled up with zeros."""
+    lanes = [min(lane, vector.type.count) for lane in range(count)]
+    return builder.shuffle_vector(
+        vector, vector.type(None), ir.VectorType(cgutils.int32_t, count)(lanes)
+    )
+
+
+def _register(count: int) -> int:
+    """The lanes that hold `count` bytes. LLVM makes slow code for other sizes."""
+    return max(16, 1 << (count - 1).bit_length())
+
+
+@intrinsic(prefer_literal=True)
+def nonzero_bits(typing: Any, items: Any, first: Any, count: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        vector, address = _byte_run(context, builder, call, values)
+        wide = _resized(builder, builder.load(address, align=1), _register(vector.count))
+        flags = builder.icmp_unsigned("!=", wide, wide.type(None))
+        return builder.zext(builder.bitcast(flags, ir.IntType(wide.type.count)), WORD)
+
+    return (types.int64(items, types.int64, count), lower) if _is_byte_run(items, count) else None
+
+
+@intrinsic(prefer_literal=True)
+def spread_bits(typing: Any, items: Any, first: Any, count: Any, bits: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        vector, address = _byte_run(context, builder, call, values)
+        lanes = _register(vector.count)
+        narrow = builder.trunc(values[3], ir.IntType(lanes))
+        flags = builder.bitcast(narrow, ir.VectorType(ir.IntType(1), lanes))
+        wide = builder.zext(flags, ir.VectorType(vector.element, lanes))
+        builder.store(_resized(builder, wide, vector.count), address, align=1)
+        return context.get_dummy_value()
+
+    typed = types.none(items, types.int64, count, types.int64)
+    return (typed, lower) if _is_byte_run(items, count) else None
+
+
+@intrinsic
+def take_next(typing: Any, counter: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        first = item_at(context, builder, counter, values[0], WORD(0))
+        return builder.atomic_rmw(
+            "add", builder.bitcast(first, WORD.as_pointer()), WORD(1), "seq_cst"
+        )
+
+    return (types.int64(counter), lower) if counter == ArrayType(ctypes.c_int64) else None
 
 
 @intrinsic

@@ -189,3 +189,8 @@ def fingerprint(function: Function) -> str:
 
 def symbol(function: Function) -> str:
     return f"turncoat_{function.__name__}_{fingerprint(function)}"
+
+
+def door(function: Function) -> str:
+    """The symbol by which Python calls an entry."""
+    return f"{symbol(function)}_door"

@@ -2,7 +2,7 @@
 
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, count_bits, lowest_bit, rule
+from turncoat.core.rules import clear, count_bits, lowest_bit, nonzero_bits, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import change_food, tally
@@ -20,10 +20,13 @@ MAX_DICE = 40
 @rule
 def faces(player: Player) -> int:
     """The faces that a player's unused dice show."""
-    shown = 0
-    for face in range(1, 7):
-        shown |= (player.dice[face] > 0) << (face - 1)
-    return shown
+    return nonzero_bits(player.dice, 1, 6)
+
+
+@rule
+def has_die(player: Player, lowest: int) -> bool:
+    """Whether an unused die shows at least `lowest`."""
+    return faces(player) << 1 >> lowest != 0
 
 
 @rule

@@ -62,9 +62,9 @@ def relative(state: State, observer: int, seat: int) -> int:
 def members(state: State) -> int:
     """The seats that are not in exile."""
     seats = 0
-    for seat in range(state.players):
-        seats |= (not state.seats[seat].exiled) << seat
-    return seats
+    for seat, player in enumerate(state.seats):
+        seats |= player.exiled << seat
+    return ~seats & ((1 << state.players) - 1)
 
 
 @rule
@@ -118,10 +118,9 @@ def room(state: State, content: Content, place: int) -> int:
 def open_places(state: State, content: Content, seat: int) -> int:
     """The places with room that a player's survivors may enter. W20 bars exiles from the colony."""
     places = 0
-    for place in range(1 if state.seats[seat].exiled else 0, PLACES):
-        if room(state, content, place) > 0:
-            places |= 1 << place
-    return places
+    for place in range(PLACES):
+        places |= (room(state, content, place) > 0) << place
+    return places & ~(state.seats[seat].exiled << COLONY)
 
 
 @rule

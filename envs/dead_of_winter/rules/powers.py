@@ -17,6 +17,7 @@ from turncoat.dead_of_winter.rules.action_dice import (
     ask_reroll,
     dice_from,
     faces,
+    has_die,
     lenders,
     spend_die,
 )
@@ -139,7 +140,7 @@ def can_use(state: State, content: Content, who: int, index: int) -> bool:
     player = state.seats[survivor.owner]
     if power.does > Ability.RETIRE or not has(power.places, survivor.place):
         return False
-    if power.die > 0 and dice_from(player, die_needed(content, who, power)) == 0:
+    if power.die > 0 and not has_die(player, die_needed(content, who, power)):
         return False
     if (power.second_die and dice_from(player, 1) < 2) or (
         power.needs_helpless and state.helpless == 0

@@ -4,7 +4,7 @@ from turncoat.core.events import Log, emit
 from turncoat.core.rules import rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.action_dice import dice_from, spend_die
+from turncoat.dead_of_winter.rules.action_dice import has_die, spend_die
 from turncoat.dead_of_winter.rules.board import change_noise, tally
 from turncoat.dead_of_winter.rules.cards import draw, draw_into_hand, gain, put_under, reshuffle
 from turncoat.dead_of_winter.rules.knowledge import forget_either, remember
@@ -19,7 +19,7 @@ def can_search(state: State, content: Content, who: int) -> bool:
     survivor = state.survivors[who]
     if survivor.place == COLONY or state.decks[survivor.place].count == 0:
         return False
-    return dice_from(state.seats[survivor.owner], content.characters[who].search) > 0
+    return has_die(state.seats[survivor.owner], content.characters[who].search)
 
 
 @rule

@@ -5,8 +5,8 @@ from turncoat.core.events import Log, emit
 from turncoat.core.rules import lowest_bit, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.action_dice import dice_from, spend_die
-from turncoat.dead_of_winter.rules.board import has, survivors_of, tally
+from turncoat.dead_of_winter.rules.action_dice import has_die, spend_die
+from turncoat.dead_of_winter.rules.board import has, members, survivors_of, tally
 from turncoat.dead_of_winter.rules.cards import lay_down, pass_card, random_card
 from turncoat.dead_of_winter.rules.steps import note, push
 from turncoat.dead_of_winter.rules.survivors import hurt
@@ -17,19 +17,15 @@ from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, MAX_PILE, Trigger
 @rule
 def partners(state: State, content: Content, seat: int) -> int:
     """W21: the other players with whom cards may change hands."""
-    seats = 0
-    for other in range(state.players):
-        banished = state.seats[seat].exiled or state.seats[other].exiled
-        if other != seat and (content.profile.exiles_trade or not banished):
-            seats |= 1 << other
-    return seats
+    if content.profile.exiles_trade:
+        return ((1 << state.players) - 1) & ~(1 << seat)
+    return 0 if state.seats[seat].exiled else members(state) & ~(1 << seat)
 
 
 @rule
 def with_cards(state: State, seats: int) -> int:
-    for seat in range(state.players):
-        if state.seats[seat].hand.count == 0:
-            seats &= ~(1 << seat)
+    for seat, player in enumerate(state.seats):
+        seats &= ~((player.hand.count == 0) << seat)
     return seats
 
 
@@ -147,7 +143,7 @@ def assailants(state: State, content: Content, seat: int) -> int:
     while party:
         who = lowest_bit(party)
         party &= party - 1
-        if victims(state, who) and dice_from(player, content.characters[who].attack) > 0:
+        if victims(state, who) and has_die(player, content.characters[who].attack):
             found |= 1 << who
     return found
 

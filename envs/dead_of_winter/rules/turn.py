@@ -4,10 +4,10 @@ Every action spends something that the turn cannot get back: a die, a card, food
 or a use that comes once a turn or round. So every turn ends.
 """
 
-from turncoat.core.engine import Mask
+from turncoat.core.engine import MAX_PLAYERS, Mask
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, lowest_bit, rule
-from turncoat.dead_of_winter.actions import Act
+from turncoat.core.rules import clear, lowest_bit, rule, spread_bits
+from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.content import (
     BASIC_ATTACK,
     BASIC_ATTRACT,
@@ -24,7 +24,7 @@ from turncoat.dead_of_winter.rules.action_dice import (
     roll_action_dice,
     spend_die,
 )
-from turncoat.dead_of_winter.rules.board import clockwise, nth, places_of, relative
+from turncoat.dead_of_winter.rules.board import clockwise, nth, places_of
 from turncoat.dead_of_winter.rules.crisis import (
     can_contribute,
     claim,
@@ -51,7 +51,9 @@ from turncoat.dead_of_winter.rules.survivors import destinations, worsen_frostbi
 from turncoat.dead_of_winter.rules.trade import askable, assailants, givers
 from turncoat.dead_of_winter.rules.zombies import build, with_space
 from turncoat.dead_of_winter.state import NONE, Do, State
-from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, Trigger
+from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, ENTRANCES, SYMBOLS, Trigger
+
+CLAIMS = TOP_CLAIM + 1
 
 
 @rule
@@ -102,9 +104,9 @@ def allow(mask: Mask, first: int, members: int) -> None:
 
 @rule
 def allow_seats(state: State, mask: Mask, first: int, seats: int) -> None:
-    while seats:
-        mask[first + relative(state, state.seat, lowest_bit(seats))] = 1
-        seats &= seats - 1
+    """The same for a family of seats, which count clockwise from the deciding one."""
+    twice, everyone = seats | seats << state.players, (1 << state.players) - 1
+    spread_bits(mask, first, MAX_PLAYERS, twice >> state.seat & everyone)
 
 
 @rule
@@ -127,10 +129,9 @@ def offer_survivors(state: State, content: Content, seat: int, mask: Mask) -> No
 
 @rule
 def offer_dice(state: State, content: Content, seat: int, mask: Mask) -> None:
-    allow(
-        mask, Act.BARRICADE, with_space(state, content, places_of(state, state.seats[seat].party))
-    )
-    allow(mask, Act.DIE, holdable_faces(state))
+    places = places_of(state, state.seats[seat].party)
+    spread_bits(mask, Act.BARRICADE, ENTRANCES, with_space(state, content, places))
+    spread_bits(mask, Act.DIE, 6, holdable_faces(state))
     allow_if(mask, Act.CLEAN, players_of(state, content, seat, BASIC_CLEAN) != 0)
     allow_if(mask, Act.ATTRACT, players_of(state, content, seat, BASIC_ATTRACT) != 0)
     allow_if(mask, Act.ASSAULT, assailants(state, content, seat) != 0)
@@ -156,7 +157,7 @@ def offer_cards(state: State, content: Content, seat: int, mask: Mask) -> None:
     )
     allow_if(mask, Act.CONTRIBUTE, can_contribute(state, seat))
     allow_if(mask, Act.HAND_OFF, givers(state, content, seat) != 0)
-    allow(mask, Act.REQUEST, ANY_SYMBOL if askable(state, content, seat) else 0)
+    spread_bits(mask, Act.REQUEST, SYMBOLS, ANY_SYMBOL if askable(state, content, seat) else 0)
 
 
 @rule
@@ -168,7 +169,7 @@ def offer_turn(state: State, content: Content, seat: int, mask: Mask) -> None:
         offer_dice(state, content, seat, mask)
     offer_cards(state, content, seat, mask)
     allow_if(mask, Act.CALL_VOTE, accusable(state, content, seat) != 0)
-    allow(mask, Act.CLAIM, possible_claims(state, content, seat))
+    spread_bits(mask, Act.CLAIM, CLAIMS, possible_claims(state, content, seat))
     allow_seats(state, mask, Act.SUSPECT, nameable(state, content, seat))
 
 

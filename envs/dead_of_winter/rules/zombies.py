@@ -2,7 +2,7 @@
 
 from turncoat.core.dice import roll
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import lowest_bit, rule
+from turncoat.core.rules import lowest_bit, nonzero_bits, rule
 from turncoat.dead_of_winter.content import Content, Power
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (
@@ -46,11 +46,7 @@ def with_space(state: State, content: Content, places: int) -> int:
 @rule
 def with_zombies(state: State, places: int) -> int:
     """The entrances of these places that have a zombie."""
-    found = 0
-    for entrance in range(ENTRANCES):
-        if state.zombies[entrance] > 0:
-            found |= 1 << entrance
-    return found & entrances_of(places)
+    return nonzero_bits(state.zombies, 0, ENTRANCES) & entrances_of(places)
 
 
 @rule

@@ -2,8 +2,9 @@
 
 from turncoat.core.engine import Mask
 from turncoat.core.events import Log
-from turncoat.core.rules import entry, rule
+from turncoat.core.rules import entry, spread_bits
 from turncoat.dorasure.actions import Action
+from turncoat.dorasure.board import MAX_HEXES
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.rules.battle import reroll, set_six
 from turncoat.dorasure.rules.checks import boost
@@ -16,29 +17,26 @@ from turncoat.dorasure.rules.movement import destinations, may_pray, move_to, pr
 from turncoat.dorasure.rules.quests import answer_invitation
 from turncoat.dorasure.state import Question, State
 
-
-@rule
-def allow(mask: Mask, first: int, end: int, offsets: int) -> None:
-    """Allow some of a run of actions, given as one bit for each from `first` on."""
-    for offset in range(end - first):
-        mask[first + offset] = offsets >> offset & 1
+DEEDS = Action.JOIN - FIRST_DEED
+BOOSTS = Action.DEFEND - Action.BOOST
+DEFENCES = Action.KEEP_ROLL - Action.DEFEND
 
 
 @entry
 def write_mask(state: State, content: Content, mask: Mask) -> None:
     hero = state.heroes[state.seat]
     if state.question == Question.MOVE:
-        allow(mask, Action.MOVE_TO, Action.PRAY, destinations(state, content))
+        spread_bits(mask, Action.MOVE_TO, MAX_HEXES, destinations(state, content))
         mask[Action.PRAY] = may_pray(state, content)
     elif state.question == Question.ACT:
-        allow(mask, FIRST_DEED, Action.JOIN, deeds_at(state, content, hero.place))
+        spread_bits(mask, FIRST_DEED, DEEDS, deeds_at(state, content, hero.place))
     elif state.question == Question.JOIN:
         mask[Action.JOIN] = 1
         mask[Action.STAY_OUT] = 1
     elif state.question == Question.BOOST:
-        allow(mask, Action.BOOST, Action.DEFEND, (2 << spendable(hero)) - 1)
+        spread_bits(mask, Action.BOOST, BOOSTS, (2 << spendable(hero)) - 1)
     elif state.question == Question.DEFEND:
-        allow(mask, Action.DEFEND, Action.KEEP_ROLL, (2 << most_defence(hero)) - 1)
+        spread_bits(mask, Action.DEFEND, DEFENCES, (2 << most_defence(hero)) - 1)
     elif state.question == Question.REROLL:
         mask[Action.KEEP_ROLL] = 1
         mask[Action.REROLL] = 1

@@ -35,8 +35,8 @@ def battle_dice(state: State, content: Content, hero: Hero) -> int:
 def living(state: State) -> int:
     """The set of seats whose heroes are alive."""
     seats = 0
-    for seat in range(state.players):
-        seats |= (state.heroes[seat].life > 0) << seat
+    for seat, hero in enumerate(state.heroes):
+        seats |= (hero.life > 0) << seat
     return seats
 
 

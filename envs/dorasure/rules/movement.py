@@ -3,7 +3,7 @@
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
 from turncoat.core.rules import clear, count_bits, rule
-from turncoat.dorasure.board import FOREST_DIE, PLAINS_DIE, ROAD_DIE, ROLL_NUMBER
+from turncoat.dorasure.board import FACE_CODES, ROLL_NUMBER
 from turncoat.dorasure.content import Ability, Content, Reach
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.dragon import raise_gauge
@@ -28,29 +28,25 @@ def roll_move(state: State, content: Content, log: Log) -> None:
 
 
 @rule
-def useful_dice(state: State, without: int) -> tuple[int, int, int]:
-    """D8: how many move dice, leaving one out, are good for road only, up to plains, and any."""
-    road, plains, forest = 0, 0, 0
+def roll_code(state: State, without: int) -> int:
+    """D8: what the move dice are good for, leaving one out. See `board.code_of`."""
+    code = 0
     for die in range(len(state.move_dice)):
-        face = 0 if die == without else state.move_dice[die]
-        road += face >= ROAD_DIE
-        plains += face >= PLAINS_DIE
-        forest += face >= FOREST_DIE
-    return road - plains, plains - forest, forest
+        code += FACE_CODES >> 8 * (0 if die == without else state.move_dice[die]) & 0xFF
+    return code
 
 
 @rule
 def reach(state: State, content: Content, without: int) -> Reach:
-    road, plains, forest = useful_dice(state, without)
-    return content.map.reach[ROLL_NUMBER[road, plains, forest]]
+    return content.map.reach[ROLL_NUMBER[roll_code(state, without)]]
 
 
 @rule
 def destinations(state: State, content: Content, without: int = NO_DIE) -> int:
     """D9: the set of hexes where the move can end. Only the Town holds more than one hero."""
     taken = 0
-    for seat in range(state.players):
-        taken |= 1 << state.heroes[seat].place
+    for seat, hero in enumerate(state.heroes):
+        taken |= (seat < state.players) << hero.place
     start = state.heroes[state.turn].place
     taken &= ~(1 << content.map.town | 1 << start)
     return reach(state, content, without).anyhow[start] & ~taken

@@ -1,0 +1,30 @@
+"""Large arrays for a step to fill. Fresh memory would cost more in page faults than the step."""
+
+from sys import getrefcount
+from typing import Any
+
+import numpy as np
+
+KEPT = 3
+
+
+class Recycler:
+    """Hands out arrays, and an old one again only when nobody else holds it or a view of it."""
+
+    def __init__(self, shape: tuple[int, ...], kind: Any) -> None:
+        self._shape, self._kind = shape, np.dtype(kind)
+        self._arrays = [np.empty(shape, kind)]
+        for array in self._arrays:
+            self._unheld = getrefcount(array)
+
+    def take(self) -> np.ndarray:
+        for array in self._arrays:
+            if (
+                getrefcount(array) == self._unheld
+                and array.shape == self._shape
+                and array.dtype == self._kind
+                and array.flags.carray
+            ):
+                return array
+        self._arrays = [*self._arrays[1 - KEPT :], np.empty(self._shape, self._kind)]
+        return self._arrays[-1]

@@ -48,7 +48,7 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
         while self._seating.others and not self._take_seat():
             self._deal(None)
         self._opening = True
-        return self._outlook()
+        return self._outlook(self.game_state.record)
 
     def _take_seat(self) -> bool:
         """Whether this deal has a seat for the caller, and a decision in it."""
@@ -63,25 +63,26 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
             self._seating.others.play_alone(self.game_state, ALL_SEATS ^ (1 << self._seat))
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
-        state = self.game_state
-        acting = state.seat
+        state = self._state or self.game_state
+        record = state.record
+        acting = record.seat
         state.step(self.action_space.renewed(action) if self._opening else action)
         self._opening = False
         if self._seat != NO_SEAT:
             self._let_others_play()
-        observation, info = self._outlook()
-        if not state.done:
+        observation, info = self._outlook(record)
+        if not record.done:
             return observation, 0.0, False, False, info
         rewards = state.rewards()
         if self._seat == NO_SEAT:
             info["rewards"] = np.array(rewards, np.float32)
         return observation, rewards[acting], True, False, info
 
-    def _outlook(self) -> tuple[np.ndarray, dict[str, Any]]:
+    def _outlook(self, record: Any) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        seat = self._watching()
-        observation, mask = self.game_state.observation_and_mask(seat)
+        seat = record.seat if self._seat == NO_SEAT else self._seat
+        observation, mask = self.game.desk.both(record, seat)
         return observation, {"action_mask": mask, "seat": seat}
 
     def action_masks(self) -> np.ndarray:

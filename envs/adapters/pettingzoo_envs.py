@@ -51,10 +51,10 @@ class _Players(Session):
         return self.action_spaces[agent]
 
     def observe(self, agent: str) -> Observation:
-        state, seat = self.game_state, self._seats.get(agent)
+        state, seat = self._state or self.game_state, self._seats.get(agent)
         if seat is None:
             raise InputError(f"there is no agent {agent!r}; {suggestion(agent, self._seats)}")
-        observation, mask = state.observation_and_mask(seat)
+        observation, mask = self.game.desk.both(state.record, seat)
         return {"observation": observation, "action_mask": mask}
 
     def _start(self, seed: int | None) -> None:
@@ -81,17 +81,19 @@ class AecEnv(_Players, pettingzoo.AECEnv):
         self._skip_agent_selection = None
 
     def step(self, action: Any) -> None:
-        state = self.game_state
-        if action is None and state.done and self.agents:
+        state = self._state or self.game_state
+        record = state.record
+        if action is None and record.done and self.agents:
             self._was_dead_step(action)
             return
         state.step(action)
-        self.agent_selection = self.possible_agents[state.seat]
-        if state.done:
+        self.agent_selection = self.possible_agents[record.seat]
+        if record.done:
             self.rewards = dict(zip(self.agents, state.rewards(), strict=True))
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
-        self._show()
+        if self.render_mode:
+            self._show()
 
 
 class ParallelEnv(_Players, pettingzoo.ParallelEnv):

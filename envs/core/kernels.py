@@ -23,6 +23,7 @@ from turncoat.core.rules import (
 )
 
 ALL_WELL = -1
+ILLEGAL = -1
 single: Any = np.float32
 ONE = single(1)
 
@@ -64,6 +65,7 @@ class Steps:
         here = specialiser(engine)
         reset, write_mask, apply = engine.reset, engine.write_mask, engine.apply
         observe, conceal, redeal = engine.observe, engine.conceal, engine.redeal
+        reward, role = engine.reward, engine.role
         size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
         observation: Any = engine.observation
         self.mask_holder = mask_holder = holder(Annotated[Array[i8], len(engine.action_names)])
@@ -93,15 +95,15 @@ class Steps:
 
         @here
         @entry
-        def try_action(content: C, log: Log, state: S, action: int) -> bool:
-            """Take the action if it is legal."""
+        def try_action(content: C, log: Log, state: S, action: int) -> int:
+            """Take the action and give the number of its events, or else give `ILLEGAL`."""
             mask = local(mask_holder).items
             fill_mask(content, mask, state)
             if not (0 <= action < len(mask) and mask[action]):
-                return False
+                return ILLEGAL
             log.count = 0
             advance(content, log, state, action)
-            return True
+            return log.count
 
         @here
         @rule
@@ -134,6 +136,16 @@ class Steps:
 
         @here
         @entry
+        def reward_of(content: C, state: S, seat: int) -> float:
+            return reward(state, content, seat)
+
+        @here
+        @entry
+        def role_of(content: C, state: S, seat: int) -> int:
+            return role(state, content, seat)
+
+        @here
+        @entry
         def look(content: C, view: S, state: S, seat: int) -> None:
             """Make `view` what the seat may know of `state`."""
             copy(view, state)
@@ -151,6 +163,7 @@ class Steps:
         self.start, self.fill_mask, self.advance = start, fill_mask, advance
         self.try_action, self.fill_counts, self.fill_values = try_action, fill_counts, fill_values
         self.fill_both, self.look, self.imagine = fill_both, look, imagine
+        self.reward_of, self.role_of = reward_of, role_of
 
 
 steps = functools.cache(Steps)

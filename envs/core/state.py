@@ -3,12 +3,11 @@
 import functools
 import hashlib
 import numbers
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from turncoat.core.compiler.native import bind
 from turncoat.core.compiler.sources import Function
 from turncoat.core.errors import InputError
 from turncoat.core.events import EVENT_SIZE, EVERYONE, NOBODY, Event
@@ -59,8 +58,7 @@ class State:
     @classmethod
     def deal(cls, game: "Game", seed: int) -> "State":
         record = game.engine.state()
-        game.desk.start(record, seed)
-        return cls(game, record, (None, game.desk.logged()))
+        return cls(game, record, (None, game.desk.start(record, seed)))
 
     @property
     def seat(self) -> int:
@@ -73,40 +71,31 @@ class State:
 
     def action_mask(self) -> np.ndarray:
         """1 for each legal action of the deciding seat. All 0 after the end."""
-        desk = self.game.desk
-        desk.fill_mask(self.record)
-        return desk.mask.copy()
+        return self.game.desk.mask(self.record)
 
     def legal_actions(self) -> list[int]:
-        desk = self.game.desk
-        desk.fill_mask(self.record)
-        return desk.mask.nonzero()[0].tolist()
+        return self.game.desk.mask(self.record).nonzero()[0].tolist()
 
     def step(self, action: int) -> None:
         """Take an action for the deciding seat. An illegal one raises and changes nothing."""
-        desk = self.game.desk
-        whole = type(action) in _PLAIN_NUMBERS or is_whole(action)
-        if not (whole and 0 <= action < 2**31 and desk.try_action(self.record, int(action))):
-            raise illegal_action(self.game, self.record, action)
-        self._past = self._past, desk.logged()
+        if (type(action) in _PLAIN_NUMBERS or is_whole(action)) and 0 <= action < 2**29:
+            events = self.game.desk.step(self.record, int(action))
+            if events is not None:
+                self._past = self._past, events
+                return
+        raise illegal_action(self.game, self.record, action)
 
     def run(self, kernel: Function, *arguments: Any) -> None:
         """Let an entry that takes the content, the log and the state move the game on."""
-        desk = self.game.desk
-        desk.logging(kernel)(self.record, *arguments)
-        self._past = self._past, desk.logged()
+        self._past = self._past, self.game.desk.run(kernel, self.record, *arguments)
 
     def observation(self, seat: int | None = None) -> np.ndarray:
         """What a seat sees, the deciding one by default. See `Game.observation_fields`."""
-        desk = self.game.desk
-        desk.fill_values(self.record, self._seat(seat))
-        return desk.values.copy()
+        return self.game.desk.values(self.record, self._seat(seat))
 
     def observation_and_mask(self, seat: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Both in one pass. The mask is all 0 unless the seat is deciding."""
-        desk = self.game.desk
-        desk.fill_both(self.record, self._seat(seat))
-        return desk.shown()
+        return self.game.desk.both(self.record, self._seat(seat))
 
     def view(self, seat: int | None = None) -> "View":
         """All that a seat may know, and nothing else. Agents are given this."""
@@ -120,11 +109,11 @@ class State:
         """Each seat's result: 1 for a win and 0 for a loss. All 0 before the end."""
         if not self.done:
             return [0.0] * self.game.players
-        return [float(result) for result in self._each_seat(self.game.engine.reward)]
+        return [float(result) for result in self._each_seat(self.game.desk.reward)]
 
     def roles(self) -> list[int]:
         """Each seat's true role: 0 if loyal, 1 for the traitor. Never show it to an agent."""
-        return [int(role) for role in self._each_seat(self.game.engine.role)]
+        return [int(role) for role in self._each_seat(self.game.desk.role)]
 
     def events(self, seat: int | None = None) -> list[Event]:
         """The events that a seat has seen: with no seat all, and for `NOBODY` the public ones."""
@@ -153,9 +142,8 @@ class State:
             raise InputError(f"the seats are 0 to {self.game.players - 1}, not {seat!r}")
         return int(seat)
 
-    def _each_seat(self, query: Any) -> list[Any]:
-        ask = bind(query, self.record, self.game.content)
-        return [ask(seat) for seat in range(self.game.players)]
+    def _each_seat(self, ask: Callable[[Any, int], Any]) -> list[Any]:
+        return [ask(self.record, seat) for seat in range(self.game.players)]
 
     def _packed_events(self) -> bytes:
         steps, past = [], self._past

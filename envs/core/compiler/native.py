@@ -102,8 +102,8 @@ def bind(function: Function, *leading: Any) -> Callable[..., Any]:
     def bound(*trailing: Any) -> Any:
         if len(trailing) != len(rest):
             raise TypeError(f"{function.__name__} needs {len(rest)} more arguments")
-        for put, value in zip(rest, trailing, strict=False):
-            put(frame, value)
+        for place, put in enumerate(rest):
+            put(frame, trailing[place])
         if foreign(address) > 0:
             _raise(frame)
         return result.value

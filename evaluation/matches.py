@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from turncoat.core.agents import Agent, play_out
-from turncoat.core.batch import Batch
+from turncoat.core.batch import Batch, share
 from turncoat.core.records import dtype
 from turncoat.evaluation.plan import Match
 from turncoat.evaluation.referee import Whistle, generators_kept, referee
-from turncoat.evaluation.seating import Part, parts, share
+from turncoat.evaluation.seating import Part, parts
 from turncoat.evaluation.summaries import summary_of
 
 Lineup = Mapping[Part, Agent]

@@ -22,9 +22,3 @@ def parts(match: Match, seeds: np.ndarray, roles: np.ndarray) -> np.ndarray:
         lone = ours.cumsum(axis=1) == (seeds % ours.sum(axis=1) + 1)[:, None]
         seated[ours & ~lone] = Part.PARTNER
     return seated
-
-
-def share(rewards: np.ndarray, seats: np.ndarray) -> np.ndarray:
-    """The mean reward of some seats in each game, and 0 where there are none."""
-    shares: np.ndarray = (rewards * seats).sum(axis=1) / np.maximum(seats.sum(axis=1), 1)
-    return shares

@@ -20,24 +20,28 @@ def trajectories(decisions: np.ndarray, team_credit: bool = False) -> np.ndarray
 
 @entry
 def _look_ahead(
-    trajectory: Array[i64], values: Array[f32], rewards: Array[f32], decay: float, out: Array[f32]
+    trajectory: Array[i64],
+    values: Array[f32],
+    rewards: Array[f32],
+    decay: float,
+    following: Array[i64],
+    out: Array[f32],
 ) -> None:
     for step in range(len(out) - 1, -1, -1):
-        if step + 1 == len(out) or trajectory[step + 1] != trajectory[step]:
-            out[step] = rewards[step]
-        else:
-            out[step] = (1 - decay) * values[step + 1] + decay * out[step + 1]
+        after, following[trajectory[step]] = following[trajectory[step]], step
+        out[step] = (1 - decay) * values[after] + decay * out[after] if after else rewards[step]
 
 
 def lambda_returns(
     trajectory: np.ndarray, values: np.ndarray, rewards: np.ndarray, decay: float
 ) -> np.ndarray:
-    """Each step's return; less its value, that is its advantage. A trajectory's steps are adjacent.
+    """Each step's return; less its value, that is its advantage. A trajectory's steps are in order.
 
     Games always end and pay only then, so nothing is discounted.
     """
-    if not trajectory.shape == values.shape == rewards.shape:
+    if not trajectory.shape == values.shape == rewards.shape or trajectory.min(initial=0) < 0:
         raise ValueError("each step needs a trajectory, a value and a reward")
+    following = np.zeros(trajectory.max(initial=0) + 1, np.int64)
     out = np.empty(len(values), np.float32)
-    call(_look_ahead, trajectory, values, np.ascontiguousarray(rewards), decay, out)
+    call(_look_ahead, trajectory, values, np.ascontiguousarray(rewards), decay, following, out)
     return out

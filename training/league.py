@@ -1,19 +1,23 @@
 """Who plays whom. Each update's games follow from the recipe's seed and the update's number."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from turncoat.core.agents import baseline_names
+from turncoat.core.agents import baseline, baseline_names
+from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
 from turncoat.training.network import Network
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import LEARNER, Match, Player
+from turncoat.training.rollouts import LEARNER, TEACHER, Match, Player
 
 FIRST_SEED = 2**62
 """Training deals no game below this seed, and evaluation's default seeds are far smaller."""
+
+SAMPLED_GAMES = 16
 
 LEARNERS = {
     "cooperative": (Role.LOYAL,),
@@ -45,7 +49,12 @@ class League:
 
     def __init__(self, game: Game, role: str, recipe: Recipe) -> None:
         self.recipe, self.roles = recipe, LEARNERS[role]
-        self.games = [_variant(game, role, options) for options in recipe.mix]
+        # Options that the mix repeats share one match, which is quicker to play than several.
+        firsts = [recipe.mix.index(options) for options in recipe.mix]
+        parts = np.array_split(np.arange(recipe.games), len(firsts))
+        owners = np.repeat(firsts, [len(part) for part in parts])
+        self.games = [_variant(game, role, recipe.mix[first]) for first in sorted(set(firsts))]
+        self._shares = [np.flatnonzero(owners == first) for first in sorted(set(firsts))]
         self.names = ["current", "past", *baseline_names(game)]
         self.past: list[Mapping[Role, Network]] = []
         if recipe.team_credit and not game.cooperative:
@@ -78,18 +87,28 @@ class League:
         cast[np.arange(count), random.choice(self.roles, count)] = LEARNER
         past = self.past[random.integers(len(self.past))] if self.past else learners
         players: list[Player] = [learners, past, *self.names[2:]]
-        # Options that the mix repeats share one match, which is quicker to play than several.
-        shares: dict[int, np.ndarray] = {}
-        for place, share in enumerate(np.array_split(np.arange(count), len(self.games))):
-            first = self.recipe.mix.index(self.recipe.mix[place])
-            shares[first] = np.concatenate([shares.get(first, share[:0]), share])
+        advised = self.recipe.imitates
         return [
-            Match(
-                self.games[place], share, seeds[share], players, cast[share], self.recipe.imitates
-            )
-            for place, share in shares.items()
+            Match(game, share, seeds[share], players, cast[share], advised, self._usual)
+            for game, share in zip(self.games, self._shares, strict=True)
             if len(share)
         ]
+
+    @functools.cached_property
+    def _usual(self) -> np.ndarray:
+        return _commonest_counts(self.games, TEACHER if self.recipe.imitates else "random")
+
+
+def _commonest_counts(games: Sequence[Game], player: str) -> np.ndarray:
+    """The commonest count in each place of the observation, over a few games among baselines."""
+    seen = []
+    for game in games:
+        batch, bot = Batch(game, -(-SAMPLED_GAMES // len(games))), baseline(game, player)
+        batch.reset(FIRST_SEED + np.arange(batch.size))
+        while len(rows := np.flatnonzero(~batch.done)):
+            seen.append(batch.counts(rows))
+            batch.step(bot.choose(batch, rows), rows)
+    return np.array([np.bincount(place).argmax() for place in np.concatenate(seen).T], np.uint8)
 
 
 def _variant(game: Game, role: str, options: Mapping[str, object]) -> Game:

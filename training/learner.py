@@ -1,98 +1,148 @@
 """One role's network in training: the torch twin of `network.py`."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch.optim.adam import adam
 
 from turncoat.core.errors import InputError
 from turncoat.core.game import Game
-from turncoat.training.network import CASES, Layer, Network, Tower
+from turncoat.training.network import CASES, Network, Tower
 from turncoat.training.recipe import Recipe
 from turncoat.training.rollouts import TEACHER
-from turncoat.training.sparse import Sparse
+from turncoat.training.sparse import Sparse, Wanted
+from turncoat.training.weights import Layer, Weights
 
 VARIANCE_FLOOR = 0.05
 """Keeps an input that is rarely set from being magnified without limit."""
 
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.99, "eps": 1e-8, "weight_decay": 0.0}
+_ADAM |= {"amsgrad": False, "maximize": False, "fused": True}
+# Names in a checkpoint.
+_PARTS, _MOMENTS, _STEPS = ("weights", "biases"), ("exp_avg", "exp_avg_sq"), "weights.0/step"
 
-class _SparseProduct(torch.autograd.Function):
+
+class _Outputs(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, seen: Sparse, weights: torch.Tensor, bias: torch.Tensor) -> Any:
-        context.seen = seen
-        return torch.from_numpy(seen.times(weights.detach().numpy(), bias.detach().numpy()))
+    def forward(
+        context: Any, numbers: torch.Tensor, tower: "TorchTower", seen: Sparse, wanted: Wanted
+    ) -> Any:
+        context.weights = weights = tower.folded(seen.base)
+        context.rows = seen, wanted, weights.stack.room(len(seen.starts))
+        context.inputs = seen.base - tower.mean, tower.gain
+        return torch.from_numpy(weights.forward(*context.rows))
 
     @staticmethod
     def backward(context: Any, *gradients: torch.Tensor) -> Any:
-        (gradient,) = gradients
-        by_weight = context.seen.transposed_times(gradient.numpy())
-        return None, torch.from_numpy(by_weight), gradient.sum(0)
+        found = context.weights.backward(*context.rows, gradients[0].numpy())
+        found.unfold(*context.inputs)
+        return torch.from_numpy(found.numbers), None, None, None
 
 
-class TorchTower(nn.Module):
-    """Linear layers and ReLUs over standardised inputs, with their optimiser.
+class TorchTower:
+    """Linear layers and ReLUs over standardised inputs, with Adam's state.
 
-    Standardising is folded into the first layer's weights, so that the inputs stay sparse.
+    Standardising is folded into the first layer's weights, so that the inputs stay sparse. All the
+    weights are one tensor, because a step's cost in torch is mostly a cost for each tensor.
+
+    Attributes:
+        numbers: That tensor. It shares its memory with `weights`.
     """
 
-    mean: torch.Tensor
-    gain: torch.Tensor
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self.weights = Weights.of(layers)
+        self.numbers = torch.from_numpy(self.weights.numbers).requires_grad_()
+        inputs = self.weights.sizes[0]
+        self.mean, self.gain = np.zeros(inputs, np.float32), np.ones(inputs, np.float32)
+        self.steps = torch.zeros(())
+        self._moments = {name: torch.zeros_like(self.numbers) for name in _MOMENTS}
 
-    def __init__(self, sizes: Sequence[int]) -> None:
-        super().__init__()
-        shapes = list(itertools.pairwise(sizes))
-        self.weights = nn.ParameterList(torch.randn(*shape) / shape[0] ** 0.5 for shape in shapes)
-        self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
-        self.weights[-1].data *= 0.01
-        self.register_buffer("mean", torch.zeros(sizes[0]))
-        self.register_buffer("gain", torch.ones(sizes[0]))
-        self.optimizer = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), fused=True)
+    @classmethod
+    def random(cls, sizes: Sequence[int]) -> "TorchTower":
+        drawn = [torch.randn(*shape) / shape[0] ** 0.5 for shape in itertools.pairwise(sizes)]
+        drawn[-1] *= 0.01
+        return cls([Layer(each.numpy(), np.zeros(each.shape[1])) for each in drawn])
 
     def standardise(self, mean: np.ndarray, variance: np.ndarray) -> None:
-        self.mean.copy_(torch.from_numpy(mean))
-        self.gain.copy_(torch.from_numpy(variance + VARIANCE_FLOOR).rsqrt())
+        self.mean[:], self.gain[:] = mean, (variance + VARIANCE_FLOOR) ** -0.5
 
     def descend(self, loss: torch.Tensor, rate: float, max_norm: float) -> None:
-        if not loss.isfinite():
+        (gradient,) = torch.autograd.grad(loss, self.numbers)
+        norm = math.sqrt(gradient @ gradient)
+        if not math.isfinite(loss.item() + norm):
             raise InputError("training diverged; lower the recipe's learning rates")
-        self.optimizer.param_groups[0]["lr"] = rate
-        self.optimizer.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
-        nn.utils.clip_grad_norm_(self.optimizer.param_groups[0]["params"], max_norm, foreach=True)
-        self.optimizer.step()
+        if norm > max_norm:
+            gradient *= max_norm / norm
+        means, squares = ([moment] for moment in self._moments.values())
+        numbers = [self.numbers.detach()]
+        adam(numbers, [gradient], means, squares, [], [self.steps], lr=rate, **_ADAM)
 
-    def _layers(self) -> list[tuple[torch.Tensor, torch.Tensor]]:
-        first = self.weights[0] * self.gain[:, None]
-        layers = list(zip(self.weights, self.biases, strict=True))
-        return [(first, self.biases[0] - self.mean @ first), *layers[1:]]
+    def folded(self, base: np.ndarray | float) -> Weights:
+        """Weights for inputs from which `base` has been taken."""
+        return self.weights.folded(base - self.mean, self.gain)
 
-    def forward(self, seen: Sparse) -> torch.Tensor:
-        first, *rest = self._layers()
-        out: torch.Tensor = _SparseProduct.apply(seen, *first)  # type: ignore[no-untyped-call]
-        for weights, bias in rest:
-            out = torch.addmm(bias, out.relu(), weights)
-        return out
+    def __call__(self, seen: Sparse, wanted: Wanted) -> torch.Tensor:
+        """The wanted outputs, one row's after another's."""
+        return _Outputs.apply(self.numbers, self, seen, wanted)  # type: ignore[no-untyped-call]
 
-    @torch.no_grad()
+    def estimate(self, seen: Sparse, wanted: Wanted) -> torch.Tensor:
+        """The same with no gradient, for any number of rows in little memory."""
+        weights = self.folded(seen.base)
+        return torch.from_numpy(weights.forward(seen, wanted, weights.stack.room()))
+
     def frozen(self) -> Tower:
-        layers = self._layers()
-        return Tower([Layer(*(part.detach().numpy().copy() for part in layer)) for layer in layers])
+        return Tower(self.folded(0.0).layers())
+
+    def tensors(self, trained: bool) -> dict[str, np.ndarray]:
+        """The weights and the standardising, with Adam's state if it is `trained`."""
+        own = _named(self.weights)
+        found = {"mean": self.mean, "gain": self.gain, **own}
+        for key, moment in self._moments.items() if trained else ():
+            named = _named(Weights(self.weights.sizes, moment.numpy()))
+            found |= {f"{name}/{key}": tensor for name, tensor in named.items()}
+            found |= {f"{name}/step": self.steps.numpy() for name in own}
+        return found
+
+    def restore(self, tensors: dict[str, np.ndarray]) -> None:
+        """From tensors with the names and shapes that `tensors` gives."""
+
+        def numbers(suffix: str) -> np.ndarray:
+            depths = range(len(self.weights.sizes) - 1)
+            layers = [Layer(*(tensors[f"{p}.{depth}{suffix}"] for p in _PARTS)) for depth in depths]
+            return Weights.of(layers).numbers
+
+        self.mean[:], self.gain[:] = tensors["mean"], tensors["gain"]
+        self.weights.numbers[:] = numbers("")
+        if _STEPS in tensors:
+            self.steps.fill_(float(tensors[_STEPS]))
+            for key, moment in self._moments.items():
+                moment.numpy()[:] = numbers(f"/{key}")
 
 
-class Learner(nn.Module):
+def _named(weights: Weights) -> dict[str, np.ndarray]:
+    return {
+        f"{part}.{depth}": tensor
+        for depth, layer in enumerate(weights.layers())
+        for part, tensor in zip(_PARTS, layer, strict=True)
+    }
+
+
+class Learner:
     """An actor and a critic."""
 
     def __init__(self, game: Game, recipe: Recipe) -> None:
-        super().__init__()
-        self.actor = TorchTower([game.observation_size, *recipe.actor, len(game.action_names) + 1])
-        self.critic = TorchTower([game.observation_size, *recipe.critic, 2 * CASES])
+        inputs = game.observation_size
+        self.actor = TorchTower.random([inputs, *recipe.actor, len(game.action_names) + 1])
+        self.critic = TorchTower.random([inputs, *recipe.critic, 2 * CASES])
+        self._towers = {"actor.": self.actor, "critic.": self.critic}
 
     @property
     def fresh(self) -> bool:
-        return not self.critic.optimizer.state
+        return not self.critic.steps
 
     def standardise(self, seen: Sparse) -> None:
         """Fix each input's mean and spread from these rows."""
@@ -105,31 +155,21 @@ class Learner(nn.Module):
         actor = self.actor.frozen()
         if trust is not None:
             actor.layers[-1].bias[-1] += trust
-            actor = Tower(actor.layers)
         return Network(actor, self.critic.frozen(), None if trust is None else TEACHER)
-
-    def _optimised(self) -> Iterator[tuple[str, torch.Tensor, Any]]:
-        for prefix, tower in (("actor", self.actor), ("critic", self.critic)):
-            for name, parameter in tower.named_parameters(prefix):
-                yield name, parameter, tower.optimizer.state
 
     def tensors(self) -> dict[str, np.ndarray]:
         """All that `restore` needs, Adam's moments included."""
-        found = dict(self.state_dict())
-        for name, parameter, state in self._optimised():
-            found |= {f"{name}/{key}": value for key, value in state.get(parameter, {}).items()}
-        return {name: tensor.numpy() for name, tensor in found.items()}
+        return {
+            prefix + name: tensor
+            for prefix, tower in self._towers.items()
+            for name, tensor in tower.tensors(trained=bool(tower.steps)).items()
+        }
 
     def restore(self, tensors: dict[str, np.ndarray]) -> None:
         """Raises `KeyError` for a missing tensor, and `ValueError` for a wrong shape."""
-
-        def take(name: str, like: torch.Tensor) -> torch.Tensor:
-            if tensors[name].shape != like.shape:
-                raise ValueError(f"{name} has shape {tensors[name].shape}, not {tuple(like.shape)}")
-            return torch.tensor(tensors[name], dtype=torch.float32)
-
-        self.load_state_dict({name: take(name, like) for name, like in self.state_dict().items()})
-        for name, parameter, state in self._optimised():
-            if f"{name}/step" in tensors:
-                likes = {"step": torch.zeros(()), "exp_avg": parameter, "exp_avg_sq": parameter}
-                state[parameter] = {key: take(f"{name}/{key}", like) for key, like in likes.items()}
+        for prefix, tower in self._towers.items():
+            likes = tower.tensors(trained=prefix + _STEPS in tensors)
+            for name, like in likes.items():
+                if (shape := tensors[prefix + name].shape) != like.shape:
+                    raise ValueError(f"{prefix}{name} has shape {shape}, not {like.shape}")
+            tower.restore({name: tensors[prefix + name] for name in likes})

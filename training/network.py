@@ -9,46 +9,43 @@ seat's observation.
   traitor sits `k` seats after this one, and the last case is that there is none.
 """
 
+import functools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from turncoat.core.compiler.native import call
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.records import Array, f32, i8, i64
-from turncoat.core.rules import entry, splitmix
-from turncoat.training.sparse import LANES, Sparse, aligned_zeros
+from turncoat.core.lanes import LANES
+from turncoat.core.records import Array, f32, i8, i32, i64
+from turncoat.core.rules import entry, part, rule, splitmix
+from turncoat.training.sparse import Sparse
+from turncoat.training.weights import Layer, Stack
 
 NO_TRAITOR = MAX_PLAYERS
 CASES = MAX_PLAYERS + 1
 
-
-class Layer(NamedTuple):
-    weights: np.ndarray
-    bias: np.ndarray
+Moment = Annotated[Array[i64], 3]
+"""What a choice draws its random numbers from: a game's `bot_seed`, `seat` and `decisions`."""
 
 
 class Tower:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers = list(layers)
-        self._padded = [_padded(layer) for layer in layers]
 
     def __call__(self, seen: Sparse) -> np.ndarray:
-        for layer in self._padded[:-1]:
-            seen = Sparse.of_positive(seen.times(*layer))
-        return seen.times(*self._padded[-1])[:, : len(self.layers[-1].bias)]
+        return self._stack.outputs(seen)[:, : len(self.layers[-1].bias)]
+
+    @functools.cached_property
+    def _stack(self) -> Stack:
+        *hidden, (weights, bias) = self.layers
+        more = (0, -len(bias) % LANES)
+        return Stack.of([*hidden, Layer(np.pad(weights, ((0, 0), more)), np.pad(bias, more))])
 
     def __reduce__(self) -> tuple[type["Tower"], tuple[list[Layer]]]:
         return Tower, (self.layers,)
-
-
-def _padded(layer: Layer) -> Layer:
-    inputs, outputs = layer.weights.shape
-    both = aligned_zeros(inputs + 1, math.ceil(outputs / LANES) * LANES)
-    both[:-1, :outputs], both[-1, :outputs] = layer
-    return Layer(both[:-1], both[-1])
 
 
 class Network(NamedTuple):
@@ -67,47 +64,56 @@ class Network(NamedTuple):
 
 
 def moments(states: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """What `pick` draws its random numbers from: a row of three numbers for each game."""
+    """The `Moment` of each of these games."""
     fields = [states[name][rows] for name in ("bot_seed", "seat", "decisions")]
     return np.stack(fields, axis=1).astype(np.int64)
+
+
+@rule
+def draw(
+    scores: Array[f32], actions: Array[i32], moment: Array[i64], sample: bool
+) -> tuple[int, float]:
+    """One of the legal `actions` and its log-probability: drawn from the softmax, or its mode."""
+    best = 0
+    for place in range(1, len(actions)):
+        if scores[place] > scores[best]:
+            best = place
+    whim = splitmix(splitmix(moment[0], moment[1]), moment[2])
+    total, chosen = 0.0, best
+    for place, action in enumerate(actions):
+        # Keeping each action with its share of the weight so far samples in one pass.
+        weight = math.exp(scores[place] - scores[best])
+        total += weight
+        if sample and splitmix(whim, action) / 2.0**63 * total < weight:
+            chosen = place
+    return actions[chosen], scores[chosen] - scores[best] - math.log(total)
 
 
 @entry
 def _pick(
     scores: Array[f32],
     masks: Array[i8],
-    moments: Array[i64],
+    moments: Array[Moment],
     sample: bool,
+    legal: Array[i32],
+    legal_scores: Array[f32],
     actions: Array[i64],
-    log_probs: Array[f32],
 ) -> None:
-    count = len(masks) // max(len(actions), 1)
-    for row in range(len(actions)):
-        first, best = row * count, -1
-        for place in range(first, first + count):
-            if masks[place] and (best < 0 or scores[place] > scores[best]):
-                best = place
-        if best < 0:
+    for row, moment in enumerate(moments):
+        first, count = row * len(legal), 0
+        for action in range(len(legal)):
+            legal[count], legal_scores[count] = action, scores[first + action]
+            count += masks[first + action] != 0
+        if not count:
             raise ValueError("there is no legal action to pick")
-        whim = splitmix(splitmix(moments[3 * row], moments[3 * row + 1]), moments[3 * row + 2])
-        total, chosen = 0.0, best
-        for place in range(first, first + count):
-            if masks[place]:
-                # Keeping each action with its share of the weight so far samples in one pass.
-                weight = math.exp(scores[place] - scores[best])
-                total += weight
-                if sample and splitmix(whim, place - first) / 2.0**63 * total < weight:
-                    chosen = place
-        actions[row] = chosen - first
-        log_probs[row] = scores[chosen] - scores[best] - math.log(total)
+        actions[row] = draw(legal_scores, part(legal, 0, count), moment, sample)[0]
 
 
-def pick(
-    scores: np.ndarray, masks: np.ndarray, when: np.ndarray, sample: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """A legal action for each row and its log-probability: drawn from the softmax, or its mode."""
+def pick(scores: np.ndarray, masks: np.ndarray, when: np.ndarray, sample: bool) -> np.ndarray:
+    """`draw` for each row of scores."""
     if scores.shape != masks.shape or when.shape != (len(masks), 3):
         raise ValueError(f"shapes differ: {scores.shape}, {masks.shape} and {when.shape}")
-    actions, log_probs = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
-    call(_pick, scores.ravel(), masks.ravel(), when.ravel(), sample, actions, log_probs)
-    return actions, log_probs
+    actions = np.empty(len(masks), np.int64)
+    spare = (np.empty(masks.shape[1], kind) for kind in (np.int32, np.float32))
+    call(_pick, scores.ravel(), masks.ravel(), when, sample, *spare, actions)
+    return actions

@@ -55,7 +55,7 @@ class Policy(Agent):
         if not view.legal_actions:
             raise InputError(f"seat {view.seat} has nothing to decide")
         when = np.array([[view.record.bot_seed, view.seat, view.record.decisions]], np.int64)
-        return int(pick(self._scores(view), view.action_mask[None], when, self.sample)[0][0])
+        return int(pick(self._scores(view), view.action_mask[None], when, self.sample)[0])
 
     def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
         rows = batch.checked(rows)
@@ -72,9 +72,7 @@ class Policy(Agent):
                 baseline(batch.game, network.guide).choose(batch, some) if network.guide else None
             )
             scores = network.scores(Sparse.of_counts(batch.counts(some), batch.game.scale), advice)
-            actions[places] = pick(scores, masks[places], moments(batch.states, some), self.sample)[
-                0
-            ]
+            actions[places] = pick(scores, masks[places], moments(batch.states, some), self.sample)
         return actions
 
     def inspect(self, view: View) -> Inspection:
@@ -106,7 +104,7 @@ class Policy(Agent):
 
 
 def _seen(view: View) -> Sparse:
-    return Sparse.of_positive(view.observation[None])
+    return Sparse.of_row(view.observation)
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

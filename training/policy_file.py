@@ -13,10 +13,11 @@ from turncoat.core.agents import baseline_names
 from turncoat.core.engine import Role
 from turncoat.core.errors import InputError
 from turncoat.core.game import Game
+from turncoat.core.lanes import LANES
 from turncoat.core.schema import Name, Schema, validate
-from turncoat.training.network import CASES, Layer, Network, Tower
-from turncoat.training.sparse import LANES
+from turncoat.training.network import CASES, Network, Tower
 from turncoat.training.tensors import read_tensors, write_tensors
+from turncoat.training.weights import Layer
 
 VERSION = 1
 MAX_WIDTH = 2048

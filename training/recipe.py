@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from turncoat.core.files import read_toml
+from turncoat.core.lanes import LANES
 from turncoat.core.schema import Name, Schema, validate
 from turncoat.training.policy_file import MAX_HIDDEN_LAYERS, MAX_WIDTH
-from turncoat.training.sparse import LANES
 
 SHIPPED = Path(__file__).parent / "recipes"
 

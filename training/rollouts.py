@@ -5,18 +5,18 @@ the same however its games are split among workers.
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from turncoat.core.agents import baseline
-from turncoat.core.batch import Batch
+from turncoat.core.agents import Agent, baseline
+from turncoat.core.batch import Batch, share
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.training.network import NO_TRAITOR, Network, moments, pick
-from turncoat.training.sparse import Sparse
+from turncoat.training.actors import Actor, Ledger
+from turncoat.training.network import NO_TRAITOR, Network
+from turncoat.training.sparse import Sparse, Wanted
 
 TEACHER = "expert"
 LEARNER = 0
@@ -25,23 +25,6 @@ LEARNER = 0
 NO_RIVAL = -1
 
 Player = Mapping[Role, Network] | str
-
-DECISION = np.dtype(
-    [
-        ("game", np.int32),
-        ("seat", np.int8),
-        ("role", np.int8),
-        ("case", np.int8),
-        ("action", np.int64),
-        ("advice", np.int64),
-        ("log_prob", np.float32),
-        ("reward", np.float32),
-        ("team_reward", np.float32),
-    ],
-    align=True,
-)
-"""`reward` is the seat's result at the end of that game, and `team_reward` the mean result of the
-seats of its role. `case` is as in `network.py`."""
 
 RESULT = np.dtype([("game", np.int32), ("role", np.int8), ("rival", np.int8), ("reward", "f4")])
 """The end of a game for one of the learners' seats. `rival` is who played the other role."""
@@ -56,6 +39,7 @@ class Match:
         players: The learners' networks, then their opponents: networks, or baselines' names.
         cast: The player of each role in each game, as a place in `players`. One is the learner.
         advised: Whether to ask `TEACHER` about each of the learners' decisions.
+        usual: Counts that most observations share. Only the others cost time.
     """
 
     game: Game
@@ -64,6 +48,7 @@ class Match:
     players: Sequence[Player]
     cast: np.ndarray
     advised: bool
+    usual: np.ndarray
 
     def split(self, parts: int) -> list["Match"]:
         shares = np.array_split(np.arange(len(self.seeds)), min(parts, len(self.seeds)))
@@ -75,11 +60,14 @@ class Match:
 
 @dataclass(frozen=True)
 class Experience:
-    """A row of `decisions`, `seen` and `masks` for each real choice. A game's are in time order."""
+    """A row of `decisions`, `seen` and `legal` for each real choice. A game's are in time order.
+
+    `legal` holds the actor's outputs that count: the legal actions, and then its trust.
+    """
 
     decisions: np.ndarray
     seen: Sparse
-    masks: np.ndarray
+    legal: Wanted
     results: np.ndarray
     engine_seconds: float
 
@@ -88,7 +76,7 @@ class Experience:
         return cls(
             np.concatenate([part.decisions for part in parts]),
             Sparse.stacked([part.seen for part in parts]),
-            np.concatenate([part.masks for part in parts]),
+            Wanted.stacked([part.legal for part in parts]),
             np.concatenate([part.results for part in parts]),
             sum(part.engine_seconds for part in parts),
         )
@@ -101,90 +89,52 @@ class _Tables:
     """A match in play."""
 
     def __init__(self, match: Match) -> None:
-        self.match, self.engine_seconds = match, 0.0
-        self.batch = Batch(match.game, len(match.seeds))
-        with self._engine():
-            self.batch.reset(match.seeds)
+        self.match, self.batch = match, Batch(match.game, len(match.seeds))
+        start = time.thread_time()
+        self.batch.reset(match.seeds)
+        self.dealing_seconds = time.thread_time() - start
         self.roles = self.batch.roles().astype(np.int64)
         self.seated = np.take_along_axis(match.cast, self.roles, axis=1)
         # A game that was cast for a learning traitor, but dealt none, goes to the loyal learner.
         self.seated[(self.seated != LEARNER).all(axis=1)] = LEARNER
-        self.teacher = baseline(match.game, TEACHER) if match.advised else None
+        self.ledger = Ledger(self.batch, match.usual)
+        teacher = baseline(match.game, TEACHER) if match.advised else None
+        self.bots: list[tuple[Agent, np.ndarray]] = []
+        self.actors: list[Actor] = []
         bits = 1 << np.arange(match.game.players)
-        self.bots = [
-            (baseline(match.game, player), ((self.seated == place) @ bits).astype(np.uint8))
-            for place, player in enumerate(match.players)
-            if isinstance(player, str) and (self.seated == place).any()
-        ]
-        self.networks = [
-            (place, role, network)
-            for place, player in enumerate(match.players)
-            if not isinstance(player, str)
-            for role, network in player.items()
-            if (self.seated[self.roles == role] == place).any()
-        ]
-        self._keep_nothing()
-
-    def _keep_nothing(self) -> None:
-        game = self.match.game
-        self.decisions = [np.zeros(0, DECISION)]
-        self.seen = [Sparse.of_positive(np.zeros((0, game.observation_size), np.float32))]
-        self.masks = [self.batch.masks[:0]]
-
-    @contextmanager
-    def _engine(self) -> Iterator[None]:
-        start = time.thread_time()
-        yield
-        self.engine_seconds += time.thread_time() - start
+        for place, player in enumerate(match.players):
+            if isinstance(player, str):
+                if (seats := (self.seated == place) @ bits).any():
+                    self.bots.append((baseline(match.game, player), seats))
+                continue
+            for role, network in player.items():
+                if (seats := ((self.seated == place) & (self.roles == role)) @ bits).any():
+                    self.actors.append(
+                        Actor(self.ledger, network, seats, teacher, place == LEARNER)
+                    )
 
     def step(self) -> bool:
-        """Let the baselines play, then take one action in each game. False once all are over."""
-        batch = self.batch
+        """Let the baselines play, and each network choose once in each game. False at the end."""
         for bot, seats in self.bots:
-            bot.play(batch, seats)
-        rows = np.flatnonzero(~batch.done)
-        masks, seats = batch.masks[rows], batch.seats[rows]
-        actions = masks.argmax(axis=1)
-        free = masks.sum(axis=1, dtype=np.int16) > 1
-        seated, roles = self.seated[rows, seats], self.roles[rows, seats]
-        for place, role, network in self.networks:
-            some = np.flatnonzero(free & (seated == place) & (roles == role))
-            if len(some):
-                actions[some] = self._decide(network, rows[some], masks[some], place == LEARNER)
-        with self._engine():
-            batch.step(actions, rows)
-        return len(rows) > 0
-
-    def _decide(
-        self, network: Network, rows: np.ndarray, masks: np.ndarray, keep: bool
-    ) -> np.ndarray:
-        batch = self.batch
-        with self._engine():
-            counts = batch.counts(rows)
-        seen = Sparse.of_counts(counts, batch.game.scale)
-        advice = self.teacher.choose(batch, rows) if self.teacher else np.zeros(len(rows), np.int64)
-        when = moments(batch.states, rows)
-        actions, log_probs = pick(network.scores(seen, advice), masks, when, sample=True)
-        if keep:
-            made = np.zeros(len(rows), DECISION)
-            made["game"], made["seat"], made["action"] = rows, batch.seats[rows], actions
-            made["advice"], made["log_prob"] = advice, log_probs
-            self.decisions.append(made)
-            self.seen.append(seen)
-            self.masks.append(masks)
-        return actions
+            bot.play(self.batch, seats)
+        return sum([actor.step() for actor in self.actors]) > 0 or not self.batch.done.all()
 
     def experience(self) -> Experience:
         match, rewards = self.match, self.batch.rewards()
-        made = np.concatenate(self.decisions, dtype=DECISION)
-        rows, seats = made["game"].copy(), made["seat"]
-        traitors = self.roles == Role.TRAITOR
-        distance = (traitors.argmax(axis=1)[rows] - seats) % match.game.players
-        made["case"] = np.where(traitors.any(axis=1)[rows], distance, NO_TRAITOR)
-        made["role"], made["reward"] = self.roles[rows, seats], rewards[rows, seats]
-        allies = self.roles[rows] == made["role"][:, None]
-        made["team_reward"] = (rewards[rows] * allies).sum(axis=1) / allies.sum(axis=1)
-        made["game"] = match.numbers[rows]
+        made, seen, legal = self.ledger.kept()
+        traitors, seats = self.roles == Role.TRAITOR, np.arange(match.game.players)
+        distances = (traitors.argmax(axis=1)[:, None] - seats) % len(seats)
+        by_role = np.stack([share(rewards, self.roles == role) for role in Role], axis=1)
+        by_seat = {
+            "case": np.where(traitors.any(axis=1)[:, None], distances, NO_TRAITOR),
+            "role": self.roles,
+            "reward": rewards,
+            "team_reward": np.take_along_axis(by_role, self.roles, axis=1),
+        }
+        places = made["game"].astype(np.int64) * len(seats) + made["seat"]
+        for name, table in by_seat.items():
+            made[name] = table.astype(made[name].dtype).take(places)
+        made["game"] = match.numbers[made["game"]]
 
         rows, seats = np.nonzero(self.seated == LEARNER)
         results = np.zeros(len(rows), RESULT)
@@ -192,8 +142,8 @@ class _Tables:
         rivals = match.cast[rows, 1 - results["role"]]
         results["rival"] = np.where(traitors.any(axis=1)[rows], rivals, NO_RIVAL)
         results["reward"] = rewards[rows, seats]
-        masks = np.concatenate(self.masks)
-        return Experience(made, Sparse.stacked(self.seen), masks, results, self.engine_seconds)
+        seconds = self.dealing_seconds + sum(actor.engine_seconds for actor in self.actors)
+        return Experience(made, seen, legal, results, seconds)
 
 
 def play(match: Match) -> Experience:

@@ -16,6 +16,7 @@ from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
+from turncoat.training.choices import choices
 from turncoat.training.league import League
 from turncoat.training.learner import Learner, TorchTower
 from turncoat.training.network import Network
@@ -133,16 +134,15 @@ class SelfPlayPPO(MaskablePPO):
             self.figures[f"{role.name.lower()}/reward{against}"] = float(rewards.mean())
 
     def _train_role(self, role: Role, learner: Learner, random: np.random.Generator) -> None:
-        recipe, decisions = self.recipe, self.experience.decisions
-        rows = np.flatnonzero(decisions["role"] == role)
-        trajectory = trajectories(decisions, recipe.team_credit)
-        rows = rows[np.argsort(trajectory[rows], kind="stable")]
-        made = decisions.take(rows)
+        recipe, made = self.recipe, self.experience.decisions
+        rows = np.flatnonzero(made["role"] == role)
+        made, seen = made.take(rows), self.experience.seen.rows(rows)
         if learner.fresh:
-            learner.standardise(self.experience.seen.rows(rows))
-        values = self._values(learner, rows)
+            learner.standardise(seen)
+        wanted = losses.critic_outputs(made["case"], beliefs=False)
+        values = learner.critic.estimate(seen, wanted).sigmoid().numpy()
         rewards = made["team_reward" if recipe.team_reward else "reward"]
-        steps = trajectory[rows], values, rewards
+        steps = trajectories(made, recipe.team_credit), values, rewards
         advantages = lambda_returns(*steps, self.gae_lambda) - values
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         returns = lambda_returns(*steps, recipe.value_lambda)
@@ -171,24 +171,18 @@ class SelfPlayPPO(MaskablePPO):
             self.figures[f"{role.name.lower()}/{name}"] = float(np.mean(figures))
 
     def _minibatches(self, odds: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
-        """Shuffled places in `odds`, which gives each its chance of being in an epoch."""
+        """Random sets of places in `odds`, which gives each its chance of being in an epoch."""
         for _ in range(self.n_epochs):
             order = random.permutation(np.flatnonzero(random.random(len(odds)) < odds))
             if len(order):
-                yield from np.array_split(order, max(round(len(order) / self.recipe.batch_size), 1))
-
-    def _cases(self, rows: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(self.experience.decisions["case"][rows].astype(np.int64))
-
-    @torch.no_grad()
-    def _values(self, learner: Learner, rows: np.ndarray) -> np.ndarray:
-        parts = np.array_split(rows, len(rows) // 4096 + 1)
-        outputs = torch.cat([learner.critic(self.experience.seen.rows(part)) for part in parts])
-        return losses.true_case(outputs, self._cases(rows)).sigmoid().numpy()
+                count = max(round(len(order) / self.recipe.batch_size), 1)
+                yield from map(np.sort, np.array_split(order, count))
 
     def _critic_loss(self, learner: Learner, rows: np.ndarray, returns: np.ndarray) -> Terms:
-        outputs, cases = learner.critic(self.experience.seen.rows(rows)), self._cases(rows)
-        value = losses.value_loss(outputs, cases, torch.from_numpy(returns))
+        cases = self.experience.decisions["case"][rows]
+        wanted = losses.critic_outputs(cases, beliefs=not self.game.cooperative)
+        outputs = learner.critic(self.experience.seen.rows(rows), wanted).view(len(rows), -1)
+        value = losses.value_loss(outputs, returns)
         if self.game.cooperative:
             return {"loss": value, "value_loss": value}
         belief = losses.belief_loss(outputs, cases)
@@ -199,19 +193,19 @@ class SelfPlayPPO(MaskablePPO):
         self, learner: Learner, rows: np.ndarray, advantages: np.ndarray, weights: np.ndarray
     ) -> Terms:
         recipe, experience = self.recipe, self.experience
-        made, masks = experience.decisions.take(rows), experience.masks.take(rows, axis=0)
-        outputs = learner.actor(experience.seen.rows(rows))
-        choices = losses.Choices(
-            outputs, masks, made["advice"], None if self.cloning else self._trust
+        made, legal = experience.decisions.take(rows), experience.legal.rows(rows)
+        outputs = learner.actor(experience.seen.rows(rows), legal)
+        taken, advised, entropy = choices(
+            outputs, legal, made, None if self.cloning else self._trust
         )
         shares = torch.from_numpy(weights / weights.sum())
-        terms = {"entropy": choices.entropy() @ shares}
+        terms = {"entropy": entropy @ shares}
         if recipe.imitates:
-            terms["imitation_loss"] = -choices.log_prob(made["advice"]) @ shares
+            terms["imitation_loss"] = -advised @ shares
         if self.cloning:
             return terms | {"loss": terms["imitation_loss"]}
 
-        change = choices.log_prob(made["action"]) - torch.from_numpy(made["log_prob"].copy())
+        change = taken - torch.from_numpy(made["log_prob"].copy())
         ratio = change.exp()
         surrogate = losses.clipped_surrogate(ratio, torch.from_numpy(advantages), recipe.clip_range)
         terms |= {"policy_loss": surrogate @ shares, "approx_kl": (ratio - 1 - change) @ shares}

@@ -1,186 +1,186 @@
-"""Matrix products that skip zeros.
-
-Most of an observation is zero, so this is the cheapest form of a network's first layer. Each row is
-also summed by itself, in a fixed order, so a result never depends on the rest of the batch. BLAS
-gives no such promise, and one changed rounding can change a game.
-"""
+"""Observations, and choices of a network's outputs, as lists of the few columns that matter."""
 
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from turncoat.core.compiler.native import call
-from turncoat.core.records import Array, Record, f32, i16, i64, u8
-from turncoat.core.rules import copy, entry, local
+from turncoat.core.lanes import LANES
+from turncoat.core.records import Array, Record, dtype, f32, i32, i64, u8
+from turncoat.core.rules import entry, lowest_bit, nonzero_bits, part, rule, without_lowest
 
-LANES = 64
-"""Products have a multiple of this many columns, which are summed together in vector registers."""
-
-MAX_COLUMNS = 2**15 - 1
-
-Lanes = Annotated[Array[f32], LANES]
+_ONE = np.float32(1)
 
 
-class _Registers(Record):
-    lanes: Lanes
+class Term(Record):
+    column: i32
+    value: f32
 
 
-@entry
-def _gather_counts(
-    counts: Array[u8], scale: Array[f32], ends: Array[i64], columns: Array[i16], values: Array[f32]
-) -> None:
-    kept = 0
-    for row in range(len(ends)):
-        first = kept
-        # Writing every column and keeping only some is faster than a branch.
-        for column in range(len(scale)):
-            columns[kept] = column
-            kept += counts[row * len(scale) + column] != 0
-        for place in range(first, kept):
-            column = columns[place]
-            values[place] = min(counts[row * len(scale) + column] * scale[column], 1.0)
-        ends[row] = kept
+class Column(Record):
+    """How to read a count: its `scale`, and the `base` value that is left out of every row."""
+
+    scale: f32
+    base: f32
 
 
-@entry
-def _gather_positive(
-    dense: Array[f32], width: int, ends: Array[i64], columns: Array[i16], values: Array[f32]
-) -> None:
-    kept = 0
-    for row in range(len(ends)):
-        for column in range(width):
-            columns[kept], values[kept] = column, dense[row * width + column]
-            kept += dense[row * width + column] > 0
-        ends[row] = kept
+def legend(scale: np.ndarray, usual: np.ndarray) -> np.ndarray:
+    """A `Column` for each of an observation's `usual` counts."""
+    columns = np.empty(len(scale), dtype(Column))
+    columns["scale"], columns["base"] = scale, np.minimum(usual * scale, 1)
+    return columns
 
 
-@entry
-def _multiply(
-    starts: Array[i64],
-    ends: Array[i64],
-    columns: Array[i16],
-    values: Array[f32],
-    weights: Array[Lanes],
-    bias: Array[Lanes],
-    out: Array[Lanes],
-) -> None:
-    registers = local(_Registers)
-    blocks = len(bias)
-    for block in range(blocks):
-        for row in range(len(starts)):
-            copy(registers.lanes, bias[block])
-            for place in range(starts[row], ends[row]):
-                value, line = np.float32(values[place]), weights[columns[place] * blocks + block]
-                for lane in range(LANES):
-                    total = np.float32(registers.lanes[lane])
-                    registers.lanes[lane] = float(total + value * np.float32(line[lane]))
-            copy(out[row * blocks + block], registers.lanes)
+def spare_bytes(count: int) -> np.ndarray:
+    """Zeros, as many as `nonzero_bits` needs to read `count` bytes in whole runs."""
+    return np.zeros(-(-count // LANES) * LANES, np.uint8)
+
+
+@rule
+def list_counts(
+    counts: Array[u8],
+    usual: Array[u8],
+    columns: Array[Column],
+    spare: Array[u8],
+    terms: Array[Term],
+    kept: int,
+) -> int:
+    """Append a term for each count that is not the usual one, and give the new number `kept`."""
+    for column in range(len(counts)):
+        spare[column] = counts[column] ^ usual[column]
+    for first in range(0, len(spare), LANES):
+        bits = nonzero_bits(spare, first, LANES)
+        while bits:
+            column, term = first + lowest_bit(bits), terms[kept]
+            value = min(np.float32(counts[column]) * np.float32(columns[column].scale), _ONE)
+            term.column, term.value = column, float(value - np.float32(columns[column].base))
+            bits, kept = without_lowest(bits), kept + 1
+    return kept
 
 
 @entry
-def _multiply_transposed(
-    starts: Array[i64],
-    ends: Array[i64],
-    columns: Array[i16],
-    values: Array[f32],
-    dense: Array[Lanes],
-    blocks: int,
-    out: Array[Lanes],
+def _list_rows(
+    counts: Array[u8],
+    usual: Array[u8],
+    columns: Array[Column],
+    spare: Array[u8],
+    terms: Array[Term],
+    bounds: Array[i64],
 ) -> None:
-    registers = local(_Registers)
-    for block in range(blocks):
-        for row in range(len(starts)):
-            copy(registers.lanes, dense[row * blocks + block])
-            for place in range(starts[row], ends[row]):
-                value, line = np.float32(values[place]), out[columns[place] * blocks + block]
-                for lane in range(LANES):
-                    total = np.float32(line[lane])
-                    line[lane] = float(total + value * np.float32(registers.lanes[lane]))
+    for row in range(len(bounds) - 1):
+        seen = part(counts, row * len(usual), len(usual))
+        bounds[row + 1] = list_counts(seen, usual, columns, spare, terms, bounds[row])
 
 
-def aligned_zeros(rows: int, columns: int) -> np.ndarray:
-    """A matrix that starts on a cache line. NumPy's own do not, which slows vector loads."""
-    space = np.zeros(rows * columns + 16, np.float32)
-    skip = -space.ctypes.data % 64 // 4
-    return space[skip : skip + rows * columns].reshape(rows, columns)
-
-
-def _blocks(matrix: np.ndarray, rows: int) -> np.ndarray:
-    if matrix.ndim != 2 or len(matrix) != rows or matrix.shape[1] % LANES:
-        raise ValueError(f"expected {rows} rows of a multiple of {LANES}, not {matrix.shape}")
-    return np.require(matrix, np.float32, ["C", "W", "A"]).reshape(-1, LANES)
-
-
-def _room(dense: np.ndarray, kept: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    if dense.shape[1] > MAX_COLUMNS:
-        raise ValueError(f"at most {MAX_COLUMNS} columns, not {dense.shape[1]}")
-    bounds = np.zeros(len(dense) + 1, np.int64)
-    return bounds, np.empty(kept + 1, np.int16), np.empty(kept + 1, np.float32)
+def writable(array: np.ndarray) -> np.ndarray:
+    """Compiled code takes writable memory, and arrays that Ray delivers are read-only."""
+    return array if array.flags.carray else np.array(array, order="C")
 
 
 class Sparse(NamedTuple):
-    """Rows of `width` numbers. Row `r` has `values[starts[r]:ends[r]]` in those `columns`."""
+    """Row `r` is `base` plus `terms[starts[r]:ends[r]]`, in the order of their columns."""
 
-    width: int
+    base: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
-    columns: np.ndarray
-    values: np.ndarray
+    terms: np.ndarray
 
     @classmethod
-    def of_counts(cls, counts: np.ndarray, scale: np.ndarray) -> "Sparse":
-        """Observations, from `Batch.counts` and `Game.scale`."""
-        if counts.shape[1:] != scale.shape:
+    def of_counts(
+        cls, counts: np.ndarray, scale: np.ndarray, usual: np.ndarray | None = None
+    ) -> "Sparse":
+        """Observations, from `Batch.counts` and `Game.scale`. `usual` counts make the base."""
+        usual = np.zeros(len(scale), np.uint8) if usual is None else usual
+        if not counts.shape[1:] == scale.shape == usual.shape:
             raise ValueError(f"expected rows of {len(scale)} counts, not {counts.shape}")
-        bounds, columns, values = _room(counts, int(np.count_nonzero(counts)))
-        call(_gather_counts, counts.reshape(-1), scale, bounds[1:], columns, values)
-        return cls(len(scale), bounds[:-1], bounds[1:], columns[:-1], values[:-1])
+        columns, bounds = legend(scale, usual), np.zeros(len(counts) + 1, np.int64)
+        terms = np.empty(np.count_nonzero(counts != usual), dtype(Term))
+        call(_list_rows, counts.reshape(-1), usual, columns, spare_bytes(len(usual)), terms, bounds)
+        return cls(columns["base"], bounds[:-1], bounds[1:], terms)
 
     @classmethod
-    def of_positive(cls, dense: np.ndarray) -> "Sparse":
-        """The positive part of a `float32` matrix: a ReLU."""
-        bounds, columns, values = _room(dense, dense.size)
-        call(_gather_positive, dense.reshape(-1), dense.shape[1], bounds[1:], columns, values)
-        kept = bounds[-1]
-        return cls(dense.shape[1], bounds[:-1], bounds[1:], columns[:kept], values[:kept])
+    def of_row(cls, observation: np.ndarray) -> "Sparse":
+        columns = np.flatnonzero(observation)
+        terms = np.empty(len(columns), dtype(Term))
+        terms["column"], terms["value"] = columns, observation[columns]
+        return cls(np.zeros_like(observation), np.array([0]), np.array([len(terms)]), terms)
 
     @classmethod
     def stacked(cls, parts: Sequence["Sparse"]) -> "Sparse":
-        offsets = np.cumsum([0, *(len(part.values) for part in parts[:-1])])
+        if any((each.base != parts[0].base).any() for each in parts):
+            raise ValueError("rows with different bases cannot be stacked")
+        offsets = np.cumsum([0, *(len(each.terms) for each in parts[:-1])])
         return cls(
-            parts[0].width,
-            np.concatenate([part.starts + at for part, at in zip(parts, offsets, strict=True)]),
-            np.concatenate([part.ends + at for part, at in zip(parts, offsets, strict=True)]),
-            np.concatenate([part.columns for part in parts]),
-            np.concatenate([part.values for part in parts]),
+            parts[0].base,
+            np.concatenate([each.starts + at for each, at in zip(parts, offsets, strict=True)]),
+            np.concatenate([each.ends + at for each, at in zip(parts, offsets, strict=True)]),
+            np.concatenate([each.terms for each in parts]),
         )
 
     def rows(self, chosen: np.ndarray | slice) -> "Sparse":
         """Some of the rows, sharing this matrix's memory."""
         return self._replace(starts=self.starts[chosen], ends=self.ends[chosen])
 
-    def times(self, weights: np.ndarray, bias: np.ndarray) -> np.ndarray:
-        """`self @ weights + bias`."""
-        out = np.empty((len(self.starts), weights.shape[1]), np.float32)
-        lines, first = _blocks(weights, self.width), _blocks(bias.reshape(1, out.shape[1]), 1)
-        call(_multiply, *self._arrays(), lines, first, out.reshape(-1, LANES))
-        return out
-
-    def transposed_times(self, dense: np.ndarray) -> np.ndarray:
-        """`self.T @ dense`."""
-        out = aligned_zeros(self.width, dense.shape[1])
-        lines, blocks = _blocks(dense, len(self.starts)), dense.shape[1] // LANES
-        call(_multiply_transposed, *self._arrays(), lines, blocks, out.reshape(-1, LANES))
-        return out
+    def arrays(self) -> list[np.ndarray]:
+        """The starts, ends and terms, for compiled code."""
+        return [writable(array) for array in self[1:]]
 
     def column_moments(self) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance of each column."""
-        shares = np.full((len(self.starts), LANES), 1 / len(self.starts), np.float32)
-        mean = self.transposed_times(shares)[:, 0]
-        squares = self._replace(values=self.values**2).transposed_times(shares)[:, 0]
-        return mean, np.maximum(squares - mean**2, 0)
+        sums, squares = np.zeros((2, len(self.base)))
+        call(_add_up, *self.arrays(), sums, squares)
+        mean = sums / len(self.starts)
+        variance = np.maximum(squares / len(self.starts) - mean**2, 0)
+        return (self.base + mean).astype(np.float32), variance.astype(np.float32)
 
-    def _arrays(self) -> list[np.ndarray]:
-        # Compiled code takes writable memory, and arrays that Ray delivers are read-only.
-        return [np.require(array, requirements=["C", "W", "A"]) for array in self[1:]]
+
+@entry
+def _add_up(
+    starts: Array[i64],
+    ends: Array[i64],
+    terms: Array[Term],
+    sums: Array[float],
+    squares: Array[float],
+) -> None:
+    for row, start in enumerate(starts):
+        for term in part(terms, start, ends[row] - start):
+            sums[term.column] += term.value
+            squares[term.column] += term.value * term.value
+
+
+@entry
+def _take_rows(
+    bounds: Array[i64], columns: Array[i32], rows: Array[i64], taken: Array[i32]
+) -> None:
+    kept = 0
+    for row in rows:
+        for place in range(bounds[row], bounds[row + 1]):
+            taken[kept] = columns[place]
+            kept += 1
+
+
+class Wanted(NamedTuple):
+    """Some of a network's outputs for each row: `columns[bounds[r]:bounds[r + 1]]` for row `r`."""
+
+    bounds: np.ndarray
+    columns: np.ndarray
+
+    @classmethod
+    def of_table(cls, columns: np.ndarray) -> "Wanted":
+        """The same number of outputs for every row."""
+        rows, each = columns.shape
+        return cls(np.arange(rows + 1) * each, columns.astype(np.int32).reshape(-1))
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Wanted"]) -> "Wanted":
+        lengths = np.concatenate([[0], *(np.diff(each.bounds) for each in parts)])
+        return cls(lengths.cumsum(), np.concatenate([each.columns for each in parts]))
+
+    def rows(self, chosen: np.ndarray) -> "Wanted":
+        """A copy of some rows, which must not be counted from the end."""
+        bounds = np.zeros(len(chosen) + 1, np.int64)
+        np.cumsum(self.bounds[1:][chosen] - self.bounds[chosen], out=bounds[1:])
+        taken = np.empty(bounds[-1], np.int32)
+        call(_take_rows, *map(writable, self), chosen, taken)
+        return Wanted(bounds, taken)

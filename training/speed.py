@@ -22,50 +22,43 @@ _STOCK_STEPS = 64
 
 
 class _Stopwatch(BaseCallback):
-    """Times whole updates for at least `seconds` of processor time, after one to warm up."""
+    """Counts the steps and processor time of a trainer's whole updates, after one to warm up."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, model: MaskablePPO) -> None:
         super().__init__()
-        self._seconds, self._enough = seconds, False
-        self._laps: list[tuple[float, int]] = []
-        self.engine_seconds = 0.0
+        model.set_logger(Logger(None, []))
+        model.learn(1)
+        self.model, self.steps = model, 0
+        self.seconds = self.engine_seconds = 0.0
 
-    def _on_rollout_start(self) -> None:
-        self._laps.append((time.process_time(), self.model.num_timesteps))
-        if len(self._laps) > 2:
-            self._enough = self.elapsed >= self._seconds
-            if isinstance(self.model, SelfPlayPPO):
-                self.engine_seconds += self.model.experience.engine_seconds
+    def update(self) -> None:
+        self.model.learn(1, self, reset_num_timesteps=False)
+
+    def _on_training_start(self) -> None:
+        self.steps -= self.model.num_timesteps
+        self.seconds -= time.process_time()
 
     def _on_step(self) -> bool:
-        return not self._enough
+        return True
 
-    @property
-    def elapsed(self) -> float:
-        return self._laps[-1][0] - self._laps[1][0]
-
-    @property
-    def steps_per_second(self) -> float:
-        return (self._laps[-1][1] - self._laps[1][1]) / self.elapsed
-
-
-def _timed(model: MaskablePPO, seconds: float) -> _Stopwatch:
-    watch = _Stopwatch(seconds)
-    model.set_logger(Logger(None, []))
-    model.learn(_ENDLESS, watch)
-    return watch
+    def _on_training_end(self) -> None:
+        self.seconds += time.process_time()
+        self.steps += self.model.num_timesteps
+        if isinstance(self.model, SelfPlayPPO):
+            self.engine_seconds += self.model.experience.engine_seconds
 
 
 def compare(game: Game, seconds: float) -> dict[str, Any]:
     """Both trainers' steps per second of one core, from random weights, playing every seat.
 
-    Stock's count includes decisions with one legal action. Ours plays those without counting them.
+    They take turns, an update at a time, until each has had `seconds`. Stock's count includes
+    decisions with one legal action. Ours plays those without counting them.
     """
     recipe = Recipe().changed({"steps": _ENDLESS, "league": {"current": 1}}, "the benchmark")
     seating, threads = Seating(game, seat="all"), torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        ours = _timed(SelfPlayPPO(game, checked_role(game, None), recipe), seconds)
+        ours = _Stopwatch(SelfPlayPPO(game, checked_role(game, None), recipe))
         layers = {"pi": recipe.actor, "vf": recipe.critic}
         model = MaskablePPO(
             "MlpPolicy",
@@ -80,13 +73,16 @@ def compare(game: Game, seconds: float) -> dict[str, Any]:
             seed=recipe.seed,
             device="cpu",
         )
-        stock = _timed(model, seconds)
+        stock = _Stopwatch(model)
+        while (behind := min(stock, ours, key=lambda watch: watch.seconds)).seconds < seconds:
+            behind.update()
     finally:
         torch.set_num_threads(threads)
+    speed, stock_speed = ours.steps / ours.seconds, stock.steps / stock.seconds
     return {
-        "steps_per_second": ours.steps_per_second,
-        "stock_steps_per_second": stock.steps_per_second,
-        "ratio": ours.steps_per_second / stock.steps_per_second,
-        "environment_share": ours.engine_seconds / ours.elapsed,
+        "steps_per_second": speed,
+        "stock_steps_per_second": stock_speed,
+        "ratio": speed / stock_speed,
+        "environment_share": ours.engine_seconds / ours.seconds,
         "settings": recipe.model_dump(include={"actor", "critic", "games", "batch_size", "epochs"}),
     }

@@ -24,6 +24,12 @@ def whole_numbers(values: ArrayLike, count: int, what: str) -> np.ndarray:
     return array if ready else np.require(array, np.int64, ["C", "W", "A"])
 
 
+def share(rewards: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """The mean reward of some seats in each game, and 0 where there are none."""
+    shares: np.ndarray = (rewards * seats).sum(axis=1) / np.maximum(seats.sum(axis=1), 1)
+    return shares
+
+
 class Batch:
     """`size` games, each over until `reset` deals it.
 

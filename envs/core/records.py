@@ -11,10 +11,13 @@ Only a store can overflow its field, which `NUMBA_BOUNDSCHECK=1` reports.
 import ctypes
 import functools
 import inspect
+import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
+
+CACHE_LINE = 64
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -118,3 +121,10 @@ def from_bytes(cls: type[R], data: Any) -> R:
 def record_at(cls: type[R], rows: np.ndarray, index: int) -> R:
     """One row of a NumPy array of records, sharing its memory."""
     return cls.from_buffer(rows, index * rows.itemsize)  # type: ignore[attr-defined]
+
+
+def aligned(shape: tuple[int, ...], kind: Any) -> np.ndarray:
+    """An unset array that starts on a cache line. NumPy's own do not, which slows vector code."""
+    space = np.empty(math.prod(shape) * np.dtype(kind).itemsize + CACHE_LINE, np.uint8)
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(space)) % CACHE_LINE
+    return np.ndarray(shape, kind, space, skip)

@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from turncoat.core.records import Array, R
+from turncoat.core.records import Array, R, T
 
 F = TypeVar("F", bound=Callable[..., Any])
 _counting = threading.Lock()
@@ -85,12 +85,20 @@ def as_bytes(record: Any) -> Array[int]:
 
 
 @primitive
-def nonzero_bits(items: Array[int], first: int, count: int) -> int:
-    """A bit for each of `count` bytes from `first` on, set if it is not 0.
+def part(items: Array[T], first: int, count: int) -> Array[T]:
+    """Some of an array's items, sharing its memory."""
+    kind = items._type_  # type: ignore[attr-defined]
+    return cast("Array[T]", (kind * count).from_buffer(items, first * ctypes.sizeof(kind)))
 
-    The count must be a constant, of at most 63.
+
+@primitive
+def nonzero_bits(items: Array[Any], first: int, count: int) -> int:
+    """A bit for each of `count` items from `first` on, set if it is not 0.
+
+    The count must be a constant, of at most 64. The 64th bit is the sign, so take a set that large
+    apart only with `lowest_bit` and `without_lowest`.
     """
-    return sum((items[first + place] != 0) << place for place in range(count))
+    return ctypes.c_int64(sum((items[first + n] != 0) << n for n in range(count))).value
 
 
 @primitive
@@ -110,8 +118,13 @@ def take_next(counter: Array[int]) -> int:
 
 @primitive
 def lowest_bit(bits: int) -> int:
-    """The position of the lowest set bit of a positive number. `bits &= bits - 1` drops it."""
+    """The position of the lowest set bit of a number that is not 0."""
     return (bits & -bits).bit_length() - 1
+
+
+@primitive
+def without_lowest(bits: int) -> int:
+    return ctypes.c_int64(bits & (bits - 1)).value
 
 
 @primitive

@@ -1,5 +1,6 @@
 """Compiled rules mean what they mean in Python."""
 
+import ctypes
 import math
 import operator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,10 +24,12 @@ from turncoat.core.rules import (
     local_ints,
     lowest_bit,
     nonzero_bits,
+    part,
     rule,
     splitmix,
     spread_bits,
     take_next,
+    without_lowest,
 )
 
 
@@ -175,6 +178,24 @@ def test_runs_of_bytes_become_bits_and_back_and_their_neighbours_stay(count):
         bits = sum(1 << int(place) for place in np.flatnonzero(flags))
         assert call(squash, items, first) == squash(plain, first) == bits
         assert items.tolist() == plain == expected.tolist()
+
+
+@entry
+def weigh_places(items: Array[f32], first: int) -> int:
+    bits, total = nonzero_bits(part(items, first, 64), 0, 64), 0
+    while bits:
+        total += 1 + lowest_bit(bits) ** 2
+        bits = without_lowest(bits)
+    return total
+
+
+@pytest.mark.parametrize("places", [[], [63], [0, 5, 62, 63], list(range(64))])
+def test_a_set_of_64_numbers_comes_apart_though_its_last_bit_is_the_sign(places):
+    items = np.array([1, 1, 1, *[-0.0] * 64, 1], np.float32)
+    items[3:][places] = np.resize([-1, 1e-30, np.nan], len(places))
+    plain = (ctypes.c_float * len(items)).from_buffer(items)
+    expected = sum(1 + place**2 for place in places)
+    assert call(weigh_places, items, 3) == weigh_places(plain, 3) == expected
 
 
 @entry

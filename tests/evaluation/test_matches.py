@@ -14,8 +14,9 @@ from turncoat.core.engine import Role
 from turncoat.core.errors import InputError
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.statistics import paired, wilson
-from turncoat.training.network import CASES, Layer, Network, Tower
+from turncoat.training.network import CASES, Network, Tower
 from turncoat.training.policy_file import About, layout_hash, write_policy
+from turncoat.training.weights import Layer
 
 
 @pytest.fixture

@@ -16,8 +16,9 @@ from turncoat.core.agents import baseline
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.core.errors import InputError
-from turncoat.training.network import CASES, Layer, Network, Tower
+from turncoat.training.network import CASES, Network, Tower
 from turncoat.training.policy import Policy, load_policy
+from turncoat.training.weights import Layer
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "run-1" / "policy.safetensors"
 

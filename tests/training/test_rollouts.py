@@ -2,30 +2,33 @@ import numpy as np
 import pytest
 
 from tests.tables import game_at
-from tests.training.tiny import tiny, untrained
+from tests.training.tiny import dense, tiny, untrained
 from turncoat.core.engine import Role
 from turncoat.core.errors import InputError
 from turncoat.core.game import Game
+from turncoat.training import actors
 from turncoat.training.advantages import lambda_returns, trajectories
 from turncoat.training.league import League
 from turncoat.training.network import NO_TRAITOR
 from turncoat.training.policy import Policy
-from turncoat.training.rollouts import DECISION, LEARNER, play, play_here
+from turncoat.training.rollouts import LEARNER, play, play_here
 
 
 def match_of(game, role, **changes):
     league = League(game, role, tiny(**changes))
-    networks = {role: untrained(game)[role] for role in league.roles}
+    trust = 1.0 if changes.get("guided") else None
+    networks = {role: untrained(game, trust)[role] for role in league.roles}
     return league.matches(networks, 0)[0]
 
 
-@pytest.mark.parametrize("table", ["kuhn", "winter"])
-def test_experience_is_each_seats_own_view_choice_and_final_reward(table):
+@pytest.mark.parametrize(
+    ("table", "games", "guided"), [("kuhn", 20, False), ("winter", 4, False), ("winter", 2, True)]
+)
+def test_experience_is_each_seats_own_view_choice_and_final_reward(table, games, guided):
     game = game_at(table)
-    match = match_of(game, "both", games=20 if table == "kuhn" else 4, league={"current": 1})
+    match = match_of(game, "both", games=games, guided=guided, league={"current": 1})
     experience, policy = play(match), Policy(match.players[LEARNER], sample=True)
-    identity = np.eye(game.observation_size, -(-game.observation_size // 64) * 64)
-    seen = experience.seen.times(identity, np.zeros(identity.shape[1]))[:, : len(identity)]
+    seen, (bounds, columns) = dense(experience.seen), experience.legal
     for number, seed in enumerate(match.seeds):
         rows = list(np.flatnonzero(experience.decisions["game"] == number))
         made, state = experience.decisions[rows], game.new(seed)
@@ -35,8 +38,11 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table):
             if len(state.legal_actions()) > 1:
                 row = rows.pop(0)
                 assert experience.decisions[["seat", "action"]][row].item() == (state.seat, action)
-                assert (seen[row] == state.observation()).all()
-                assert (experience.masks[row] == state.action_mask()).all()
+                np.testing.assert_allclose(seen[row], state.observation(), atol=1e-7, rtol=0)
+                *legal, trust = columns[bounds[row] : bounds[row + 1]]
+                assert (legal, trust) == (state.legal_actions(), len(game.action_names))
+                odds = policy.inspect(state.view()).probabilities[action]
+                assert np.exp(experience.decisions["log_prob"][row]) == pytest.approx(odds, 1e-3)
             state.step(action)
         assert not rows
         assert state.roles() == roles
@@ -52,19 +58,35 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table):
 
 
 def test_returns_never_cross_seats_and_pay_a_seat_that_did_not_move_last():
-    decisions = np.zeros(5, DECISION)
-    decisions["game"], decisions["seat"] = [0, 0, 0, 1, 1], [0, 0, 1, 0, 1]
-    values = np.array([0.1, 0.4, 0.9, 0.2, 0.3], np.float32)
-    rewards = np.array([1, 1, 0, 0, 1], np.float32)
+    decisions = np.zeros(5, actors.DECISION)
+    decisions["game"], decisions["seat"] = [0, 1, 0, 0, 1], [0, 0, 1, 0, 1]
+    values = np.array([0.1, 0.2, 0.9, 0.4, 0.3], np.float32)
+    rewards = np.array([1, 0, 0, 1, 1], np.float32)
     returns = lambda_returns(trajectories(decisions), values, rewards, 0.75)
-    assert returns == pytest.approx([0.25 * 0.4 + 0.75 * 1, 1, 0, 0, 1])
+    assert returns == pytest.approx([0.25 * 0.4 + 0.75 * 1, 0, 0, 1, 1])
 
 
-def test_splitting_a_match_changes_no_decision():
-    match = match_of(game_at("kuhn"), "both")
-    whole, split = play(match).decisions, play_here(match.split(5)).decisions
-    in_order = [each[np.argsort(each["game"], kind="stable")] for each in (whole, split)]
-    assert (in_order[0] == in_order[1]).all()
+def by_game(experience):
+    order = np.argsort(experience.decisions["game"], kind="stable")
+    legal = experience.legal.rows(order)
+    return experience.decisions[order], dense(experience.seen.rows(order)), *legal
+
+
+@pytest.mark.parametrize(("table", "games"), [("kuhn", 200), ("winter", 6)])
+def test_experience_is_the_same_if_a_match_is_split_or_its_ledger_must_grow(
+    table, games, monkeypatch
+):
+    match = match_of(game_at(table), "both", games=games)
+    whole = by_game(play(match))
+    monkeypatch.setattr(actors, "FIRST_ROOM", 1)
+    for found, expected in zip(by_game(play_here(match.split(5))), whole, strict=True):
+        assert (found == expected).all()
+
+
+def test_options_that_the_mix_repeats_share_one_match():
+    game, mix = Game("dorasure"), [{"players": 2}, {"players": 3}, {"players": 2}]
+    matches = League(game, "cooperative", tiny(games=7, mix=mix)).matches({}, 0)
+    assert [match.numbers.tolist() for match in matches] == [[0, 1, 2, 5, 6], [3, 4]]
 
 
 @pytest.mark.parametrize("role", ["loyal", "traitor"])

@@ -6,6 +6,7 @@ import torch
 from turncoat.core.engine import Role
 from turncoat.training.learner import Learner
 from turncoat.training.recipe import Recipe
+from turncoat.training.weights import Weights
 
 
 def tiny(**changes):
@@ -19,9 +20,18 @@ def scrambled(game, seed=0):
     learner = Learner(game, tiny(actor=[128, 64]))
     random = np.random.default_rng(seed)
     for tower in (learner.actor, learner.critic):
-        tower.weights[-1].data *= 200
+        layers = tower.weights.layers()
+        layers[-1].weights[:] *= 200
+        tower.weights.numbers[:] = Weights.of(layers).numbers
         tower.standardise(*random.random((2, game.observation_size), np.float32) / 4)
     return learner
+
+
+def dense(seen):
+    matrix = np.tile(seen.base, (len(seen.starts), 1))
+    for row, start, end in zip(matrix, seen.starts, seen.ends, strict=True):
+        row[seen.terms["column"][start:end]] += seen.terms["value"][start:end]
+    return matrix
 
 
 def untrained(game, trust=None):

@@ -3,8 +3,9 @@ import pytest
 
 from tests.tables import game_at
 from turncoat.core.engine import Role
-from turncoat.training.network import CASES, Layer, Network, Tower
+from turncoat.training.network import CASES, Network, Tower
 from turncoat.training.policy_file import About, layout_hash, write_policy
+from turncoat.training.weights import Layer
 
 
 def untrained_policy(game, path):

@@ -157,10 +157,24 @@ def _store(context: Any, builder: Any, kind: Any, address: Any, value: Any, name
     builder.store(narrow, builder.bitcast(address, narrow.type.as_pointer()))
 
 
-def item_at(context: Any, builder: Any, kind: ArrayType, array: Any, index: Any) -> Any:
+def _item(context: Any, builder: Any, kind: ArrayType, array: Any, index: Any) -> Any:
     if settings.CHECKED:
         outside = builder.icmp_unsigned(">=", index, builder.extract_value(array, 1))
         _fail_if(context, builder, outside, IndexError, f"an index is outside an {kind}")
+    return _address(builder, kind, array, index)
+
+
+def run_at(context: Any, builder: Any, kind: ArrayType, array: Any, first: Any, count: Any) -> Any:
+    """The address of `count` items."""
+    if settings.CHECKED:
+        length = builder.extract_value(array, 1)
+        beyond = builder.icmp_unsigned(">", count, builder.sub(length, first))
+        outside = builder.or_(builder.icmp_unsigned(">", first, length), beyond)
+        _fail_if(context, builder, outside, IndexError, f"a run is outside an {kind}")
+    return _address(builder, kind, array, first)
+
+
+def _address(builder: Any, kind: ArrayType, array: Any, index: Any) -> Any:
     rows = ir.ArrayType(ir.IntType(8), ctypes.sizeof(kind.item)).as_pointer()
     first = builder.bitcast(builder.extract_value(array, 0), rows)
     return builder.bitcast(builder.gep(first, [index], inbounds=True), POINTER)
@@ -213,7 +227,7 @@ def _type_get_item(context: Any) -> Any:
 def _get_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
     array = call.args[0]
     index = context.cast(builder, values[1], call.args[1], types.int64)
-    return _load(context, builder, array.item, item_at(context, builder, array, values[0], index))
+    return _load(context, builder, array.item, _item(context, builder, array, values[0], index))
 
 
 @type_callable(operator.setitem)
@@ -230,7 +244,7 @@ def _set_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
     array = call.args[0]
     index = context.cast(builder, values[1], call.args[1], types.int64)
     value = context.cast(builder, values[2], call.args[2], numba_type(array.item))
-    address = item_at(context, builder, array, values[0], index)
+    address = _item(context, builder, array, values[0], index)
     _store(context, builder, array.item, address, value, f"an {array}")
     return context.get_dummy_value()
 
@@ -260,6 +274,6 @@ def _advance(context: Any, builder: Any, call: Any, values: Any, result: Any) ->
     more = builder.icmp_signed("<", index, builder.extract_value(array, 1))
     result.set_valid(more)
     with builder.if_then(more):
-        address = item_at(context, builder, kind, array, index)
+        address = _item(context, builder, kind, array, index)
         result.yield_(_load(context, builder, kind.item, address))
         builder.store(builder.add(index, WORD(1), flags=["nsw"]), counter)

@@ -1,16 +1,17 @@
 # mypy: disable-error-code="misc, untyped-decorator"
-"""The compiled forms of the primitives in `core/rules.py`. Tests hold each pair equal."""
+"""The compiled forms of the primitives in `rules.py` and `lanes.py`. Tests hold each pair equal."""
 
 import ctypes
+from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, item_at, make_array
-
-CACHE_LINE = 64
+from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, make_array, run_at
+from turncoat.core.lanes import LANES
+from turncoat.core.records import CACHE_LINE
 
 
 def _zeroed(builder: Any, size: int) -> Any:
@@ -87,48 +88,63 @@ def as_bytes(typing: Any, record: Any) -> Any:
     return result(record), lambda _c, builder, _s, values: make_array(builder, values[0], size)
 
 
-def _is_byte_run(items: Any, count: Any) -> bool:
-    constant = isinstance(count, types.IntegerLiteral) and 0 < count.literal_value < 64
-    return constant and isinstance(items, ArrayType) and ctypes.sizeof(items.item) == 1
+@intrinsic
+def part(typing: Any, items: Any, first: Any, count: Any) -> Any:
+    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+        start = run_at(context, builder, items, *values)
+        return cgutils.make_anonymous_struct(builder, [start, values[2]])
+
+    return items(items, types.int64, types.int64), lower
 
 
-def _byte_run(context: Any, builder: Any, call: Any, values: Any) -> tuple[Any, Any]:
-    """The vector type of the bytes that the first three arguments name, and a pointer to them."""
+_FLOATS = ArrayType(ctypes.c_float)
+_ITEMS = {
+    ctypes.c_int8: ir.IntType(8),
+    ctypes.c_uint8: ir.IntType(8),
+    ctypes.c_float: ir.FloatType(),
+}
+
+
+def _is_run(items: Any, count: Any) -> bool:
+    constant = isinstance(count, types.IntegerLiteral) and 0 < count.literal_value <= 64
+    return constant and isinstance(items, ArrayType) and items.item in _ITEMS
+
+
+def _vector_at(context: Any, builder: Any, call: Any, values: Any) -> tuple[Any, Any]:
+    """The vector type of the items that the first three arguments name, and a pointer to them."""
     kind, count = call.args[0], call.args[2].literal_value
-    item_at(context, builder, kind, values[0], builder.add(values[1], WORD(count - 1)))
-    vector = ir.VectorType(ir.IntType(8), count)
-    first = item_at(context, builder, kind, values[0], values[1])
+    vector = ir.VectorType(_ITEMS[kind.item], count)
+    first = run_at(context, builder, kind, values[0], values[1], WORD(count))
     return vector, builder.bitcast(first, vector.as_pointer())
 
 
 def _resized(builder: Any, vector: Any, count: int) -> Any:
     """A vector cut short, or filled up with zeros."""
-    lanes = [min(lane, vector.type.count) for lane in range(count)]
-    return builder.shuffle_vector(
-        vector, vector.type(None), ir.VectorType(cgutils.int32_t, count)(lanes)
-    )
+    return _lanes_at(builder, vector, [min(lane, vector.type.count) for lane in range(count)])
 
 
 def _register(count: int) -> int:
-    """The lanes that hold `count` bytes. LLVM makes slow code for other sizes."""
+    """The lanes that hold `count` items. LLVM makes slow code for other sizes."""
     return max(16, 1 << (count - 1).bit_length())
 
 
 @intrinsic(prefer_literal=True)
 def nonzero_bits(typing: Any, items: Any, first: Any, count: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        vector, address = _byte_run(context, builder, call, values)
+        vector, address = _vector_at(context, builder, call, values)
         wide = _resized(builder, builder.load(address, align=1), _register(vector.count))
-        flags = builder.icmp_unsigned("!=", wide, wide.type(None))
+        whole = isinstance(vector.element, ir.IntType)
+        compare = builder.icmp_unsigned if whole else builder.fcmp_unordered
+        flags = compare("!=", wide, wide.type(None))
         return builder.zext(builder.bitcast(flags, ir.IntType(wide.type.count)), WORD)
 
-    return (types.int64(items, types.int64, count), lower) if _is_byte_run(items, count) else None
+    return (types.int64(items, types.int64, count), lower) if _is_run(items, count) else None
 
 
 @intrinsic(prefer_literal=True)
 def spread_bits(typing: Any, items: Any, first: Any, count: Any, bits: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        vector, address = _byte_run(context, builder, call, values)
+        vector, address = _vector_at(context, builder, call, values)
         lanes = _register(vector.count)
         narrow = builder.trunc(values[3], ir.IntType(lanes))
         flags = builder.bitcast(narrow, ir.VectorType(ir.IntType(1), lanes))
@@ -137,13 +153,61 @@ def spread_bits(typing: Any, items: Any, first: Any, count: Any, bits: Any) -> A
         return context.get_dummy_value()
 
     typed = types.none(items, types.int64, count, types.int64)
-    return (typed, lower) if _is_byte_run(items, count) else None
+    return (typed, lower) if _is_run(items, count) and items != _FLOATS else None
+
+
+_LINE = ir.VectorType(ir.FloatType(), LANES)
+
+
+def _line(context: Any, builder: Any, array: Any) -> tuple[Any, Any]:
+    """An array's first `LANES` numbers, and a pointer to them."""
+    first = run_at(context, builder, _FLOATS, array, WORD(0), WORD(LANES))
+    address = builder.bitcast(first, _LINE.as_pointer())
+    return builder.load(address, align=4), address
+
+
+def _lanes_at(builder: Any, vector: Any, places: Sequence[int]) -> Any:
+    chosen = ir.VectorType(cgutils.int32_t, len(places))(list(places))
+    return builder.shuffle_vector(vector, vector.type(None), chosen)
+
+
+@intrinsic
+def add_scaled(typing: Any, total: Any, factor: Any, line: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        (before, address), (added, _) = _line(context, b, values[0]), _line(context, b, values[2])
+        first = b.insert_element(_LINE(None), values[1], WORD(0))
+        b.store(b.fadd(before, b.fmul(_lanes_at(b, first, [0] * LANES), added)), address, align=4)
+        return context.get_dummy_value()
+
+    return types.none(_FLOATS, types.float32, _FLOATS), lower
+
+
+@intrinsic
+def keep_where_positive(typing: Any, target: Any, gate: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        (before, address), (gates, _) = (_line(context, b, value) for value in values)
+        zeros = _LINE(None)
+        b.store(b.select(b.fcmp_ordered(">", gates, zeros), before, zeros), address, align=4)
+        return context.get_dummy_value()
+
+    return types.none(_FLOATS, _FLOATS), lower
+
+
+@intrinsic
+def dot(typing: Any, left: Any, right: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        terms = b.fmul(*(_line(context, b, value)[0] for value in values))
+        while half := terms.type.count // 2:
+            terms = b.fadd(*(_lanes_at(b, terms, range(at, at + half)) for at in (0, half)))
+        return b.fpext(b.extract_element(terms, WORD(0)), ir.DoubleType())
+
+    return types.float64(_FLOATS, _FLOATS), lower
 
 
 @intrinsic
 def take_next(typing: Any, counter: Any) -> Any:
     def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        first = item_at(context, builder, counter, values[0], WORD(0))
+        first = run_at(context, builder, counter, values[0], WORD(0), WORD(1))
         return builder.atomic_rmw(
             "add", builder.bitcast(first, WORD.as_pointer()), WORD(1), "seq_cst"
         )
@@ -154,6 +218,11 @@ def take_next(typing: Any, counter: Any) -> Any:
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _c, b, _s, v: b.cttz(v[0], cgutils.false_bit)
+
+
+@intrinsic
+def without_lowest(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _c, b, _s, v: b.and_(v[0], b.sub(v[0], WORD(1)))
 
 
 @intrinsic

@@ -14,7 +14,7 @@ from turncoat.core.agents import Agent, baseline
 from turncoat.core.batch import Batch, share
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.training.actors import Actor, Ledger
+from turncoat.training.actors import DECISION, Actor, Ledger
 from turncoat.training.network import NO_TRAITOR, Network
 from turncoat.training.sparse import Sparse, Wanted
 
@@ -74,7 +74,8 @@ class Experience:
     @classmethod
     def joined(cls, parts: Sequence["Experience"]) -> "Experience":
         return cls(
-            np.concatenate([part.decisions for part in parts]),
+            # Left to choose the dtype, NumPy would drop the records' padding.
+            np.concatenate([part.decisions for part in parts], dtype=DECISION),
             Sparse.stacked([part.seen for part in parts]),
             Wanted.stacked([part.legal for part in parts]),
             np.concatenate([part.results for part in parts]),

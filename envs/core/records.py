@@ -126,5 +126,5 @@ def record_at(cls: type[R], rows: np.ndarray, index: int) -> R:
 def aligned(shape: tuple[int, ...], kind: Any) -> np.ndarray:
     """An unset array that starts on a cache line. NumPy's own do not, which slows vector code."""
     space = np.empty(math.prod(shape) * np.dtype(kind).itemsize + CACHE_LINE, np.uint8)
-    skip = -ctypes.addressof(ctypes.c_char.from_buffer(space)) % CACHE_LINE
+    skip = -ctypes.addressof(ctypes.c_char.from_buffer(space.data)) % CACHE_LINE
     return np.ndarray(shape, kind, space, skip)

@@ -79,7 +79,9 @@ def test_experience_is_the_same_if_a_match_is_split_or_its_ledger_must_grow(
     match = match_of(game_at(table), "both", games=games)
     whole = by_game(play(match))
     monkeypatch.setattr(actors, "FIRST_ROOM", 1)
-    for found, expected in zip(by_game(play_here(match.split(5))), whole, strict=True):
+    joined = play_here(match.split(5))
+    assert joined.decisions.dtype == actors.DECISION
+    for found, expected in zip(by_game(joined), whole, strict=True):
         assert (found == expected).all()
 
 

@@ -1,7 +1,7 @@
 """Playing whole games, and keeping the learners' decisions. Workers need no torch for this.
 
-A game's seed fixes all that happens in it, the learners' random choices included. So experience is
-the same however its games are split among workers.
+A game's seed fixes all that happens in it, the learners' random choices included. So each game's
+experience is the same however the games are split among workers.
 """
 
 import time

@@ -136,6 +136,8 @@ class SelfPlayPPO(MaskablePPO):
     def _train_role(self, role: Role, learner: Learner, random: np.random.Generator) -> None:
         recipe, made = self.recipe, self.experience.decisions
         rows = np.flatnonzero(made["role"] == role)
+        # How games interleave depends on how they were split among workers; an update must not.
+        rows = rows[np.argsort(made["game"][rows], kind="stable")]
         made, seen = made.take(rows), self.experience.seen.rows(rows)
         if learner.fresh:
             learner.standardise(seen)

@@ -24,8 +24,8 @@ class RemoteLoop(Loop):
         description = self._ask((make, arguments))
         super().__init__(*description, lambda: 0, self._child.communicate)  # type: ignore[call-arg]
 
-    def time(self, seconds: float) -> float:
-        return float(self._ask(seconds))
+    def time(self, seconds: float) -> tuple[int, float]:
+        return tuple(self._ask(seconds))
 
     def _ask(self, request: Any) -> Any:
         assert self._child.stdin and self._child.stdout
@@ -43,7 +43,7 @@ def _serve() -> None:
     replies, sys.stdout = sys.stdout, sys.stderr
     make, arguments = pickle.load(sys.stdin.buffer)
     loop = make(*arguments)
-    reply = [loop.group, loop.name, loop.observation_size, loop.actions]
+    reply: Any = [loop.group, loop.name, loop.observation_size, loop.actions]
     while True:
         print(json.dumps(reply), file=replies, flush=True)
         try:

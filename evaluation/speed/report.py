@@ -14,10 +14,16 @@ def _label(row: dict[str, Any]) -> str:
     return row["name"] if row["group"] == "peer" else f"{row['group']}: {row['name']}"
 
 
+def _rounded(ratio: float) -> str:
+    return f"{float(f'{ratio:.3g}'):,g}"
+
+
 def figures(game: dict[str, Any]) -> dict[str, str]:
     """One game's ratios and other single figures, in words."""
     lines = {"state per game": f"{game['state_bytes']:,} bytes"}
-    lines |= {name: f"{float(f'{ratio:.3g}'):,g} times" for name, ratio in game["ratios"].items()}
+    for name, ratio in game["ratios"].items():
+        lowest, highest = map(_rounded, game["ratio_ranges"][name])
+        lines[name] = f"{_rounded(ratio)} times ({lowest} to {highest})"
     if "first_start_seconds" in game:
         lines["first start ever"] = f"{game['first_start_seconds']:.1f} s"
         lines["start to first step, cached"] = f"{game['cached_start_seconds']:.2f} s"
@@ -65,7 +71,7 @@ def print_report(document: dict[str, Any]) -> None:
         console.print(f"turncoat --help takes {document['help_seconds']:.2f} s.")
     console.print(
         f"Medians of {document['repeats']} runs of {document['seconds']} s, on one core unless"
-        " stated, with an observation and a mask at every decision."
+        " stated, with an observation and a mask at every decision. Ranges span the runs."
     )
 
 
@@ -85,7 +91,7 @@ def plot(document: dict[str, Any], path: str | os.PathLike[str]) -> None:
         axes.annotate(f"{speed:,.0f}", spot, (7, -3), textcoords="offset points", fontsize=8)
     axes.set_yticks(range(len(rows)), [_label(row) for row in rows], fontsize=9)
     axes.set(xscale="log", xlabel="decisions a second")
-    axes.margins(x=0.14, y=0.03)
+    axes.margins(x=0.17, y=0.03)
     axes.grid(alpha=0.25)
     with replacing(path) as draft:
         figure.savefig(draft, format=os.path.splitext(path)[1][1:].lower(), dpi=100)

@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import os
 import platform
+import statistics
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from typing import Any
@@ -37,9 +38,9 @@ def _peer_loops() -> Iterator[Loop]:
     yield RemoteLoop(peers.pgx, "backgammon", JAX_PLATFORMS="cpu")
 
 
-def _ratios(game: str, results: Sequence[dict[str, Any]]) -> dict[str, float]:
+def _run_ratios(game: str, loops: Sequence[Loop], run: int) -> dict[str, float]:
     own, theirs = (
-        {row["name"]: row["decisions_per_second"] for row in results if row["group"] == group}
+        {loop.name: loop.rates[run] for loop in loops if loop.group == group}
         for group in (game, peers.PEER)
     )
     ratios = {"vector to the writing limit": own[ours.VECTOR] / own[ours.WRITING]}
@@ -60,6 +61,16 @@ def _ratios(game: str, results: Sequence[dict[str, Any]]) -> dict[str, float]:
     return ratios
 
 
+def ratios(game: str, loops: Sequence[Loop]) -> dict[str, dict[str, Any]]:
+    """Each ratio is taken within a run, where both sides met the same load on the machine."""
+    runs = [_run_ratios(game, loops, run) for run in range(len(loops[0].rates))]
+    series = {name: [run[name] for run in runs] for name in runs[0]}
+    return {
+        "ratios": {name: statistics.median(found) for name, found in series.items()},
+        "ratio_ranges": {name: [min(found), max(found)] for name, found in series.items()},
+    }
+
+
 def benchmark(
     games: Sequence[Game], with_peers: bool, full: bool, seconds: float, repeats: int
 ) -> dict[str, Any]:
@@ -76,7 +87,6 @@ def benchmark(
                 running.callback(loop.close)
                 loops.append(loop)
         race(loops, seconds, repeats)
-    results = [loop.result() for loop in loops]
 
     libraries = ["turncoat", "numba", "numpy", "gymnasium", "pettingzoo"]
     libraries += ["open_spiel", "pgx", "jax"] if with_peers else []
@@ -87,13 +97,13 @@ def benchmark(
         | {name: metadata.version(name) for name in libraries},
         "seconds": seconds,
         "repeats": repeats,
-        "results": results,
+        "results": [loop.result() for loop in loops],
         "games": {
             game.name: {
                 "options": game.options,
                 "content_hash": game.content_hash,
                 "state_bytes": ours.state_bytes(game),
-                "ratios": _ratios(game.name, results),
+                **ratios(game.name, loops),
                 **(startup.start_seconds(game.name, repeats) if full else {}),
             }
             for game in games

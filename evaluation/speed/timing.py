@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+TURNS = 10
+"""The parts of one run. Loops take turns between them, so a run sees the same machine for all."""
+
 
 @dataclass
 class Loop:
@@ -24,11 +27,12 @@ class Loop:
     close: Callable[[], Any] = lambda: None
     rates: list[float] = field(default_factory=list)
 
-    def time(self, seconds: float) -> float:
+    def time(self, seconds: float) -> tuple[int, float]:
+        """Play for at least this long. Gives the decisions made and the time taken."""
         decisions, started = 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - started) < seconds:
+        while (elapsed := time.perf_counter() - started) < seconds or not decisions:
             decisions += self.advance()
-        return decisions / elapsed
+        return decisions, elapsed
 
     def result(self) -> dict[str, Any]:
         return {
@@ -43,10 +47,17 @@ class Loop:
 
 
 def race(loops: Sequence[Loop], seconds: float, repeats: int) -> None:
-    """Warm each loop up, then time them in turn, so that a slow spell touches them all alike."""
+    """Warm each loop up, then give it `repeats` runs of `seconds`, each in short turns."""
     for loop in loops:
         loop.advance()
         loop.time(seconds / 2)
     for _ in range(repeats):
-        for loop in loops:
-            loop.rates.append(loop.time(seconds))
+        decisions, spent = [0] * len(loops), [0.0] * len(loops)
+        for turn in range(1, TURNS + 1):
+            for place, loop in enumerate(loops):
+                if (owed := seconds * turn / TURNS - spent[place]) > 0:
+                    made, taken = loop.time(owed)
+                    decisions[place] += made
+                    spent[place] += taken
+        for loop, made, taken in zip(loops, decisions, spent, strict=True):
+            loop.rates.append(made / taken)

@@ -4,6 +4,8 @@ import json
 
 from tests.tables import both_games
 from turncoat.cli import main
+from turncoat.evaluation.speed import ours, timing
+from turncoat.evaluation.speed.run import ratios
 
 
 @both_games
@@ -17,6 +19,24 @@ def test_the_benchmark_reports_speeds_and_the_size_of_a_state(name, tmp_path, ca
         assert 0 < row["lowest"] <= row["decisions_per_second"] <= row["highest"]
     assert "vector to the writing limit" in capsys.readouterr().out
     assert (tmp_path / "b.svg").read_text().count("<svg") == 1
+
+
+def test_a_machine_that_slows_down_changes_speeds_but_not_ratios(monkeypatch):
+    clock = [0.0]
+
+    def loop(name, cost):
+        def advance():
+            clock[0] += cost * (1 + clock[0])
+            return 1
+
+        return timing.Loop("game", name, 1, 1, advance)
+
+    monkeypatch.setattr(timing.time, "perf_counter", lambda: clock[0])
+    loops = [loop(ours.VECTOR, 4e-4), loop(ours.WRITING, 1e-4)]
+    timing.race(loops, 0.5, 3)
+    assert loops[0].rates[0] > 1.5 * loops[0].rates[-1]
+    ((lowest, highest),) = ratios("game", loops)["ratio_ranges"].values()
+    assert 0.25 <= lowest <= highest < 0.26
 
 
 def test_bad_flags_are_refused_before_any_timing(capsys):

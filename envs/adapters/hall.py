@@ -1,8 +1,8 @@
 """Many tables, each playing its own series of games. Both vector environments are built on it."""
 
 import functools
+import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +14,13 @@ from turncoat.adapters.recycler import Recycler
 from turncoat.adapters.seating import NO_SEAT, Seating
 from turncoat.core.agents import ALL_SEATS
 from turncoat.core.batch import Batch, whole_numbers
+from turncoat.core.compiler.crew import Crew
 from turncoat.core.compiler.native import bind
 from turncoat.core.errors import InputError
 from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL
 from turncoat.core.legal import packing
-from turncoat.core.records import dtype
+from turncoat.core.records import aligned, dtype
 from turncoat.core.seeds import checked_seed, next_seed
 from turncoat.core.state import is_whole
 
@@ -38,12 +39,12 @@ class Outlook(NamedTuple):
 
 
 class _Passes(NamedTuple):
-    """The compiled passes with a hall's own arrays bound. There is a `step` for each thread."""
+    """The compiled passes with a hall's own arrays bound."""
 
     pack_masks: Callable[[], None]
     sample: Callable[[int], None]
     prepare: Callable[[], int]
-    steps: list[Callable[..., None]]
+    step: Crew
 
 
 class Hall:
@@ -67,8 +68,7 @@ class Hall:
         self.payouts = np.zeros((size, self.game.players), np.float32)
         self._observations = Recycler((size, self.game.observation_size), np.float32)
         self._masks = Recycler(self.batch.masks.shape, np.int8)
-        self._threads = int(threads)
-        self._pool: ThreadPoolExecutor | None = None
+        self._threads = min(int(threads), os.cpu_count() or 1)
 
     def reset(self, seeds: Sequence[int | None]) -> Outlook:
         """Deal at every table: the game of its seed, or for `None` the next in its series."""
@@ -98,10 +98,7 @@ class Hall:
             return self._outlook()
 
         observations, masks = self._observations.take(), self._masks.take()
-        if self._threads == 1:
-            passes.steps[0](observations, masks)
-        else:
-            self._share(observations, masks)
+        passes.step.run(observations, masks)
         seats, rewards, ended = self._seats.copy(), self._rewards.copy(), self._ended.copy()
         return Outlook(observations, masks, seats, rewards, ended)
 
@@ -121,9 +118,8 @@ class Hall:
         return [rendering.render(view, mode) for view in views]
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown()
-            self._pool = None
+        if "_passes" in vars(self):
+            self._passes.step.close()
 
     @functools.cached_property
     def _passes(self) -> _Passes:
@@ -133,30 +129,21 @@ class Hall:
         bounds = -(-self.size // BLOCK) * np.arange(self._threads + 1) // self._threads
         stints["first"], stints["stop"] = bounds[:-1], bounds[1:]
         games = batch.states, batch.masks, legal, self._seeds, self._ended, self._actions
+        scale = aligned(game.scale.shape, np.float32)
+        scale[:] = game.scale
         results = self._seats, self._rewards, self.payouts.reshape(-1)
         return _Passes(
             bind(kernels.pack_masks, batch.masks, legal),
             bind(kernels.sample, legal, self._samples),
             bind(kernels.prepare, legal, self._ended, self._actions, stints),
-            [
-                bind(
-                    kernels.step, game.content, Log(), stints, thread, game.scale, *games, *results
-                )
-                for thread in range(self._threads)
-            ],
+            Crew(
+                kernels.step,
+                [
+                    (game.content, Log(), stints, thread, scale, *games, *results)
+                    for thread in range(self._threads)
+                ],
+            ),
         )
-
-    def _share(self, *shown: np.ndarray) -> None:
-        """Step in every thread. One that is still asleep when all is done is not waited for."""
-        own, *others = self._passes.steps
-        self._pool = self._pool or ThreadPoolExecutor(len(others))
-        jobs = [self._pool.submit(step, *shown) for step in others]
-        try:
-            own(*shown)
-        finally:
-            for job in jobs:
-                if not job.cancel():
-                    job.result()
 
     def _deal_next(self, rows: np.ndarray) -> None:
         if len(rows):

@@ -109,7 +109,7 @@ class HallKernels:
                     for row in range(top, end):
                         fill_mask(content, masks[row], states[row])
                     for row in range(top, end):
-                        prefetch(observations[row])
+                        prefetch(observations[min(row + 1, last)])
                         pack(masks[row], legal[row])
                         copy(shown_masks[row], masks[row])
                         fill_values(content, scale, observations[row], states[row], seats[row])

@@ -6,18 +6,9 @@ from typing import Annotated, Any
 from turncoat.core.dice import scaled
 from turncoat.core.engine import Mask
 from turncoat.core.records import Array, i64
-from turncoat.core.rules import count_bits, nonzero_bits, rule
+from turncoat.core.rules import count_bits, nonzero_bits, nth_bit, rule
 
 WORD_BITS = 32
-
-
-@rule
-def nth_bit(word: int, rank: int) -> int:
-    """The position of the set bit with `rank` lower ones, found by halving and with no branch."""
-    place = 0
-    for half in (16, 8, 4, 2, 1):
-        place += half * (count_bits(word & ((1 << place + half) - 1)) <= rank)
-    return place
 
 
 class Packing:
@@ -52,7 +43,7 @@ class Packing:
                 running += count_bits(legal[word])
                 place += running <= rank
                 passed = running if running <= rank else passed
-            return (WORD_BITS * place + nth_bit(legal[place], rank - passed)) * (count > 0)
+            return WORD_BITS * place + nth_bit(legal[place], rank - passed) if count else 0
 
         self.pack, self.allows, self.pick = pack, allows, pick
 

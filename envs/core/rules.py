@@ -117,9 +117,35 @@ def take_next(counter: Array[int]) -> int:
 
 
 @primitive
+def swap_if(signal: Array[int], expected: int, new: int) -> bool:
+    """Make the first item of an `Array[i64]` `new` if it is `expected`, and say whether it was.
+
+    No other thread comes in between, and one that sees the change sees all that went before it.
+    """
+    with _counting:
+        found = signal[0] == expected
+        signal[0] = new if found else signal[0]
+        return found
+
+
+@primitive
+def call_address(function: int, argument: int) -> int:
+    """Call the C function at this address, which takes a pointer and gives an `int`."""
+    return ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)(function)(argument)
+
+
+@primitive
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit of a number that is not 0."""
     return (bits & -bits).bit_length() - 1
+
+
+@primitive
+def nth_bit(bits: int, rank: int) -> int:
+    """The position of the set bit with `rank` lower ones, in a number below 2**32 that has one."""
+    for _ in range(rank):
+        bits &= bits - 1
+    return lowest_bit(bits)
 
 
 @primitive

@@ -15,6 +15,7 @@ from turncoat.core.compiler.native import bind, call
 from turncoat.core.dice import Dice
 from turncoat.core.records import Array, Record, dtype, f32, flag, i8, i16, i64, u8
 from turncoat.core.rules import (
+    call_address,
     clear,
     copy,
     count_bits,
@@ -24,10 +25,12 @@ from turncoat.core.rules import (
     local_ints,
     lowest_bit,
     nonzero_bits,
+    nth_bit,
     part,
     rule,
     splitmix,
     spread_bits,
+    swap_if,
     take_next,
     without_lowest,
 )
@@ -196,6 +199,33 @@ def test_a_set_of_64_numbers_comes_apart_though_its_last_bit_is_the_sign(places)
     plain = (ctypes.c_float * len(items)).from_buffer(items)
     expected = sum(1 + place**2 for place in places)
     assert call(weigh_places, items, 3) == weigh_places(plain, 3) == expected
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_the_nth_bit_is_found_with_and_without_the_processors_help(portable, monkeypatch):
+    if portable:
+        monkeypatch.setattr("turncoat.core.compiler.primitives._deposits_quickly", lambda: False)
+
+    @entry
+    def found(bits: int, rank: int) -> int:
+        return nth_bit(bits, rank) + portable  # The sum gives each form its own cached code.
+
+    for bits in [1, 2**31, 2**32 - 1, *np.random.default_rng(0).integers(2**32, size=30).tolist()]:
+        for rank, place in enumerate(place for place in range(32) if bits >> place & 1):
+            assert call(found, bits, rank) == found(bits, rank) == place + portable
+
+
+@entry
+def call_once(signal: Array[i64], function: int, argument: int) -> int:
+    return call_address(function, argument) if swap_if(signal, 3, 4) else 0
+
+
+@pytest.mark.parametrize("run", [call, operator.call])
+def test_a_swap_needs_the_expected_value_and_a_c_function_gets_its_argument(run):
+    negate = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)(operator.neg)
+    signal, address = np.array([3, 9]), ctypes.cast(negate, ctypes.c_void_p).value
+    assert [run(call_once, signal, address, 7) for _ in range(2)] == [-7, 0]
+    assert signal.tolist() == [4, 9]
 
 
 @entry

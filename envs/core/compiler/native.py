@@ -66,19 +66,18 @@ def _address(function: Function) -> int:
         return _addresses[name]
 
 
-def _raise(frame: Frame) -> NoReturn:
+def raise_from(frame: Frame) -> NoReturn:
     details = _Raised.from_address(frame.words[RAISED])
     error, arguments, _ = pickle.loads(ctypes.string_at(details.pickled, details.size))
     raise error(*(arguments or ()))
 
 
 @functools.cache
-def _plan(function: Function) -> tuple[Any, list[Setter], int, Any]:
-    """The C function, how to fill its frame, the frame's length, and the result's type."""
-    parameters, result = sources.signature(function)
+def _plan(function: Function) -> tuple[Any, list[Setter], int]:
+    """The C function, how to fill its frame, and the frame's length."""
     foreign: Any = ctypes.CFUNCTYPE(ctypes.c_int32)(_address(function))
     foreign.argtypes = None
-    return foreign, *layout(parameters), _RESULTS.get(result, ctypes.c_void_p)
+    return foreign, *layout(sources.signature(function)[0])
 
 
 def _interpreted(function: Function, *arguments: Any) -> Any:
@@ -88,15 +87,23 @@ def _interpreted(function: Function, *arguments: Any) -> Any:
     return function(*map(operator.call, map(converter, parameters), arguments))
 
 
+def prepared(function: Function, *leading: Any) -> tuple[Any, Frame, list[Setter]]:
+    """An entry's C function, a frame that holds its first arguments, and setters for the rest."""
+    foreign, setters, length = _plan(function)
+    if len(leading) > len(setters):
+        raise TypeError(f"{function.__name__} takes {len(setters)} arguments")
+    frame = Frame(length)
+    frame.kept = [put(frame, value) for put, value in zip(setters, leading, strict=False)]
+    return foreign, frame, setters[len(leading) :]
+
+
 def bind(function: Function, *leading: Any) -> Callable[..., Any]:
     """An entry with its first arguments fixed, for calling often and from one thread at a time."""
     if settings.INTERPRETED:
         return functools.partial(_interpreted, function, *leading)
-    foreign, setters, length, result_type = _plan(function)
-    if len(leading) > len(setters):
-        raise TypeError(f"{function.__name__} takes {len(setters)} arguments")
-    frame, rest = Frame(length), setters[len(leading) :]
-    frame.kept = [put(frame, value) for put, value in zip(setters, leading, strict=False)]
+    foreign, frame, rest = prepared(function, *leading)
+    parameters, returned = sources.signature(function)
+    result_type: Any = _RESULTS.get(returned, ctypes.c_void_p)
     result, address = result_type.from_buffer(frame.memory, 8 * RESULT), ctypes.byref(frame.memory)
 
     def bound(*trailing: Any) -> Any:
@@ -105,10 +112,10 @@ def bind(function: Function, *leading: Any) -> Callable[..., Any]:
         for place, put in enumerate(rest):
             put(frame, trailing[place])
         if foreign(address) > 0:
-            _raise(frame)
+            raise_from(frame)
         return result.value
 
-    kinds, words = sources.signature(function)[0][len(leading) :], frame.words
+    kinds, words = parameters[len(leading) :], frame.words
     if not (len(kinds) == 2 and isinstance(kinds[0], type(ctypes.Structure)) and kinds[1] is int):
         return bound
     cls = kinds[0]
@@ -119,7 +126,7 @@ def bind(function: Function, *leading: Any) -> Callable[..., Any]:
             return bound(record, number)
         words[-2], words[-1] = addressof(record), number
         if foreign(address) > 0:
-            _raise(frame)
+            raise_from(frame)
         return result.value
 
     return bound_pair

@@ -9,6 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from turncoat.core.compiler import settings
 from turncoat.core.compiler.numba_types import POINTER, WORD, ArrayType, extent, make_array, run_at
 from turncoat.core.lanes import LANES
 from turncoat.core.records import CACHE_LINE
@@ -204,20 +205,66 @@ def dot(typing: Any, left: Any, right: Any) -> Any:
     return types.float64(_FLOATS, _FLOATS), lower
 
 
+_WORDS = ArrayType(ctypes.c_int64)
+
+
+def _first_word(context: Any, builder: Any, array: Any) -> Any:
+    first = run_at(context, builder, _WORDS, array, WORD(0), WORD(1))
+    return builder.bitcast(first, WORD.as_pointer())
+
+
 @intrinsic
 def take_next(typing: Any, counter: Any) -> Any:
-    def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
-        first = run_at(context, builder, counter, values[0], WORD(0), WORD(1))
-        return builder.atomic_rmw(
-            "add", builder.bitcast(first, WORD.as_pointer()), WORD(1), "seq_cst"
-        )
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        return b.atomic_rmw("add", _first_word(context, b, values[0]), WORD(1), "seq_cst")
 
-    return (types.int64(counter), lower) if counter == ArrayType(ctypes.c_int64) else None
+    return (types.int64(counter), lower) if counter == _WORDS else None
+
+
+@intrinsic
+def swap_if(typing: Any, signal: Any, expected: Any, new: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        swap = b.cmpxchg(_first_word(context, b, values[0]), *values[1:], "seq_cst", "seq_cst")
+        return b.extract_value(swap, 1)
+
+    return (types.boolean(signal, types.int64, types.int64), lower) if signal == _WORDS else None
+
+
+@intrinsic
+def call_address(typing: Any, function: Any, argument: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        target = b.inttoptr(values[0], ir.FunctionType(cgutils.int32_t, [POINTER]).as_pointer())
+        return b.sext(b.call(target, [b.inttoptr(values[1], POINTER)]), WORD)
+
+    return types.int64(types.int64, types.int64), lower
 
 
 @intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _c, b, _s, v: b.cttz(v[0], cgutils.false_bit)
+
+
+@intrinsic
+def nth_bit(typing: Any, bits: Any, rank: Any) -> Any:
+    def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
+        if _deposits_quickly():
+            shape = ir.FunctionType(WORD, [WORD, WORD])
+            pdep = cgutils.get_or_insert_function(b.module, shape, "llvm.x86.bmi.pdep.64")
+            return b.cttz(b.call(pdep, [b.shl(WORD(1), values[1]), values[0]]), cgutils.false_bit)
+        place = WORD(0)
+        for half in (16, 8, 4, 2, 1):
+            further = b.add(place, WORD(half))
+            passed = b.ctpop(b.and_(values[0], b.sub(b.shl(WORD(1), further), WORD(1))))
+            place = b.select(b.icmp_signed("<=", passed, values[1]), further, place)
+        return place
+
+    return types.int64(types.int64, types.int64), lower
+
+
+def _deposits_quickly() -> bool:
+    """Whether the processor has x86's `pdep`, and not AMD's early and very slow form of it."""
+    model, features = settings.processor()
+    return "+bmi2" in features.split(",") and model not in ("bdver4", "znver1", "znver2")
 
 
 @intrinsic

@@ -80,7 +80,7 @@ def arrivals_at(entrance: int, count: int) -> int:
     """How many of `count` zombies arriving at a place come to this entrance of it."""
     if entrance >= COLONY_ENTRANCES:
         return count
-    return (count + COLONY_ENTRANCES - 1 - entrance) // COLONY_ENTRANCES
+    return count // COLONY_ENTRANCES + (entrance < count % COLONY_ENTRANCES)
 
 
 @rule

@@ -14,6 +14,9 @@ from turncoat.training.network import Moment, draw
 from turncoat.training.passes import forward
 from turncoat.training.sparse import Column, Term, list_counts
 
+BLOCK = 32
+"""Games that are stepped before any is observed, so that each kind of code stays cached."""
+
 UNCHOSEN = -1
 
 Legal = TypeVar("Legal", bound=Array[int])
@@ -54,7 +57,7 @@ def _look(engine: Engine[Any, Any]) -> Any:
         counts: Array[Counts],
     ) -> int:
         """Take the chosen actions and forced ones, and list the games where `seats` must choose."""
-        count = 0
+        count = observed = 0
         for row, state in enumerate(states):
             ahead = min(row + 2, len(states) - 1)
             if chosen[ahead] != UNCHOSEN:
@@ -70,13 +73,16 @@ def _look(engine: Engine[Any, Any]) -> Any:
                         rows[count], moment = row, moments[count]
                         moment[0], moment[1] = state.bot_seed, state.seat
                         moment[2] = state.decisions
-                        fill_counts(content, counts[count], state, state.seat)
                         count += 1
                         break
                     action = pick(legal[count], 0)
                 advance(content, log, state, action)
                 fill_mask(content, masks[row], state)
                 action = UNCHOSEN
+            if count - observed == BLOCK or row == len(states) - 1:
+                for place in range(observed, count):
+                    fill_counts(content, counts[place], states[rows[place]], moments[place][1])
+                observed = count
         return count
 
     return look

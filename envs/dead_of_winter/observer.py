@@ -33,6 +33,7 @@ from turncoat.dead_of_winter.rules.board import (
     members,
     people,
     rank_of,
+    relative,
 )
 from turncoat.dead_of_winter.rules.colony import food_needed, waste_penalty, zombies_due
 from turncoat.dead_of_winter.rules.crisis import current, pile_worth, worth
@@ -47,11 +48,10 @@ from turncoat.dead_of_winter.rules.goals import (
 )
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health
-from turncoat.dead_of_winter.rules.traits import bonus, count_equipped
+from turncoat.dead_of_winter.rules.traits import bonus
 from turncoat.dead_of_winter.rules.zombies import arrivals_at, capacity, entrance_in_turn
 from turncoat.dead_of_winter.state import DRAFT_OFFER, MAX_SIGHTINGS, NONE, Do, State
 from turncoat.dead_of_winter.vocabulary import (
-    ANY_SYMBOL,
     COLONY,
     COLONY_ENTRANCES,
     PLACES,
@@ -234,10 +234,6 @@ def see_self(state: State, content: Content, seat: int, view: SelfView) -> None:
         card = content.cards[player.hand.cards[index]]
         view.hand[card.item] += 1
         view.symbols[card.symbol] += 1
-    for index in range(state.gear_count):
-        gear = state.gear[index]
-        if gear.bearer != NONE and has(player.party, gear.bearer) and not gear.used:
-            view.hand[content.cards[gear.card].item] += 1
     dice = 0
     for face in range(6, 0, -1):
         dice += player.dice[face]
@@ -266,7 +262,6 @@ def see_survivor(
     view.place[survivor.place] = 1
     view.health, view.frostbite = max(health(state, content, who), 1), bit(survivor.frostbite > 0)
     view.safe_attacks = bit(bonus(state, content, who, Ability.SAFE_ATTACKS) > 0)
-    view.gear = count_equipped(state, content, 1 << who, ANY_SYMBOL)
     view.moved, view.zombies = bit(has(state.turn.moved, who)), there.zombies
     view.doomed = bit(rank_of(state.present[survivor.place], who) < there.overruns)
     view.concerned = bit(state.depth > 0 and top(state).who == who)
@@ -313,7 +308,6 @@ def see_seat(state: State, content: Content, seat: int, other: int, view: SeatVi
     view.first, view.active = bit(other == state.first_player), bit(other == state.turn.seat)
     view.accused, view.hand = bit(other == state.accused), player.hand.count
     view.survivors, view.dice = count_bits(player.party), dice_from(player, 1)
-    view.weapons = count_equipped(state, content, player.party, 1 << Symbol.WEAPON)
     view.giving, view.claim = player.given.count, max(claimed, 0)
     view.claims_none = bit(claimed == 0 and state.round > 0)
     for index in range(MAX_SIGHTINGS):
@@ -335,24 +329,35 @@ def see_conduct(state: State, seat: int, other: int, view: SeatView) -> None:
     view.food_added, view.food_spent = conduct.food_added, conduct.food_spent
     for place in range(1, PLACES):
         view.searches[place - 1] = conduct.searches[place]
-    suspected = votes = accusations = assaults = 0
+    votes = accusations = assaults = 0
     for third in range(MAX_PLAYERS):
-        suspected += (state.seats[third].conduct.suspect == other) & (third < state.players)
         votes += state.seats[third].conduct.votes_against[other]
         accusations += conduct.accusations[third]
         assaults += conduct.assaults[third]
-    view.suspected, view.votes, view.accusations = suspected, byte(votes), byte(accusations)
+    view.votes, view.accusations = min(votes, 255), min(accusations, 255)
     view.my_suspect, view.violence = (
         bit(state.seats[seat].conduct.suspect == other),
-        byte(assaults + conduct.thefts),
+        min(assaults + conduct.thefts, 255),
     )
     view.hostility = (
         bit(conduct.suspect == seat) + conduct.votes_against[seat] + conduct.assaults[seat]
     )
-    view.work = byte(
-        conduct.kills + conduct.barricades + conduct.cleanings + conduct.gifts + conduct.donations
-    )
+    work = conduct.kills + conduct.barricades + conduct.cleanings + conduct.gifts
+    view.work = min(work + conduct.donations, 255)
     view.disturbance = conduct.noise + conduct.attracted
+
+
+@rule
+def see_gear(state: State, content: Content, seat: int, view: Observation) -> None:
+    party = state.seats[seat].party
+    for index in range(state.gear_count):
+        gear = state.gear[index]
+        if gear.bearer != NONE:
+            card, owner = content.cards[gear.card], state.survivors[gear.bearer].owner
+            view.seats[relative(state, seat, owner)].weapons += card.symbol == Symbol.WEAPON
+            mine = has(party, gear.bearer)
+            view.me.hand[card.item] += mine & (not gear.used)
+            view.survivors[rank_of(party, gear.bearer) * mine].gear += mine
 
 
 @entry
@@ -369,8 +374,12 @@ def observe(state: State, content: Content, seat: int, view: Observation) -> Non
     see_places(state, content, seat, view.places)
     see_entrances(state, content, view.colony, view.places[COLONY])
     for steps in range(state.players):
-        see_seat(state, content, seat, clockwise(state, seat, steps), view.seats[steps])
-        see_conduct(state, seat, clockwise(state, seat, steps), view.seats[steps])
+        other = clockwise(state, seat, steps)
+        see_seat(state, content, seat, other, view.seats[steps])
+        see_conduct(state, seat, other, view.seats[steps])
+        suspect = state.seats[other].conduct.suspect
+        view.seats[relative(state, seat, max(suspect, 0))].suspected += suspect != NONE
+    see_gear(state, content, seat, view)
     if state.round == 0:
         for slot in range(DRAFT_OFFER):
             see_character(content, player.secrets.offered[slot], view.survivors[slot])

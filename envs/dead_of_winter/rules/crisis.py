@@ -75,9 +75,8 @@ def contribute(state: State, content: Content, log: Log, seat: int, card: int) -
 def possible_claims(state: State, content: Content, seat: int) -> int:
     """One who gave cards may say what they are worth; one who gave none, that none would help."""
     player = state.seats[seat]
-    if not content.talk or player.exiled or current(state).claimed[seat] != NONE:
-        return 0
-    return (1 << (TOP_CLAIM + 1)) - 2 if player.given.count > 0 else 1
+    may = content.talk & (not player.exiled) & (current(state).claimed[seat] == NONE)
+    return may * ((1 << (TOP_CLAIM + 1)) - 2 if player.given.count > 0 else 1)
 
 
 @rule

@@ -138,13 +138,10 @@ def can_use(state: State, content: Content, who: int, index: int) -> bool:
     """Whether a survivor who has a power can pay for it, and use it where it stands."""
     power, survivor = content.powers[index], state.survivors[who]
     player = state.seats[survivor.owner]
-    if power.does > Ability.RETIRE or not has(power.places, survivor.place):
-        return False
-    if power.die > 0 and not has_die(player, die_needed(content, who, power)):
-        return False
-    if (power.second_die and dice_from(player, 1) < 2) or (
-        power.needs_helpless and state.helpless == 0
-    ):
+    able = (power.does <= Ability.RETIRE) & has(power.places, survivor.place)
+    able &= (power.die == 0) | has_die(player, die_needed(content, who, power))
+    able &= (not power.needs_helpless) | (state.helpless > 0)
+    if not able or (power.second_die and dice_from(player, 1) < 2):
         return False
     if power.spends and count_cards(content, player.hand, power.spends, True) == 0:
         return False
@@ -201,9 +198,14 @@ def usable_models(state: State, content: Content, who: int) -> int:
 
 
 @rule
+def can_equip(state: State, seat: int) -> bool:
+    return state.seats[seat].party != 0
+
+
+@rule
 def can_play(state: State, content: Content, seat: int, card: int) -> bool:
     if content.cards[card].equips:
-        return state.seats[seat].party != 0
+        return can_equip(state, seat)
     return players_of(state, content, seat, content.cards[card].item) != 0
 
 

@@ -17,9 +17,8 @@ from turncoat.dead_of_winter.vocabulary import COLONY, PLACES, Ability, Symbol, 
 @rule
 def can_search(state: State, content: Content, who: int) -> bool:
     survivor = state.survivors[who]
-    if survivor.place == COLONY or state.decks[survivor.place].count == 0:
-        return False
-    return has_die(state.seats[survivor.owner], content.characters[who].search)
+    stocked = (survivor.place != COLONY) & (state.decks[survivor.place].count > 0)
+    return stocked & has_die(state.seats[survivor.owner], content.characters[who].search)
 
 
 @rule

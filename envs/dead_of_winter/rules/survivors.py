@@ -225,10 +225,8 @@ def expose_next(state: State, content: Content, log: Log, step: Step) -> None:
 @rule
 def destinations(state: State, content: Content, who: int) -> int:
     """W8: a survivor moves once a turn, to a place with room."""
-    if state.no_moves > 0 or has(state.turn.moved, who):
-        return 0
-    survivor = state.survivors[who]
-    return open_places(state, content, survivor.owner) & ~(1 << survivor.place)
+    survivor, free = state.survivors[who], (state.no_moves == 0) & (not has(state.turn.moved, who))
+    return free * (open_places(state, content, survivor.owner) & ~(1 << survivor.place))
 
 
 @rule

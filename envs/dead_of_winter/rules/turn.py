@@ -36,7 +36,7 @@ from turncoat.dead_of_winter.rules.exile import accusable, name_suspect, nameabl
 from turncoat.dead_of_winter.rules.goals import wanted_symbols
 from turncoat.dead_of_winter.rules.hand import card_of, suitable_items
 from turncoat.dead_of_winter.rules.powers import (
-    can_play,
+    can_equip,
     can_use,
     can_wield,
     play,
@@ -140,12 +140,15 @@ def offer_dice(state: State, content: Content, seat: int, mask: Mask) -> None:
 
 @rule
 def offer_cards(state: State, content: Content, seat: int, mask: Mask) -> None:
-    hand = state.seats[seat].hand
+    hand, equipment, items = state.seats[seat].hand, False, 0
     for index in range(hand.count):
-        card = hand.cards[index]
-        action = Act.EQUIP if content.cards[card].equips else Act.ITEM + content.cards[card].item
-        if mask[action] == 0 and can_play(state, content, seat, card):
-            mask[action] = 1
+        card = content.cards[hand.cards[index]]
+        equipment, items = equipment | card.equips, items | (not card.equips) << card.item
+    allow_if(mask, Act.EQUIP, equipment & can_equip(state, seat))
+    while items:
+        item = lowest_bit(items)
+        items &= items - 1
+        allow_if(mask, Act.ITEM + item, players_of(state, content, seat, item) != 0)
     for index in range(state.gear_count):
         if can_wield(state, content, seat, index):
             mask[Act.ITEM + content.cards[state.gear[index].card].item] = 1

@@ -1,5 +1,6 @@
 """The compiled passes of a `Hall`."""
 
+import ctypes
 import functools
 from typing import Annotated, Any, TypeVar
 
@@ -8,7 +9,7 @@ from turncoat.core.events import Log
 from turncoat.core.kernels import ALL_WELL, MaskRow, Values, specialiser, steps
 from turncoat.core.legal import packing
 from turncoat.core.records import Array, Record, f32, flag, i64
-from turncoat.core.rules import copy, entry, prefetch, splitmix, take_next
+from turncoat.core.rules import as_bytes, copy, entry, part, prefetch, splitmix, take_next
 from turncoat.core.seeds import next_seed
 
 BLOCK = 32
@@ -35,6 +36,8 @@ class HallKernels:
         start, advance, reward = one.start, one.advance, engine.reward
         fill_mask, fill_values = one.fill_mask, one.fill_values
         pack, allows, pick = bits.pack, bits.allows, bits.pick
+        # Each pass prefetches a little. All at once would stall, and then leave the memory idle.
+        half = ctypes.sizeof(engine.state) // 2  # type: ignore[arg-type]
 
         @here
         @entry
@@ -92,7 +95,7 @@ class HallKernels:
                         break
                     top, end = block * BLOCK, min((block + 1) * BLOCK, len(states))
                     for row in range(top, end):
-                        prefetch(states[min(row + 2, last)])
+                        prefetch(part(as_bytes(states[min(row + BLOCK, last)]), 0, half))
                         state = states[row]
                         acting, players = state.seat, state.players
                         if state.done:
@@ -107,6 +110,7 @@ class HallKernels:
                         seats[row], ended[row] = state.seat, state.done
                         rewards[row] = payouts[row * players + acting]
                     for row in range(top, end):
+                        prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
                         fill_mask(content, masks[row], states[row])
                     for row in range(top, end):
                         prefetch(observations[min(row + 1, last)])

@@ -37,7 +37,7 @@ class HallKernels:
         fill_mask, fill_values = one.fill_mask, one.fill_values
         pack, allows, pick = bits.pack, bits.allows, bits.pick
         # Each pass prefetches a little. All at once would stall, and then leave the memory idle.
-        half = ctypes.sizeof(engine.state) // 2  # type: ignore[arg-type]
+        half = ctypes.sizeof(engine.state) // 2
 
         @here
         @entry

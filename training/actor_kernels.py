@@ -1,25 +1,20 @@
 """The compiled passes of an `Actor`. `count` games are waiting, and `kept` decisions are stored."""
 
 import functools
-from typing import Any, TypeVar
+from typing import Any
 
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.events import Log
-from turncoat.core.kernels import Counts, MaskRow, specialiser, steps
+from turncoat.core.kernels import BLOCK, Counts, Legal, MaskRow, specialiser, steps
 from turncoat.core.lanes import Lanes
 from turncoat.core.legal import WORD_BITS, packing
 from turncoat.core.records import Array, Record, f32, i8, i32, i64, u8
-from turncoat.core.rules import count_bits, entry, lowest_bit, part, prefetch, without_lowest
+from turncoat.core.rules import entry, lowest_bit, part, prefetch, without_lowest
 from turncoat.training.network import Moment, draw
 from turncoat.training.passes import forward
 from turncoat.training.sparse import Column, Term, list_counts
 
-BLOCK = 32
-"""Games that are stepped before any is observed, so that each kind of code stays cached."""
-
 UNCHOSEN = -1
-
-Legal = TypeVar("Legal", bound=Array[int])
 
 
 class Decision(Record):
@@ -40,9 +35,9 @@ class Decision(Record):
 def _look(engine: Engine[Any, Any]) -> Any:
     one, bits = steps(engine), packing(len(engine.action_names))
     advance, fill_mask, fill_counts = one.advance, one.fill_mask, one.fill_counts
-    pack, pick = bits.pack, bits.pick
+    pack, options, pick = bits.pack, bits.options, bits.pick
 
-    @specialiser(engine, {Legal: bits.kind})
+    @specialiser(engine)
     @entry
     def look(
         content: C,
@@ -66,10 +61,7 @@ def _look(engine: Engine[Any, Any]) -> Any:
             while not state.done and seats[row] >> state.seat & 1:
                 if action == UNCHOSEN:
                     pack(masks[row], legal[count])
-                    options = 0
-                    for word in legal[count]:
-                        options += count_bits(word)
-                    if options > 1:
+                    if options(legal[count]) > 1:
                         rows[count], moment = row, moments[count]
                         moment[0], moment[1] = state.bot_seed, state.seat
                         moment[2] = state.decisions

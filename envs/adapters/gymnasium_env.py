@@ -81,7 +81,7 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
     def _outlook(self, record: Any) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        seat = record.seat if self._seat == NO_SEAT else self._seat
+        seat = self._watching()
         observation, mask = self.game.desk.both(record, seat)
         return observation, {"action_mask": mask, "seat": seat}
 

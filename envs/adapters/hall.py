@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from turncoat.adapters import rendering
-from turncoat.adapters.hall_kernels import BLOCK, Stint, hall_kernels
+from turncoat.adapters.hall_kernels import Stint, hall_kernels
 from turncoat.adapters.recycler import Recycler
 from turncoat.adapters.seating import NO_SEAT, Seating
 from turncoat.core.agents import ALL_SEATS
@@ -18,7 +18,7 @@ from turncoat.core.compiler.crew import Crew
 from turncoat.core.compiler.native import bind
 from turncoat.core.errors import InputError
 from turncoat.core.events import Log
-from turncoat.core.kernels import ALL_WELL
+from turncoat.core.kernels import ALL_WELL, BLOCK
 from turncoat.core.legal import packing
 from turncoat.core.records import aligned, dtype
 from turncoat.core.seeds import checked_seed, next_seed

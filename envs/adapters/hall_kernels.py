@@ -2,20 +2,17 @@
 
 import ctypes
 import functools
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.events import Log
-from turncoat.core.kernels import ALL_WELL, MaskRow, Values, specialiser, steps
+from turncoat.core.kernels import ALL_WELL, BLOCK, Legal, MaskRow, Values, specialiser, steps
 from turncoat.core.legal import packing
 from turncoat.core.records import Array, Record, f32, flag, i64
-from turncoat.core.rules import as_bytes, copy, entry, part, prefetch, splitmix, take_next
+from turncoat.core.rules import as_bytes, copy, entry, part, prefetch, rule, splitmix, take_next
 from turncoat.core.seeds import next_seed
 
-BLOCK = 32
-"""Games that go through each pass together, so that its code and their states both stay cached."""
-
-Legal = TypeVar("Legal", bound=Array[int])
+NO_BLOCK = -1
 
 
 class Stint(Record):
@@ -29,10 +26,21 @@ class Stint(Record):
     next: Annotated[Array[i64], 14]
 
 
+@rule
+def next_block(stints: Array[Stint], thread: int) -> int:
+    """Take one of a thread's own blocks, or else another's. `NO_BLOCK` if all are taken."""
+    for turn in range(len(stints)):
+        stint = stints[(thread + turn) % len(stints)]
+        block = take_next(stint.next)
+        if block < stint.stop:
+            return block
+    return NO_BLOCK
+
+
 class HallKernels:
     def __init__(self, engine: Engine[Any, Any]) -> None:
         one, bits = steps(engine), packing(len(engine.action_names))
-        here = specialiser(engine, {Legal: bits.kind})
+        here = specialiser(engine)
         start, advance, reward = one.start, one.advance, engine.reward
         fill_mask, fill_values = one.fill_mask, one.fill_values
         pack, allows, pick = bits.pack, bits.allows, bits.pick
@@ -87,36 +95,34 @@ class HallKernels:
         ) -> None:
             """Act in each game, or deal the next if it has ended, and write all that follows."""
             last = len(states) - 1
-            for turn in range(len(stints)):
-                stint = stints[(thread + turn) % len(stints)]
-                while True:
-                    block = take_next(stint.next)
-                    if block >= stint.stop:
-                        break
-                    top, end = block * BLOCK, min((block + 1) * BLOCK, len(states))
-                    for row in range(top, end):
-                        prefetch(part(as_bytes(states[min(row + BLOCK, last)]), 0, half))
-                        state = states[row]
-                        acting, players = state.seat, state.players
-                        if state.done:
-                            seeds[row] = next_seed(seeds[row])
-                            start(content, log, players, state, seeds[row])
-                        else:
-                            advance(content, log, state, actions[row])
-                        if state.done or ended[row]:
-                            for seat in range(players):
-                                paid = reward(state, content, seat) if state.done else 0.0
-                                payouts[row * players + seat] = paid
-                        seats[row], ended[row] = state.seat, state.done
-                        rewards[row] = payouts[row * players + acting]
-                    for row in range(top, end):
-                        prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
-                        fill_mask(content, masks[row], states[row])
-                    for row in range(top, end):
-                        prefetch(observations[min(row + 1, last)])
-                        pack(masks[row], legal[row])
-                        copy(shown_masks[row], masks[row])
-                        fill_values(content, scale, observations[row], states[row], seats[row])
+            while True:
+                block = next_block(stints, thread)
+                if block == NO_BLOCK:
+                    break
+                top, end = block * BLOCK, min((block + 1) * BLOCK, len(states))
+                for row in range(top, end):
+                    prefetch(part(as_bytes(states[min(row + BLOCK, last)]), 0, half))
+                    state = states[row]
+                    acting, players = state.seat, state.players
+                    if state.done:
+                        seeds[row] = next_seed(seeds[row])
+                        start(content, log, players, state, seeds[row])
+                    else:
+                        advance(content, log, state, actions[row])
+                    if state.done or ended[row]:
+                        for seat in range(players):
+                            paid = reward(state, content, seat) if state.done else 0.0
+                            payouts[row * players + seat] = paid
+                    seats[row], ended[row] = state.seat, state.done
+                    rewards[row] = payouts[row * players + acting]
+                for row in range(top, end):
+                    prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
+                    fill_mask(content, masks[row], states[row])
+                for row in range(top, end):
+                    prefetch(observations[min(row + 1, last)])
+                    pack(masks[row], legal[row])
+                    copy(shown_masks[row], masks[row])
+                    fill_values(content, scale, observations[row], states[row], seats[row])
 
         self.pack_masks, self.sample, self.prepare, self.step = pack_masks, sample, prepare, step
 

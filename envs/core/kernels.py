@@ -2,7 +2,7 @@
 
 import ctypes
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from turncoat.core.dice import STREAMS, reseed
 from turncoat.core.engine import Bot, C, Engine, Mask, S
 from turncoat.core.events import LOG_LENGTH, Log
+from turncoat.core.legal import packing
 from turncoat.core.records import Array, R, Record, f32, i8, i64, u8
 from turncoat.core.rules import (
     F,
@@ -27,13 +28,17 @@ ILLEGAL = -1
 single: Any = np.float32
 ONE = single(1)
 
+BLOCK = 32
+"""Games that go through each pass together, so that its code and their states both stay cached."""
+
 # Rows whose lengths differ from game to game.
 MaskRow = TypeVar("MaskRow", bound=Array[int])
+Legal = TypeVar("Legal", bound=Array[int])
 Counts = TypeVar("Counts", bound=Array[int])
 Values = TypeVar("Values", bound=Array[float])
 
 
-def specialiser(engine: Engine[Any, Any], more: Mapping[Any, Any] = {}) -> Callable[[F], F]:
+def specialiser(engine: Engine[Any, Any]) -> Callable[[F], F]:
     """A decorator that gives the type variables in a rule's annotations one game's types."""
     size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
     bound: dict[Any, Any] = {
@@ -41,9 +46,9 @@ def specialiser(engine: Engine[Any, Any], more: Mapping[Any, Any] = {}) -> Calla
         C: engine.content,
         R: engine.summary,
         MaskRow: Annotated[Array[i8], len(engine.action_names)],
+        Legal: Annotated[Array[i64], packing(len(engine.action_names)).words],
         Counts: Annotated[Array[u8], size],
         Values: Annotated[Array[f32], size],
-        **more,
     }
 
     def specialise(function: F) -> F:

@@ -1,7 +1,6 @@
 """A mask packed into bits, which is quicker to test and to draw from."""
 
 import functools
-from typing import Annotated, Any
 
 from turncoat.core.dice import scaled
 from turncoat.core.engine import Mask
@@ -16,7 +15,6 @@ class Packing:
 
     def __init__(self, actions: int) -> None:
         self.words = words = -(-actions // WORD_BITS)
-        self.kind: Any = Annotated[Array[i64], words]
         width = min(actions, WORD_BITS)
 
         @rule
@@ -32,11 +30,16 @@ class Packing:
             )
 
         @rule
-        def pick(legal: Array[i64], bits: int) -> int:
-            """A legal action, chosen evenly by the result of `splitmix`; 0 if there is none."""
+        def options(legal: Array[i64]) -> int:
             count = 0
             for word in range(words):
                 count += count_bits(legal[word])
+            return count
+
+        @rule
+        def pick(legal: Array[i64], bits: int) -> int:
+            """A legal action, chosen evenly by the result of `splitmix`; 0 if there is none."""
+            count = options(legal)
             rank = scaled(bits, count)
             place = passed = running = 0
             for word in range(words - 1):
@@ -45,7 +48,7 @@ class Packing:
                 passed = running if running <= rank else passed
             return WORD_BITS * place + nth_bit(legal[place], rank - passed) if count else 0
 
-        self.pack, self.allows, self.pick = pack, allows, pick
+        self.pack, self.allows, self.options, self.pick = pack, allows, options, pick
 
 
 packing = functools.cache(Packing)

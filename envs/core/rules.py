@@ -142,7 +142,7 @@ def lowest_bit(bits: int) -> int:
 
 @primitive
 def nth_bit(bits: int, rank: int) -> int:
-    """The position of the set bit with `rank` lower ones, in a number below 2**32 that has one."""
+    """The position of the set bit with `rank` lower ones, in a positive number that has one."""
     for _ in range(rank):
         bits &= bits - 1
     return lowest_bit(bits)

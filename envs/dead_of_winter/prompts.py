@@ -1,9 +1,10 @@
 """The pending question, and what each legal action means, in words."""
 
+from turncoat.core.rules import nth_bit
 from turncoat.dead_of_winter.actions import Act, family, split
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS
 from turncoat.dead_of_winter.narration import claim, player
-from turncoat.dead_of_winter.rules.board import clockwise, nth
+from turncoat.dead_of_winter.rules.board import clockwise
 from turncoat.dead_of_winter.rules.crossroads import outcome_of
 from turncoat.dead_of_winter.rules.flow import chosen
 from turncoat.dead_of_winter.rules.powers import wielders
@@ -114,9 +115,11 @@ def _side(view: State, words: Wording, answer: int) -> str:
 
 def _turn_action(view: State, words: Wording, act: Act, number: int) -> str:
     if act in WITH_SURVIVOR:
-        return WITH_SURVIVOR[act].format(words.survivors[nth(view.seats[view.seat].party, number)])
+        return WITH_SURVIVOR[act].format(
+            words.survivors[nth_bit(view.seats[view.seat].party, number)]
+        )
     if act == Act.ABILITY:
-        power = SURVIVOR_POWERS + nth(view.seats[view.seat].party, number)
+        power = SURVIVOR_POWERS + nth_bit(view.seats[view.seat].party, number)
         return f"Use {words.power_name(power)} ({words.power(power)})"
     if act == Act.BARRICADE:
         return f"Barricade {words.entrance(number)}"

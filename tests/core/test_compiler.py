@@ -210,8 +210,9 @@ def test_the_nth_bit_is_found_with_and_without_the_processors_help(portable, mon
     def found(bits: int, rank: int) -> int:
         return nth_bit(bits, rank) + portable  # The sum gives each form its own cached code.
 
-    for bits in [1, 2**31, 2**32 - 1, *np.random.default_rng(0).integers(2**32, size=30).tolist()]:
-        for rank, place in enumerate(place for place in range(32) if bits >> place & 1):
+    drawn = np.random.default_rng(0).integers([2**32] * 30 + [2**63 - 1] * 30).tolist()
+    for bits in [1, 2**31, 2**32 - 1, 2**62, 2**63 - 1, *drawn]:
+        for rank, place in enumerate(place for place in range(63) if bits >> place & 1):
             assert call(found, bits, rank) == found(bits, rank) == place + portable
 
 

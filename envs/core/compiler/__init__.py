@@ -6,10 +6,11 @@ every caller, and its cache misses edits to the functions that a function calls.
 
     sources.py      what a rule is made of, and the fingerprint of all of it
     numba_types.py  records and arrays for Numba
-    primitives.py   the compiled forms of the functions in `rules.py`
+    primitives.py   the compiled forms of the functions in `rules.py` and `lanes.py`
     build.py        rules to object code; the only way in to Numba, unused on a cached start
     tuning.py       what LLVM is told, and asked to do
     cache.py        object code on disk
     arguments.py    Python's values as an entry's arguments
     native.py       loading and calling
+    crew.py         calling one entry in several threads at once
 """

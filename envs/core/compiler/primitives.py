@@ -252,7 +252,7 @@ def nth_bit(typing: Any, bits: Any, rank: Any) -> Any:
             pdep = cgutils.get_or_insert_function(b.module, shape, "llvm.x86.bmi.pdep.64")
             return b.cttz(b.call(pdep, [b.shl(WORD(1), values[1]), values[0]]), cgutils.false_bit)
         place = WORD(0)
-        for half in (16, 8, 4, 2, 1):
+        for half in (32, 16, 8, 4, 2, 1):
             further = b.add(place, WORD(half))
             passed = b.ctpop(b.and_(values[0], b.sub(b.shl(WORD(1), further), WORD(1))))
             place = b.select(b.icmp_signed("<=", passed, values[1]), further, place)

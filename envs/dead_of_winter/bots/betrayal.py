@@ -1,7 +1,7 @@
 """The expert betrayer's strike. Until then it plays as the others do, for its own prices."""
 
 from turncoat.core.engine import Mask
-from turncoat.core.rules import count_bits, local, lowest_bit, rule
+from turncoat.core.rules import count_bits, local, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.actions import Act
 from turncoat.dead_of_winter.bots.items import counts_for_own
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider, shrunk
@@ -12,7 +12,6 @@ from turncoat.dead_of_winter.rules.board import (
     entrances_of,
     has,
     most_influential,
-    nth,
     people,
     place_of,
     places_of,
@@ -92,8 +91,8 @@ def killing_ground(
             continue
         if not has(places_of(view, party), place):
             for slot in range(count_bits(party)):
-                if has(destinations(view, content, nth(party, slot)), place):
-                    who = nth(party, slot)
+                if has(destinations(view, content, nth_bit(party, slot)), place):
+                    who = nth_bit(party, slot)
             if who == NONE:
                 continue
         deaths = carnage(view, content, prices, place, 0 if who == NONE else 1 << who, dice)

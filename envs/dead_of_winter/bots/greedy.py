@@ -1,10 +1,10 @@
 """A few obvious rules: a loyal worker, or a blatant saboteur. It ignores secret objectives."""
 
 from turncoat.core.engine import Mask, whim
-from turncoat.core.rules import count_bits, entry, rule
+from turncoat.core.rules import count_bits, entry, nth_bit, rule
 from turncoat.dead_of_winter.actions import ACTIONS, Act
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content
-from turncoat.dead_of_winter.rules.board import members, nth, place_of, total
+from turncoat.dead_of_winter.rules.board import members, place_of, total
 from turncoat.dead_of_winter.rules.cards import is_starting
 from turncoat.dead_of_winter.rules.colony import WASTE_LIMIT, food_needed, zombies_due
 from turncoat.dead_of_winter.rules.crisis import current, worth
@@ -91,7 +91,7 @@ def play_cards(view: State, content: Content, mask: Mask) -> int:
 def put_to_work(view: State, content: Content, mask: Mask) -> int:
     party = view.seats[view.seat].party
     for slot in range(count_bits(party)):
-        who = nth(party, slot)
+        who = nth_bit(party, slot)
         if mask[Act.ABILITY + slot] and is_wanted(view, content, SURVIVOR_POWERS + who):
             return Act.ABILITY + slot
         fit = health(view, content, who) > 1
@@ -140,7 +140,7 @@ def greedy(view: State, content: Content, mask: Mask) -> int:
         return weakest_entrance(view, content, mask, Act.ENTRANCE)
     if step.kind == Do.DESTINATION and step.options != 1 << COLONY:
         outside = step.options & ~(1 << COLONY)
-        return Act.PLACE + nth(outside, whim(view, count_bits(outside)))
+        return Act.PLACE + nth_bit(outside, whim(view, count_bits(outside)))
     if step.kind == Do.GIVE or (step.kind == Do.TRIBUTE and is_saboteur(view)):
         return Act.PASS
     return any_answer(view, mask)

@@ -1,7 +1,7 @@
 """The expert's turn: what is free first, then moves and dice, then cards, then words."""
 
 from turncoat.core.engine import Mask
-from turncoat.core.rules import count_bits, local, lowest_bit, rule
+from turncoat.core.rules import count_bits, local, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,
@@ -25,7 +25,7 @@ from turncoat.dead_of_winter.content import (
     Content,
 )
 from turncoat.dead_of_winter.rules.action_dice import faces
-from turncoat.dead_of_winter.rules.board import has, nth, places_of, relative
+from turncoat.dead_of_winter.rules.board import has, places_of, relative
 from turncoat.dead_of_winter.rules.crisis import pile_worth
 from turncoat.dead_of_winter.rules.goals import wanted_symbols
 from turncoat.dead_of_winter.rules.powers import players_of, usable_models, wielders
@@ -103,7 +103,7 @@ def weigh_survivors(
 ) -> None:
     party = view.seats[view.seat].party
     for slot in range(count_bits(party)):
-        who = nth(party, slot)
+        who = nth_bit(party, slot)
         if mask[Act.MOVE + slot]:
             places = destinations(view, content, who)
             gain = best_move(view, content, weights, prices, who, places, False)[1]

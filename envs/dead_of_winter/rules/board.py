@@ -2,7 +2,7 @@
 
 from turncoat.core.events import NOBODY, Log, emit
 from turncoat.core.records import Array, i8
-from turncoat.core.rules import count_bits, lowest_bit, rule
+from turncoat.core.rules import count_bits, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.state import NONE, Ending, State
@@ -21,22 +21,14 @@ def has(bits: int, member: int) -> bool:
 
 
 @rule
-def nth(bits: int, rank: int) -> int:
-    """The member of a set with `rank` lower ones, such as the survivor in a party's slot."""
-    for _ in range(rank):
-        bits &= bits - 1
-    return lowest_bit(bits)
-
-
-@rule
 def rank_of(bits: int, member: int) -> int:
-    """The inverse of `nth`."""
+    """The inverse of `nth_bit`."""
     return count_bits(bits & ((1 << member) - 1))
 
 
 @rule
 def most_influential(survivors: int) -> int:
-    return nth(survivors, count_bits(survivors) - 1) if survivors else NONE
+    return nth_bit(survivors, count_bits(survivors) - 1) if survivors else NONE
 
 
 @rule

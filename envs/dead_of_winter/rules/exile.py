@@ -2,14 +2,13 @@
 
 from turncoat.core.dice import below
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import count_bits, lowest_bit, rule
+from turncoat.core.rules import count_bits, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.content import EXILE_GOALS, Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (
     change_morale,
     end_game,
     members,
-    nth,
     open_places,
     tally,
 )
@@ -69,7 +68,7 @@ def draw_exile_objective(state: State, content: Content, seat: int) -> None:
         held = state.seats[other].secrets.exile_objective
         if held:
             left &= ~(1 << (held - EXILE_GOALS))
-    card = nth(left, below(state.dice, Stream.ROLES, count_bits(left)))
+    card = nth_bit(left, below(state.dice, Stream.ROLES, count_bits(left)))
     state.seats[seat].secrets.exile_objective = EXILE_GOALS + card
 
 

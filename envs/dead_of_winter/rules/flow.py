@@ -2,12 +2,12 @@
 
 from turncoat.core.engine import Mask, Role
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import copy, count_bits, entry, local, lowest_bit, rule
+from turncoat.core.rules import copy, count_bits, entry, local, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.answers import answer
-from turncoat.dead_of_winter.rules.board import clockwise, nth, rank_of, relative
+from turncoat.dead_of_winter.rules.board import clockwise, rank_of, relative
 from turncoat.dead_of_winter.rules.colony import colony_stage
 from turncoat.dead_of_winter.rules.crossroads import can_accept, check_crossroads
 from turncoat.dead_of_winter.rules.effects import chill_next, next_effect, pass_next
@@ -197,7 +197,7 @@ def chosen(state: State, step: Step, action: int) -> int:
     if first == Act.PLAYER:
         return clockwise(state, step.seat, action - first)
     if first == Act.SURVIVOR and step.kind != Do.DRAFT:
-        return nth(state.seats[lowest_bit(owners(state, step.options))].party, action - first)
+        return nth_bit(state.seats[lowest_bit(owners(state, step.options))].party, action - first)
     return action - first
 
 

@@ -2,14 +2,13 @@
 
 from turncoat.core.dice import below, shuffle
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import clear, count_bits, rule
+from turncoat.core.rules import clear, count_bits, nth_bit, rule
 from turncoat.dead_of_winter.content import BETRAYAL_GOALS, LOYAL_GOALS, Betrayer, Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (
     change_helpless,
     has,
     most_influential,
-    nth,
 )
 from turncoat.dead_of_winter.rules.cards import draw, put, put_under
 from turncoat.dead_of_winter.rules.steps import push, schedule
@@ -22,7 +21,7 @@ from turncoat.dead_of_winter.vocabulary import COLONY, PLACES
 @rule
 def pick(state: State, stream: int, among: int) -> int:
     """Any member of a set."""
-    return nth(among, below(state.dice, stream, count_bits(among)))
+    return nth_bit(among, below(state.dice, stream, count_bits(among)))
 
 
 @rule
@@ -68,7 +67,7 @@ def choose_betrayer(state: State, content: Content, unknown: int) -> int:
         return NONE
     pile = seats if content.betrayer == Betrayer.ALWAYS else state.players + 1 + seats
     position = below(state.dice, Stream.ROLES, pile)
-    return nth(unknown, position) if position < seats else NONE
+    return nth_bit(unknown, position) if position < seats else NONE
 
 
 @rule
@@ -100,7 +99,7 @@ def offer_survivors(state: State, seat: int, left: int) -> int:
     for _ in range(DRAFT_OFFER):
         offered |= 1 << pick(state, Stream.SURVIVORS, left & ~offered)
     for slot in range(DRAFT_OFFER):
-        state.seats[seat].secrets.offered[slot] = nth(offered, slot)
+        state.seats[seat].secrets.offered[slot] = nth_bit(offered, slot)
     return left & ~offered
 
 

@@ -2,14 +2,13 @@
 
 from turncoat.core.dice import below, roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, copy, count_bits, lowest_bit, rule
+from turncoat.core.rules import clear, copy, count_bits, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.content import BASIC_MOVE, Content, Power
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (
     change_helpless,
     change_morale,
     has,
-    nth,
     open_places,
     tally,
 )
@@ -39,7 +38,7 @@ def join(state: State, log: Log, seat: int, who: int, place: int) -> None:
 @rule
 def join_at_random(state: State, log: Log, seat: int, place: int) -> None:
     rank = below(state.dice, Stream.SURVIVORS, count_bits(state.unmet))
-    join(state, log, seat, nth(state.unmet, rank), place)
+    join(state, log, seat, nth_bit(state.unmet, rank), place)
 
 
 @rule

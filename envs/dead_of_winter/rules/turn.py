@@ -6,7 +6,7 @@ or a use that comes once a turn or round. So every turn ends.
 
 from turncoat.core.engine import MAX_PLAYERS, Mask
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, lowest_bit, rule, spread_bits
+from turncoat.core.rules import clear, lowest_bit, nth_bit, rule, spread_bits
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.content import (
     BASIC_ATTACK,
@@ -24,7 +24,7 @@ from turncoat.dead_of_winter.rules.action_dice import (
     roll_action_dice,
     spend_die,
 )
-from turncoat.dead_of_winter.rules.board import clockwise, nth, places_of
+from turncoat.dead_of_winter.rules.board import clockwise, places_of
 from turncoat.dead_of_winter.rules.crisis import (
     can_contribute,
     claim,
@@ -202,13 +202,13 @@ def act_plainly(state: State, content: Content, log: Log, seat: int, action: int
 def act_with_survivor(state: State, content: Content, log: Log, seat: int, action: int) -> None:
     party = state.seats[seat].party
     if action < Act.ATTACK:
-        use(state, content, log, nth(party, action - Act.MOVE), BASIC_MOVE)
+        use(state, content, log, nth_bit(party, action - Act.MOVE), BASIC_MOVE)
     elif action < Act.SEARCH:
-        use(state, content, log, nth(party, action - Act.ATTACK), BASIC_ATTACK)
+        use(state, content, log, nth_bit(party, action - Act.ATTACK), BASIC_ATTACK)
     elif action < Act.ABILITY:
-        search(state, content, log, nth(party, action - Act.SEARCH))
+        search(state, content, log, nth_bit(party, action - Act.SEARCH))
     else:
-        who = nth(party, action - Act.ABILITY)
+        who = nth_bit(party, action - Act.ABILITY)
         push(state, Do.MODEL, seat, usable_models(state, content, who), who)
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -56,13 +57,53 @@ def page(browser, address):
     page.on("pageerror", lambda error: complaints.append(str(error)))
     page.on("request", lambda r: r.url.startswith(address) or complaints.append(r.url))
     page.goto(address)
+    page.wait_for_selector("#game-cards input")
     yield page
     page.close()
     assert complaints == []
 
 
+@pytest.fixture
+def replay_file(tmp_path):
+    """A game of one move."""
+    game = Game("dorasure")
+    move = game.new(1).legal_actions()[0]
+    Replay.record(game, 1, [move]).save(file := tmp_path / "short.json")
+    return file
+
+
 def sees(locator, text):
     expect(locator).to_contain_text(text, timeout=PATIENCE / 10)
+
+
+@contextmanager
+def slow_answer(page, path):
+    """Hold back the next request for `path` until the block ends, then wait for its answer.
+
+    The block must cause the request, and then call what it is given to wait until it is made.
+    """
+    held = []
+    page.route(re.compile(f"/api/{path}"), lambda route: held.append(route), times=1)
+
+    def await_request():
+        for _ in range(PATIENCE // 100):
+            if held:
+                return
+            page.wait_for_timeout(10)
+        pytest.fail(f"the page never asked for {path}")
+
+    yield await_request
+    with page.expect_response(lambda response: response.request == held[0].request) as answer:
+        held[0].continue_()
+    answer.value.finished()
+    # A round trip of its own gives the page the time to act on that answer.
+    page.evaluate("fetch('api/games').then(response => response.json())")
+
+
+def refused(page, status):
+    """Forgive the line that the browser logs for one refused request."""
+    assert [str(status) in complaint for complaint in page.complaints] == [True]
+    page.complaints.clear()
 
 
 def deal(page, name, others="greedy"):
@@ -168,8 +209,60 @@ def test_names_from_a_replay_and_its_pack_stay_text(page, tmp_path):
     assert page.locator("img").count() == 1
 
 
-def test_a_file_that_is_no_replay_is_explained(page, tmp_path):
+def test_a_file_that_is_no_replay_is_explained_even_while_the_page_starts(page, tmp_path):
     (file := tmp_path / "notes.json").write_text("{}")
-    page.set_input_files("#file", file)
+    with slow_answer(page, "games") as asked:
+        page.reload()
+        asked()
+        page.set_input_files("#file", file)
+        sees(page.get_by_role("alert"), "not a Turncoat replay file")
+    sees(page.locator("#game-cards"), "DORASURE")
     sees(page.get_by_role("alert"), "not a Turncoat replay file")
-    assert "400" in page.complaints.pop()
+    refused(page, 400)
+
+
+def test_a_replay_opened_while_the_page_starts_keeps_its_place(page, replay_file):
+    with slow_answer(page, "games") as asked:
+        page.reload()
+        asked()
+        page.set_input_files("#file", replay_file)
+        page.click("#next")
+        sees(page.locator("#position"), "1 / 1")
+    sees(page.locator("#game-cards"), "DORASURE")
+    expect(page.locator("#scrub")).to_be_visible(timeout=PATIENCE / 10)
+    assert page.input_value("#scrub") == "1"
+
+
+def test_dealing_waits_for_the_form(page):
+    with slow_answer(page, "games") as asked:
+        page.reload()
+        asked()
+        assert page.is_disabled("#start")
+    page.click("#start")
+    assert await_decision(page)
+
+
+@pytest.mark.parametrize("kind, path", [("play", "sittings"), ("replay", "replays")])
+def test_a_failure_is_told_only_on_the_page_that_it_belongs_to(page, address, kind, path):
+    page.goto(f"{address}#{kind}/gone")
+    sees(page.get_by_role("alert"), "no longer open")
+    refused(page, 404)
+    with slow_answer(page, f"{path}/lost") as asked:
+        page.goto(f"{address}#{kind}/lost")
+        asked()
+        page.click(".brand")
+    assert page.is_hidden("#error")
+    refused(page, 404)
+
+
+def test_a_replay_that_is_loading_shows_nothing_of_the_table_before(page, replay_file):
+    parts = page.locator("#players, #board, #caption, #moves, #charts, #position, #story")
+    page.set_input_files("#file", replay_file)
+    expect(page.locator("#position")).to_have_text("0 / 1", timeout=PATIENCE)
+    before = parts.all_text_contents()
+    assert all(before)
+    with slow_answer(page, "replays/.+/story") as asked:
+        page.set_input_files("#file", replay_file)
+        asked()
+        assert not any(parts.all_text_contents())
+    expect(parts).to_have_text(before, timeout=PATIENCE / 10)

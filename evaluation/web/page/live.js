@@ -29,7 +29,7 @@ export async function openLive(key, left) {
       busy = false;
       byId("dock").ariaBusy = false;
     }
-  });
+  }, left);
 
   function choose(action) {
     keyboardUsed = document.activeElement.matches(":focus-visible");

@@ -8,15 +8,15 @@ import { buildSetup } from "./setup.js";
 
 let visit = new AbortController();
 
-const route = reporting(async () => {
+function route() {
   visit.abort();
   visit = new AbortController();
   showError("");
   document.title = "Turncoat";
   document.body.dataset.mode = "setup";
   const [, kind, key] = location.hash.match(/^#(play|replay)\/(\w+)$/) ?? [];
-  if (kind) await (kind === "play" ? openLive : openReplay)(key, visit.signal);
-});
+  if (kind) reporting(kind === "play" ? openLive : openReplay, visit.signal)(key, visit.signal);
+}
 
 byId("dismiss").onclick = () => showError("");
 byId("close-reader").onclick = () => byId("reader").close();
@@ -28,9 +28,10 @@ byId("file").onchange = reporting(async ({ target }) => {
 });
 addEventListener("hashchange", route);
 
+// Routing starts afresh, so it must not wait for an answer: the person may act meanwhile.
+route();
 reporting(async () => {
   const { games, colours } = await get("games");
   colours.forEach((colour, seat) => document.body.style.setProperty(`--seat-${seat}`, colour));
   buildSetup(games);
-  await route();
 })();

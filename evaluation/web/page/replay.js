@@ -2,7 +2,7 @@
 
 import { chart } from "./chart.js";
 import { byId, fillSelect, html } from "./dom.js";
-import { get, reporting, showError } from "./server.js";
+import { get, reporting } from "./server.js";
 import { openTable, scrollStory, showFrame, storyLine } from "./table.js";
 
 const STEP_TIME = 450;
@@ -48,7 +48,7 @@ export async function openReplay(key, left) {
     byId("scrub").value = step;
     if (step === game.steps) pause();
     return refresh();
-  });
+  }, left);
 
   function pause() {
     clearInterval(timer);
@@ -62,6 +62,9 @@ export async function openReplay(key, left) {
     byId("run").textContent = "Pause";
   }
 
+  /** A policy that fails costs the charts alone. */
+  const getTrace = reporting((query) => get(`${path}/trace`, query), left);
+
   let asked = 0;
   const reload = reporting(async () => {
     const turn = ++asked;
@@ -69,8 +72,7 @@ export async function openReplay(key, left) {
     byId("subject-label").hidden = Boolean(viewer.value || !policy.value);
     const [told, trace] = await Promise.all([
       get(`${path}/story`, { seat: viewer.value }),
-      policy.value &&
-        get(`${path}/trace`, { seat, policy: policy.value }).catch((e) => showError(e.message)),
+      policy.value && getTrace({ seat, policy: policy.value }),
     ]);
     if (left.aborted || turn !== asked) return;
     story = told.story.map((entry) => ({ when: entry[2], line: storyLine(entry) }));
@@ -79,7 +81,7 @@ export async function openReplay(key, left) {
     charts = trace ? traceCharts(game, trace, seat, seek) : [];
     byId("charts").replaceChildren(...charts.map(({ element }) => element));
     await refresh();
-  });
+  }, left);
 
   openTable(game, "replay");
   const seats = game.players.map((_, seat) => [`${seat}`, `Player ${seat}`]);

@@ -22,13 +22,13 @@ export function showError(message) {
   byId("error").hidden = !message;
 }
 
-/** An event handler that shows the failure of `work`, if it fails. */
-export function reporting(work) {
+/** An event handler that shows the failure of `work`, unless `left` is aborted by then. */
+export function reporting(work, left) {
   return async (...given) => {
     try {
-      await work(...given);
+      return await work(...given);
     } catch (error) {
-      showError(error.message);
+      if (!left?.aborted) showError(error.message);
     }
   };
 }

@@ -29,6 +29,7 @@ export function buildSetup(games) {
   );
   byId("game-cards").replaceChildren(...cards);
   showGame(games[0]);
+  byId("start").disabled = false;
 }
 
 function showGame(game) {

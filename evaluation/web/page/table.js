@@ -3,12 +3,16 @@
 import { drawBoard, pointAt } from "./board.js";
 import { byId, html, inSeatColour, percent, sentenceCase } from "./dom.js";
 
+/** Emptied for each game, since a replay's first frame can take seconds to come. */
+const FILLED = ["players", "board", "position", "caption", "ending", "moves", "charts", "story"];
+
 export function openTable(game, mode) {
   document.title = `${game.title} · Turncoat`;
   document.body.dataset.mode = mode;
   byId("title").textContent = game.title;
   byId("show-rules").onclick = () => read("Rules", game.rules, "prose");
-  byId("story").replaceChildren();
+  byId("show-text").onclick = null;
+  for (const id of FILLED) byId(id).replaceChildren();
   byId("story").setAttribute("aria-live", mode === "live" ? "polite" : "off");
 }
 

@@ -7,12 +7,15 @@ import pytest
 import torch
 
 from tests.training.tiny import dense
+from turncoat.core.compiler.native import call
 from turncoat.core.errors import InputError
+from turncoat.core.records import Array, f32, i32, i64
+from turncoat.core.rules import entry
 from turncoat.training import losses
 from turncoat.training.actors import DECISION
 from turncoat.training.choices import choices
 from turncoat.training.learner import TorchTower
-from turncoat.training.network import CASES, Tower, pick
+from turncoat.training.network import CASES, Tower, draw, pick
 from turncoat.training.sparse import Sparse, Wanted
 from turncoat.training.weights import Layer, Weights
 
@@ -155,6 +158,21 @@ def test_pick_draws_from_the_softmax_of_the_legal_scores():
     actions = pick(scores, masks, when, sample=True)
     assert np.bincount(actions) / count == pytest.approx(odds, abs=0.012)
     assert set(pick(scores, masks, when, sample=False)) == {2}
+
+
+@entry
+def drawn(scores: Array[f32], legal: Array[i32], moment: Array[i64], log_prob: Array[f32]) -> int:
+    action, log_prob[0] = draw(scores, legal, moment, True)
+    return action
+
+
+def test_a_draw_gives_the_log_probability_of_its_action():
+    odds, log_prob, found = {0: 0.1, 2: 0.6, 3: 0.3}, np.zeros(1, np.float32), set()
+    scores, legal = np.log(list(odds.values()), dtype=np.float32) + 3, np.array(list(odds), "i4")
+    for seed in range(100):
+        found.add(action := call(drawn, scores, legal, np.array([seed, 0, 0]), log_prob))
+        assert np.exp(log_prob[0]) == pytest.approx(odds[action], rel=1e-5)
+    assert found == set(odds)
 
 
 @pytest.mark.parametrize("score", [np.nan, np.inf, -np.inf])

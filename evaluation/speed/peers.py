@@ -1,6 +1,7 @@
 """Loops over other libraries' games, each by its fastest documented route."""
 
 import random
+import warnings
 from typing import Any
 
 from turncoat.evaluation.speed.ours import GAMES, aec_loop
@@ -41,7 +42,10 @@ def pettingzoo(name: str) -> Loop:
     """The raw environment, without the checking wrappers that `make` adds."""
     import pettingzoo
 
-    env = pettingzoo.make("aec", f"classic/{name}").unwrapped
+    with warnings.catch_warnings():
+        # One of these games declares its bounds in float64, and Gymnasium remarks on it.
+        warnings.filterwarnings("ignore", ".*precision lowered by casting")
+        env = pettingzoo.make("aec", f"classic/{name}").unwrapped
     return aec_loop(PEER, f"PettingZoo {name}", env)
 
 

@@ -1,6 +1,8 @@
 """The tables at which tests of the shared code are run."""
 
+import copy
 import functools
+import pickle
 
 import pytest
 
@@ -22,6 +24,9 @@ TABLES = {
 }
 
 every_table = pytest.mark.parametrize("table", TABLES)
+both_copies = pytest.mark.parametrize(
+    "clone", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))], ids=["deepcopy", "pickle"]
+)
 both_games = pytest.mark.parametrize("name", ["dorasure", "dead-of-winter"])
 
 

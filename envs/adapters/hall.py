@@ -121,6 +121,10 @@ class Hall:
         if "_passes" in vars(self):
             self._passes.step.close()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy binds its own passes, and starts its own threads."""
+        return {name: value for name, value in vars(self).items() if name != "_passes"}
+
     @functools.cached_property
     def _passes(self) -> _Passes:
         kernels, batch, game = hall_kernels(self.game.engine), self.batch, self.game
@@ -132,7 +136,7 @@ class Hall:
         scale = aligned(game.scale.shape, np.float32)
         scale[:] = game.scale
         results = self._seats, self._rewards, self.payouts.reshape(-1)
-        return _Passes(
+        passes = _Passes(
             bind(kernels.pack_masks, batch.masks, legal),
             bind(kernels.sample, legal, self._samples),
             bind(kernels.prepare, legal, self._ended, self._actions, stints),
@@ -144,6 +148,8 @@ class Hall:
                 ],
             ),
         )
+        passes.pack_masks()
+        return passes
 
     def _deal_next(self, rows: np.ndarray) -> None:
         if len(rows):

@@ -28,3 +28,6 @@ class Recycler:
                 return array
         self._arrays = [*self._arrays[1 - KEPT :], np.empty(self._shape, self._kind)]
         return self._arrays[-1]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recycler, (self._shape, self._kind)

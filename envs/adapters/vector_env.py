@@ -30,9 +30,12 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
         self.render_mode = rendering.checked_mode(render_mode)
         self.single_observation_space = observation_box(self.game)
         self.single_action_space = spaces.Discrete(len(self.game.action_names))
-        self.observation_space = _batched(self.single_observation_space, self.num_envs)
-        self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._hall.sample)
         self._nowhere, self._everywhere = np.zeros(num_envs, bool), np.ones(num_envs, bool)
+        self._link_spaces()
+
+    def _link_spaces(self) -> None:
+        self.observation_space = _batched(observation_box(self.game), self.num_envs)
+        self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._hall.sample)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
@@ -77,6 +80,14 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self._hall.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "observation_space"}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        self._link_spaces()
+        self.action_space._np_random = attributes["action_space"]._np_random
 
 
 def _batched(box: spaces.Box, size: int) -> spaces.Box:

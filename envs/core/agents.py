@@ -49,10 +49,14 @@ class Agent(ABC):
 
 
 class CompiledAgent(Agent):
-    """Runs a `Bot`."""
+    """Runs the `Bot` that is a game's baseline of this name."""
 
-    def __init__(self, bot: Bot[Any, Any]) -> None:
-        self.bot = bot
+    def __init__(self, game: Game, name: str) -> None:
+        self.bot = random_bot(game.engine) if name == "random" else game.engine.bots[name]
+        self._origin = game, name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return baseline, self._origin
 
     def act(self, view: View) -> int:
         if not view.legal_actions:
@@ -101,7 +105,7 @@ def baseline(game: Game, name: str) -> CompiledAgent:
     """`random`, or one of the game's rule-based bots."""
     if name not in baseline_names(game):
         raise InputError(f"there is no baseline {name!r}; {suggestion(name, baseline_names(game))}")
-    return CompiledAgent(random_bot(game.engine) if name == "random" else game.engine.bots[name])
+    return CompiledAgent(game, name)
 
 
 def play_out(batch: Batch, agents: Agent | Sequence[tuple[Agent, np.ndarray]]) -> None:

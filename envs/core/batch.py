@@ -11,7 +11,7 @@ from turncoat.core.events import Log
 from turncoat.core.game import Game
 from turncoat.core.kernels import ALL_WELL, rows_of
 from turncoat.core.records import dtype, from_bytes, record_at
-from turncoat.core.state import State, View, illegal_action
+from turncoat.core.state import State, View, check_seal, illegal_action, seal_of
 
 
 def whole_numbers(values: ArrayLike, count: int, what: str) -> np.ndarray:
@@ -126,6 +126,14 @@ class Batch:
             raise InputError("a game has not been dealt: call reset() first")
         return rows
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        data = b"".join(part.tobytes() for part in self._bytes())
+        return _restore, (self.game, self.size, data, seal_of(self.game, data))
+
+    def _bytes(self) -> list[np.ndarray]:
+        """Live views of all that the games consist of."""
+        return [part.reshape(-1).view(np.uint8) for part in (self.states, self.masks, self._dealt)]
+
     def _increasing(self, rows: ArrayLike | None) -> np.ndarray:
         if rows is None:
             return self._all
@@ -155,3 +163,11 @@ class Batch:
         out = np.zeros((len(rows), self.game.players), kind)
         call(kernel, self.game.content, self.states, rows, out.reshape(-1))
         return out
+
+
+def _restore(game: Game, size: int, data: bytes, seal: bytes) -> Batch:
+    check_seal(game, data, seal)
+    batch, rest = Batch(game, size), np.frombuffer(data, np.uint8)
+    for part in batch._bytes():
+        part[:], rest = np.split(rest, [len(part)])
+    return batch

@@ -161,6 +161,10 @@ class SearchAgent(Agent):
         self._limits.budget, self._limits.margin = int(budget), effort.margin
         self._limits.for_allies = not game.cooperative
         self._limits.horizon = effort.horizon if judge else MAX_BUDGET
+        self._origin = game, budget
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SearchAgent, self._origin
 
     def act(self, view: View) -> int:
         if not view.legal_actions:

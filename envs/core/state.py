@@ -165,18 +165,22 @@ class State:
 
     def __reduce__(self) -> tuple[Any, ...]:
         record, events = bytes(self.record), self._packed_events()
-        return _restore, (self.game, record, events, _seal(self.game, record + events))
+        return _restore, (self.game, record, events, seal_of(self.game, record + events))
 
 
-def _seal(game: "Game", data: bytes) -> bytes:
+def seal_of(game: "Game", data: bytes) -> bytes:
+    """Compiled code trusts a state's bytes, so only the very bytes that were saved come back."""
     layout = str(dtype(game.engine.state)).encode()
     return hashlib.sha256(layout + repr(game).encode() + game.content_hash.encode() + data).digest()
 
 
-def _restore(game: "Game", record: bytes, events: bytes, seal: bytes) -> State:
-    """Compiled code trusts a state's bytes, so only the very bytes that were saved come back."""
-    if seal != _seal(game, record + events):
+def check_seal(game: "Game", data: bytes, seal: bytes) -> None:
+    if seal != seal_of(game, data):
         raise InputError("this pickled state is damaged, or from another release; use a replay")
+
+
+def _restore(game: "Game", record: bytes, events: bytes, seal: bytes) -> State:
+    check_seal(game, record + events, seal)
     return State(game, from_bytes(game.engine.state, record), (None, events))
 
 

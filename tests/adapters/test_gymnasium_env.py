@@ -1,5 +1,3 @@
-import copy
-import pickle
 import subprocess
 import sys
 import warnings
@@ -10,7 +8,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import turncoat
-from tests.tables import DORASURE, WINTER, every_seating
+from tests.tables import DORASURE, WINTER, both_copies, every_seating
 
 
 def play(env, seed):
@@ -113,7 +111,7 @@ def test_bad_seating_is_named(env_id, options, cause):
 
 
 @pytest.mark.parametrize("env_id", [DORASURE, WINTER])
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@both_copies
 def test_a_copied_environment_plays_on_by_itself(env_id, clone):
     env = gymnasium.make(env_id).unwrapped
     env.reset(seed=3)
@@ -121,6 +119,19 @@ def test_a_copied_environment_plays_on_by_itself(env_id, clone):
     while not twin.step(twin.action_space.sample())[2]:
         pass
     assert bytes(env.game_state.record) == before
+
+
+@pytest.mark.parametrize("others", ["random", "greedy", "expert", "search:200", "trained"])
+@both_copies
+def test_a_copy_meets_the_same_players(others, clone):
+    def play(env):
+        while not env.step(env.action_masks().argmax())[2]:
+            pass
+        return env.game_state.history(0)
+
+    env = gymnasium.make(DORASURE, seat=1, others=others).unwrapped
+    env.reset(seed=3)
+    assert play(clone(env)) == play(env)
 
 
 def test_text_rendering_shows_the_callers_seat(capsys):

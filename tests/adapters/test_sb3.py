@@ -13,7 +13,7 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 import turncoat
-from tests.tables import DORASURE, WINTER, every_seating
+from tests.tables import DORASURE, WINTER, both_copies, every_seating
 
 
 def monitored(env_id, **options):
@@ -76,3 +76,16 @@ def test_stock_maskable_ppo_finds_the_masks_with_validation_on(make, tmp_path):
     model.save(tmp_path / "model.zip")
     assert type(MaskablePPO.load(tmp_path / "model.zip").action_space) is gymnasium.spaces.Discrete
     env.close()
+
+
+@both_copies
+def test_a_copy_of_the_native_vec_env_plays_the_same_games_by_itself(clone):
+    def play(env):
+        return [env.step(env.action_masks().argmax(axis=1))[0] for _ in range(100)]
+
+    env = native(DORASURE, 3)
+    env.seed(0)
+    env.reset()
+    play(env)
+    twin = clone(env)
+    assert np.array_equal(play(env), play(twin))

@@ -1,10 +1,12 @@
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
-from tests.tables import DORASURE, every_seating
+from tests.tables import DORASURE, both_copies, every_seating
 
 
 @every_seating
@@ -63,6 +65,33 @@ def test_arrays_that_the_caller_keeps_are_never_overwritten():
         if step % 7 == 0:
             kept += [(part, part.copy()) for part in (observations[2:], info["action_mask"])]
     assert all(np.array_equal(part, original) for part, original in kept)
+
+
+@every_seating
+@both_copies
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_copy_plays_the_same_games_by_itself(env_id, options, clone, threads):
+    env = clone(gymnasium.make_vec(env_id, num_envs=70, threads=threads, **options))
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    while not env.step(env.action_space.sample())[2].any():
+        pass
+    twin = clone(env)
+    assert twin.observation_space == env.observation_space
+    played = [env.step(env.action_space.sample()) for _ in range(20)]
+    env.close()
+    for step in played:
+        assert data_equivalence(twin.step(twin.action_space.sample()), step, exact=True)
+    twin.close()
+
+
+def test_a_pickle_holds_only_the_games_and_is_refused_if_they_are_damaged():
+    env = gymnasium.make_vec(DORASURE, num_envs=100)
+    observations, _ = env.reset(seed=0)
+    saved, first = pickle.dumps(env), bytes(env.game.new(0).record)
+    assert len(saved) < observations.nbytes
+    with pytest.raises(ValueError, match="damaged"):
+        pickle.loads(saved.replace(first, first[:-1] + b"\x7f"))
 
 
 def test_a_caller_that_scribbles_on_its_mask_cannot_unlock_an_action():

@@ -9,14 +9,19 @@ from turncoat.evaluation import evaluate
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
+def run_example(name):
+    # The path becomes the module's `__file__`, which torch's lazy imports need to be a string.
+    runpy.run_path(str(EXAMPLES / name))
+
+
 def test_stock_maskable_ppo_trains_a_model_that_eval_takes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    runpy.run_path(EXAMPLES / "maskable_ppo.py")
+    run_example("maskable_ppo.py")
     assert main(["eval", "dorasure", "sb3:dorasure.zip", "--games", "50"]) == 0
 
 
 def test_the_pettingzoo_loop_pays_every_agent(capsys):
-    runpy.run_path(EXAMPLES / "pettingzoo_loop.py")
+    run_example("pettingzoo_loop.py")
     agents = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
     assert sorted(agents) == ["player_0", "player_1", "player_2"]
 

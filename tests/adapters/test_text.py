@@ -117,6 +117,6 @@ def test_a_model_is_told_its_mistake_and_then_replaced():
 
 @both_games
 def test_the_example_plays_a_whole_game(name, capsys):
-    example = runpy.run_path(Path(__file__).parents[2] / "examples" / "language_model.py")
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "language_model.py"))
     example["play"](example["stand_in"], name)
     assert "; 0 replies unread." in capsys.readouterr().out

@@ -63,7 +63,8 @@ def print_report(document: dict[str, Any]) -> None:
         (("Measure", *document["games"]), figure_rows(document)),
     )
     for (first, *rest), rows in tables:
-        table = Table(first, *(Column(name, justify="right", no_wrap=True) for name in rest))
+        numbers = (Column(name, justify="right", overflow="fold") for name in rest)
+        table = Table(Column(first, overflow="fold"), *numbers)
         for row in rows:
             table.add_row(*row)
         console.print(table)

@@ -4,7 +4,7 @@ import json
 
 from tests.tables import both_games
 from turncoat.cli import main
-from turncoat.evaluation.speed import ours, timing
+from turncoat.evaluation.speed import ours, report, timing
 from turncoat.evaluation.speed.run import ratios
 
 
@@ -19,6 +19,15 @@ def test_the_benchmark_reports_speeds_and_the_size_of_a_state(name, tmp_path, ca
         assert 0 < row["lowest"] <= row["decisions_per_second"] <= row["highest"]
     assert "vector to the writing limit" in capsys.readouterr().out
     assert (tmp_path / "b.svg").read_text().count("<svg") == 1
+
+
+def test_the_report_on_both_games_cuts_no_word_at_80_columns(monkeypatch, capsys):
+    name = "vector to itself with compilation off"
+    game = {"state_bytes": 232, "ratios": {name: 0.0593}, "ratio_ranges": {name: [0.0544, 0.0613]}}
+    games = {"dorasure": game, "dead-of-winter": game}
+    monkeypatch.setenv("COLUMNS", "80")
+    report.print_report({"results": [], "games": games, "repeats": 5, "seconds": 0.5})
+    assert {*name.split(), "0.0593", "(0.0544", "0.0613)"} <= set(capsys.readouterr().out.split())
 
 
 def test_a_machine_that_slows_down_changes_speeds_but_not_ratios(monkeypatch):

@@ -1,17 +1,8 @@
-import runpy
-from pathlib import Path
-
+from tests.examples import EXAMPLES, run_example
 from turncoat import Game
 from turncoat.cli import main
 from turncoat.core.agents import baseline
 from turncoat.evaluation import evaluate
-
-EXAMPLES = Path(__file__).parents[1] / "examples"
-
-
-def run_example(name):
-    # The path becomes the module's `__file__`, which torch's lazy imports need to be a string.
-    runpy.run_path(str(EXAMPLES / name))
 
 
 def test_stock_maskable_ppo_trains_a_model_that_eval_takes(tmp_path, monkeypatch):

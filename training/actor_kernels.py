@@ -12,7 +12,7 @@ from turncoat.core.records import Array, Record, f32, i8, i32, i64, u8
 from turncoat.core.rules import entry, lowest_bit, part, prefetch, without_lowest
 from turncoat.training.network import Moment, draw
 from turncoat.training.passes import forward
-from turncoat.training.sparse import Column, Term, list_counts
+from turncoat.training.sparse import Column, Term, list_rows
 
 UNCHOSEN = -1
 
@@ -100,9 +100,9 @@ def note(
     count: int,
 ) -> None:
     """Write out what `look` found."""
+    list_rows(counts, usual, legend, spare, terms, part(term_bounds, kept, count + 1))
     for place in range(count):
-        seen, row = part(counts, place * len(usual), len(usual)), kept + place
-        term_bounds[row + 1] = list_counts(seen, usual, legend, spare, terms, term_bounds[row])
+        row = kept + place
         written = bounds[row]
         for word, bits in enumerate(part(legal, place * words, words)):
             while bits:

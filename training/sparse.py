@@ -38,7 +38,7 @@ def spare_bytes(count: int) -> np.ndarray:
 
 
 @rule
-def list_counts(
+def _list_counts(
     counts: Array[u8],
     usual: Array[u8],
     columns: Array[Column],
@@ -60,7 +60,7 @@ def list_counts(
 
 
 @entry
-def _list_rows(
+def list_rows(
     counts: Array[u8],
     usual: Array[u8],
     columns: Array[Column],
@@ -68,9 +68,10 @@ def _list_rows(
     terms: Array[Term],
     bounds: Array[i64],
 ) -> None:
+    """Append the terms of one row of `counts` for each of `bounds` after the first."""
     for row in range(len(bounds) - 1):
         seen = part(counts, row * len(usual), len(usual))
-        bounds[row + 1] = list_counts(seen, usual, columns, spare, terms, bounds[row])
+        bounds[row + 1] = _list_counts(seen, usual, columns, spare, terms, bounds[row])
 
 
 def writable(array: np.ndarray) -> np.ndarray:
@@ -96,7 +97,7 @@ class Sparse(NamedTuple):
             raise ValueError(f"expected rows of {len(scale)} counts, not {counts.shape}")
         columns, bounds = legend(scale, usual), np.zeros(len(counts) + 1, np.int64)
         terms = np.empty(np.count_nonzero(counts != usual), dtype(Term))
-        call(_list_rows, counts.reshape(-1), usual, columns, spare_bytes(len(usual)), terms, bounds)
+        call(list_rows, counts.reshape(-1), usual, columns, spare_bytes(len(usual)), terms, bounds)
         return cls(columns["base"], bounds[:-1], bounds[1:], terms)
 
     @classmethod

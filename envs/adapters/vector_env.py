@@ -21,6 +21,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
     """
 
     metadata = {**rendering.METADATA, "autoreset_mode": vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    single_observation_space: spaces.Box
 
     def __init__(
         self, seating: Seating, num_envs: int, threads: int = 1, render_mode: str | None = None
@@ -34,7 +35,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
         self._link_spaces()
 
     def _link_spaces(self) -> None:
-        self.observation_space = _batched(observation_box(self.game), self.num_envs)
+        self.observation_space = _batched(self.single_observation_space, self.num_envs)
         self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._hall.sample)
 
     def reset(

@@ -127,7 +127,7 @@ class Batch:
         return rows
 
     def __reduce__(self) -> tuple[Any, ...]:
-        data = b"".join(part.tobytes() for part in self._bytes())
+        data = b"".join(part.data for part in self._bytes())
         return _restore, (self.game, self.size, data, seal_of(self.game, data))
 
     def _bytes(self) -> list[np.ndarray]:

@@ -334,16 +334,16 @@ def see_conduct(state: State, seat: int, other: int, view: SeatView) -> None:
         votes += state.seats[third].conduct.votes_against[other]
         accusations += conduct.accusations[third]
         assaults += conduct.assaults[third]
-    view.votes, view.accusations = min(votes, 255), min(accusations, 255)
+    view.votes, view.accusations = byte(votes), byte(accusations)
     view.my_suspect, view.violence = (
         bit(state.seats[seat].conduct.suspect == other),
-        min(assaults + conduct.thefts, 255),
+        byte(assaults + conduct.thefts),
     )
     view.hostility = (
         bit(conduct.suspect == seat) + conduct.votes_against[seat] + conduct.assaults[seat]
     )
     work = conduct.kills + conduct.barricades + conduct.cleanings + conduct.gifts
-    view.work = min(work + conduct.donations, 255)
+    view.work = byte(work + conduct.donations)
     view.disturbance = conduct.noise + conduct.attracted
 
 

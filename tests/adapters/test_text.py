@@ -1,9 +1,8 @@
-import runpy
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from tests.examples import run_example
 from tests.tables import both_games, every_table, game_at
 from turncoat.adapters.text import TextAgent, moves, parse, prompt
 from turncoat.core.agents import baseline
@@ -117,6 +116,6 @@ def test_a_model_is_told_its_mistake_and_then_replaced():
 
 @both_games
 def test_the_example_plays_a_whole_game(name, capsys):
-    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "language_model.py"))
+    example = run_example("language_model.py")
     example["play"](example["stand_in"], name)
     assert "; 0 replies unread." in capsys.readouterr().out

@@ -2,7 +2,7 @@
 
 python run.py demo     any `turncoat` command
 python run.py test     the tests; further words go to pytest
-python run.py lint     ruff and mypy
+python run.py lint     ruff, mypy and the order of imports
 """
 
 import hashlib
@@ -11,13 +11,14 @@ import platform
 import shutil
 import subprocess
 import sys
-import tempfile
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+LINKED = VENV / "linked"
+SUBPACKAGES = ("cli", "evaluation", "play", "training")
 TORCH = "torch==2.13.0"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
@@ -59,16 +60,28 @@ def install(extras: str) -> None:
     stamp.write_text(project)
 
 
+def link_package() -> None:
+    """Lay the folders out as they are installed, for editors, mypy and the check of imports."""
+    package = LINKED / "turncoat"
+    sources = [*(ROOT / "envs").glob("[!.]*"), *(ROOT / name for name in SUBPACKAGES)]
+    links = {package / source.name: source for source in sources if source.name != "__pycache__"}
+    if os.name != "nt" and {link: link.resolve() for link in package.glob("*")} == links:
+        return
+    shutil.rmtree(package, ignore_errors=True)
+    package.mkdir(parents=True, exist_ok=True)
+    for link, source in links.items():
+        if os.name == "nt":  # Links need a privilege there.
+            (shutil.copytree if source.is_dir() else shutil.copy)(source, link)
+        else:
+            link.symlink_to(source)
+
+
 def lint() -> None:
     run("-m", "ruff", "check", cwd=ROOT)
     run("-m", "ruff", "format", "--check", "--quiet", cwd=ROOT)
-    # mypy cannot follow the mapping of folders to packages, so show it the installed layout.
-    with tempfile.TemporaryDirectory() as folder:
-        package = shutil.copytree(ROOT / "envs", Path(folder) / "turncoat")
-        for name in ("cli", "evaluation", "training"):
-            shutil.copytree(ROOT / name, package / name)
-        settings = ("--config-file", str(ROOT / "pyproject.toml"))
-        run("-m", "mypy", *settings, "-p", "turncoat", cwd=folder)
+    run("-m", "mypy", cwd=ROOT)
+    check_imports = "from importlinter.cli import lint_imports_command as check; check()"
+    run("-c", check_imports, "--config", str(ROOT / "pyproject.toml"), "--no-cache", cwd=LINKED)
 
 
 def main(words: list[str]) -> None:
@@ -76,6 +89,7 @@ def main(words: list[str]) -> None:
         sys.exit("Turncoat needs Python 3.11 or later.")
     command = words[0] if words else "--help"
     install("dev" if command in ("test", "lint") else "train,web")
+    link_package()
     if command == "test":
         run("-m", "pytest", "--numprocesses=auto", "--dist=loadfile", *words[1:], cwd=ROOT)
     elif command == "lint":

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 COMMANDS = {
     "demo": "train briefly, then compare the new policy with the baselines",

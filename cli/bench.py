@@ -4,8 +4,8 @@ import argparse
 import json
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
-from turncoat.core.catalogue import GAMES
-from turncoat.core.errors import InputError
+from turncoat.core.registry import GAMES
+from turncoat.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +21,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from turncoat.core.files import write_file
     from turncoat.core.game import Game
     from turncoat.evaluation.speed import report
     from turncoat.evaluation.speed.run import benchmark
+    from turncoat.files.writing import write_file
 
     if not 0 < arguments.seconds <= 600:
         raise InputError(f"--seconds should be above 0 and at most 600 (found {arguments.seconds})")

@@ -4,8 +4,8 @@ import argparse
 import os
 
 from turncoat.cli.flags import GAME_HELP
-from turncoat.core.catalogue import GAMES, find_engine
-from turncoat.core.errors import InputError
+from turncoat.core.registry import GAMES, find_engine
+from turncoat.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +26,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _export(game: str, path: str, force: bool) -> None:
-    from turncoat.core.files import write_file
     from turncoat.core.packs import exported
+    from turncoat.files.writing import write_file
 
     text = exported(find_engine(game).pack_file)
     if os.path.lexists(path) and not force:
@@ -37,9 +37,9 @@ def _export(game: str, path: str, force: bool) -> None:
 
 
 def _check(path: str) -> None:
-    from turncoat.core.files import read_toml
     from turncoat.core.game import Game
     from turncoat.core.packs import differences
+    from turncoat.files.reading import read_toml
 
     name = read_toml(path).get("game")
     if not isinstance(name, str):

@@ -30,7 +30,7 @@ def _new_folder(game: str) -> Path:
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.core.game import Game
     from turncoat.evaluation import evaluate, print_results
-    from turncoat.evaluation.terminal import progress_bar
+    from turncoat.evaluation.reports.terminal import progress_bar
     from turncoat.training.recipe import shipped_recipe
 
     game = Game(arguments.game)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_from, whole_number
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 if TYPE_CHECKING:
     from turncoat.evaluation.results import Results
@@ -64,8 +64,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from turncoat.core.files import write_file
-    from turncoat.evaluation.terminal import print_results
+    from turncoat.evaluation.reports.terminal import print_results
+    from turncoat.files.writing import write_file
 
     _check_outputs(arguments)
     results = _evaluate(arguments)
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.json:
             results.save(arguments.json)
         if arguments.html:
-            from turncoat.evaluation.page import page
+            from turncoat.evaluation.reports.html import page
 
             write_file(arguments.html, page(results))
     finally:
@@ -81,8 +81,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _evaluate(arguments: argparse.Namespace) -> "Results":
-    from turncoat.evaluation.run import evaluate
-    from turncoat.evaluation.terminal import progress_bar
+    from turncoat.evaluation.reports.terminal import progress_bar
+    from turncoat.evaluation.running.run import evaluate
 
     runs = {name: agents for name, *agents in arguments.runs}
     if len(runs) < len(arguments.runs):

@@ -5,12 +5,10 @@ import os
 from typing import TYPE_CHECKING
 
 from turncoat.cli import flags
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 if TYPE_CHECKING:
-    from turncoat.evaluation.sitting import Sitting
-
-HELP = "Type a move's number or its words, or: hint [AGENT], table, rules, help, quit."
+    from turncoat.play.session import Session
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,25 +29,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from turncoat.evaluation.sitting import AgentFailure
+    from turncoat.play.session import AgentFailure
+    from turncoat.play.terminal import play
 
     if arguments.save and os.path.lexists(arguments.save):
         raise InputError(f"{arguments.save} exists already; give --save a new name")
-    sitting = _sit_down(arguments)
-    print(HELP)
+    session = _sit_down(arguments)
     try:
-        _play(sitting)
+        play(session)
     except AgentFailure as failure:
         raise InputError(f"{failure}: {failure.reason}") from None
     finally:
         if arguments.save:
-            sitting.replay().save(arguments.save)
+            session.replay().save(arguments.save)
             print(f"Saved the replay as {arguments.save}.")
 
 
-def _sit_down(arguments: argparse.Namespace) -> "Sitting":
-    from turncoat.evaluation.agents import resolve
-    from turncoat.evaluation.sitting import Player, Sitting
+def _sit_down(arguments: argparse.Namespace) -> "Session":
+    from turncoat.agents.names import resolve
+    from turncoat.play.session import Player, Session
 
     game = flags.game_from(arguments)
     wanted, names = arguments.seat.strip().lower(), arguments.others
@@ -61,69 +59,4 @@ def _sit_down(arguments: argparse.Namespace) -> "Sitting":
     players = [Player()] * game.players
     for seat, name in zip(others, names * len(others), strict=False):
         players[seat] = Player(name, resolve(name, game))
-    return Sitting(game, players, arguments.seed)
-
-
-def _play(sitting: "Sitting") -> None:
-    from turncoat.core.engine import Role
-
-    heard = 0
-    while True:
-        while sitting.agent_decides:
-            sitting.advance()
-        print("", *(sentence for _, sentence in sitting.story[heard:]), sep="\n")
-        heard = len(sitting.story)
-        print(f"\n{sitting.view().text}\n")
-        if sitting.state.done:
-            break
-        action = _choose(sitting)
-        if action is None:
-            print("You leave the table.")
-            return
-        sitting.act(action)
-    results = zip(sitting.players, sitting.state.roles(), sitting.state.rewards(), strict=True)
-    for seat, (player, role, reward) in enumerate(results):
-        who = f"{player.name}, the traitor" if role == Role.TRAITOR else player.name
-        print(f"Seat {seat} ({who}) {'wins' if reward else 'loses'}.")
-    print(f"The seed was {sitting.seed}.")
-
-
-def _choose(sitting: "Sitting") -> int | None:
-    """The person's action, or `None` to quit."""
-    from turncoat.adapters.text import menu, parse
-
-    view = sitting.view()
-    pages = {
-        "table": f"{view.text}\n\n{menu(view)}",
-        "rules": view.game.narrator.rules(),
-        "help": HELP,
-        "?": HELP,
-        "": menu(view),
-    }
-    print(menu(view))
-    while True:
-        try:
-            line = input("> ").strip()
-        except EOFError:
-            return None
-        word, _, rest = line.partition(" ")
-        try:
-            if line.lower() in ("quit", "exit", "q"):
-                return None
-            if line.lower() in pages:
-                print(pages[line.lower()])
-            elif word.lower() == "hint":
-                print(_hint(sitting, rest.strip() or "expert"))
-            else:
-                return parse(line, view)
-        except InputError as error:
-            print(f"Sorry, {error}.")
-
-
-def _hint(sitting: "Sitting", name: str) -> str:
-    from turncoat.adapters.text import moves
-    from turncoat.evaluation.agents import resolve
-    from turncoat.evaluation.sitting import Player
-
-    action, legal = sitting.hint(Player(name, resolve(name, sitting.game))), moves(sitting.view())
-    return f"{name} would choose {list(legal).index(action) + 1}. {legal[action]}"
+    return Session(game, players, arguments.seed)

@@ -7,7 +7,7 @@ import socket
 import sys
 
 from turncoat.cli.flags import whole_number
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
     import uvicorn
 
     from turncoat.evaluation.replay import read_replay
-    from turncoat.evaluation.web.app import create_app
-    from turncoat.evaluation.web.guard import is_loopback
-    from turncoat.evaluation.web.lobby import Lobby
+    from turncoat.play.web.app import create_app
+    from turncoat.play.web.guard import is_loopback
+    from turncoat.play.web.lobby import Lobby
 
     lobby = Lobby(arguments.agent, arguments.content)
     start = f"#replay/{lobby.watch(read_replay(arguments.replay))}" if arguments.replay else ""

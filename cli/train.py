@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    from turncoat.core.files import parse_toml
+    from turncoat.files.reading import parse_toml
 
     settings: dict[str, Any] = {}
     for line in arguments.set:
@@ -37,8 +37,8 @@ def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from turncoat.core.catalogue import find_engine
     from turncoat.core.game import Game
+    from turncoat.core.registry import find_engine
     from turncoat.training.league import checked_role
     from turncoat.training.recipe import shipped_recipe
 

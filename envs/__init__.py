@@ -1,45 +1,51 @@
 """Reinforcement learning for cooperative and hidden-traitor board games.
 
-Importing this package registers `turncoat/Dorasure-v0` and `turncoat/DeadOfWinter-v0` with
-Gymnasium. Everything else loads on first use.
+Importing this package registers each game with Gymnasium, under an id such as
+`turncoat/Dorasure-v0`. Everything else loads on first use.
 """
 
 import importlib
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from wrapt.importer import register_post_import_hook
+from turncoat.core.registry import add_gymnasium_ids, register
+from turncoat.errors import InputError
+from turncoat.renamed import keep_old_names
+
+__all__ = [
+    "Game",
+    "InputError",
+    "State",
+    "View",
+    "aec_env",
+    "parallel_env",
+    "register",
+    "sb3_vec_env",
+]
+
+_HOMES = {
+    "Game": "core.game",
+    "State": "core.state",
+    "View": "core.state",
+    "aec_env": "adapters.environments",
+    "parallel_env": "adapters.environments",
+    "sb3_vec_env": "adapters.environments",
+}
 
 if TYPE_CHECKING:
+    from turncoat.adapters.environments import aec_env, parallel_env, sb3_vec_env
     from turncoat.core.game import Game
     from turncoat.core.state import State, View
-    from turncoat.environments import aec_env, parallel_env, sb3_vec_env
-
-__all__ = ["Game", "State", "View", "aec_env", "parallel_env", "sb3_vec_env"]
-
-_HOMES = {"Game": "core.game", "State": "core.state", "View": "core.state"}
-_GYMNASIUM_IDS = {"turncoat/Dorasure-v0": "dorasure", "turncoat/DeadOfWinter-v0": "dead-of-winter"}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'turncoat' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"turncoat.{_HOMES.get(name, 'environments')}"), name)
+    return getattr(importlib.import_module(f"turncoat.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
     return __all__
 
 
-def _register(gymnasium: ModuleType) -> None:
-    for name, game in _GYMNASIUM_IDS.items():
-        gymnasium.register(
-            name,
-            entry_point="turncoat.environments:gymnasium_env",
-            vector_entry_point="turncoat.environments:vector_env",
-            kwargs={"game": game},
-        )
-
-
-# Whichever of the two is imported first, without making `turncoat --help` wait for Gymnasium.
-register_post_import_hook(_register, "gymnasium")
+keep_old_names()
+add_gymnasium_ids()

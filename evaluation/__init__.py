@@ -1,10 +1,10 @@
 """Benchmarking agents: matches, statistics, reports and replays."""
 
-from turncoat.evaluation.agents import resolve
+from turncoat.agents.names import resolve
 from turncoat.evaluation.replay import Replay, read_replay
+from turncoat.evaluation.reports.terminal import print_results
 from turncoat.evaluation.results import Results, read_results
-from turncoat.evaluation.run import evaluate
-from turncoat.evaluation.terminal import print_results
+from turncoat.evaluation.running.run import evaluate
 
 __all__ = [
     "Replay",

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from turncoat.evaluation.agents import Address
+from turncoat.agents.names import Address
 from turncoat.evaluation.plan import Entrant, Match, Plan, RoleName
 from turncoat.evaluation.results import (
     Difference,

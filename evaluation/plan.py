@@ -8,16 +8,16 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from turncoat.core.agents import Agent
+from turncoat.agents.base import Agent
+from turncoat.agents.names import Address, locate, playable_roles
+from turncoat.agents.search import MAX_BUDGET, SearchAgent
 from turncoat.core.engine import Role
-from turncoat.core.errors import InputError
 from turncoat.core.game import Game
-from turncoat.core.schema import Schema
-from turncoat.core.search import MAX_BUDGET, SearchAgent
-from turncoat.evaluation.agents import Address, locate, playable_roles
+from turncoat.errors import InputError
 from turncoat.evaluation.statistics import LEAST_RUNS
 from turncoat.evaluation.suite import Scenario, find_suite
 from turncoat.evaluation.text import one_line
+from turncoat.files.schema import Schema
 
 STRIDE = 1_000_003
 """The gap between the seeds of successive deals. Runs that start from different seeds below it
@@ -230,7 +230,7 @@ def _battle_game(game: Game) -> Game:
     """Larger parties' battles are too big to solve, so two heroes stand in for them."""
     if game.name != "dorasure":
         raise InputError(f"only DORASURE has a battle: leave out --battles for {game.name}")
-    from turncoat.evaluation.battle import MOST_PLAYERS
+    from turncoat.evaluation.battle.regret import MOST_PLAYERS
 
     if game.players <= MOST_PLAYERS:
         return game

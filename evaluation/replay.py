@@ -8,15 +8,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints
 
-from turncoat.core.errors import InputError
-from turncoat.core.files import parse_json, read_bytes, write_file
-from turncoat.core.formats import check_format
 from turncoat.core.game import Game
-from turncoat.core.schema import Schema, validate
+from turncoat.core.registry import find_engine
 from turncoat.core.seeds import SEED_BITS, checked_seed
 from turncoat.core.state import State
+from turncoat.errors import InputError
 from turncoat.evaluation.summaries import summary_of
 from turncoat.evaluation.text import Line, Word
+from turncoat.files.formats import check_format
+from turncoat.files.reading import parse_json, read_bytes
+from turncoat.files.schema import Schema, validate
+from turncoat.files.writing import write_file
 
 VERSION = 1
 MOST_ACTIONS = 100_000
@@ -100,7 +102,8 @@ class Replay(Schema):
         """The game with this replay's options and pack."""
         if reserved := {"self", "name", "content"} & set(self.options):
             raise InputError(f"options: unknown key {min(reserved)!r}")
-        game = Game(self.game, self.content, **self.options)
+        engine = find_engine(self.game)
+        game = Game(engine, self.content, **engine.options.as_stored(self.options))
         if game.content_hash != self.content_hash:
             raise InputError(
                 f"it was played with content {self.content_hash}, but this release and the "

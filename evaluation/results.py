@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from turncoat.core.errors import InputError
-from turncoat.core.files import read_json, write_file
-from turncoat.core.formats import check_format
-from turncoat.core.schema import Schema, validate
+from turncoat.errors import InputError
 from turncoat.evaluation.plan import Purpose, RoleName
 from turncoat.evaluation.text import Line, Word
+from turncoat.files.formats import check_format
+from turncoat.files.reading import read_json
+from turncoat.files.schema import Schema, validate
+from turncoat.files.writing import write_file
 
 VERSION = 1
 MOST_BYTES = 64 * 2**20

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from turncoat.core.errors import InputError, suggestion
-from turncoat.core.schema import tidy
+from turncoat.errors import InputError, suggestion
+from turncoat.files.schema import tidy
 
 
 class Scenario(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from turncoat.core.compiler.native import call
+from turncoat.compiler.native import call
+from turncoat.compiler.records import fields
 from turncoat.core.game import Game
-from turncoat.core.records import fields
 from turncoat.core.state import State
 
 _CODES = ("objective",)

@@ -6,8 +6,8 @@ from typing import Self, TypeVar
 import numpy as np
 from pydantic import BaseModel
 
-from turncoat.evaluation.matches import Played
 from turncoat.evaluation.plan import Match
+from turncoat.evaluation.played import Played
 from turncoat.evaluation.results import Forfeit
 from turncoat.evaluation.seating import Part
 from turncoat.evaluation.summaries import counted_fields
@@ -55,8 +55,8 @@ class Totals(BaseModel):
             totals.outcomes[ending] = int(rows.sum())
             totals.losses[ending] = float((1 - scores[rows]).sum())
             totals.lost_seeds[ending] = played.seeds[rows & (scores < 1)][:MOST_SEEDS].tolist()
-        for row, whistle in played.whistles.items():
-            part = played.parts[row, whistle.seat]
+        for row, forfeiture in played.forfeitures.items():
+            part = played.parts[row, forfeiture.seat]
             totals.own_forfeits += int(part == Part.AGENT)
             if len(totals.forfeits) < MOST_FORFEITS:
                 forfeit = Forfeit(
@@ -66,9 +66,9 @@ class Totals(BaseModel):
                     scenario=match.scenario.name,
                     role=match.role,
                     seed=int(played.seeds[row]),
-                    seat=whistle.seat,
+                    seat=forfeiture.seat,
                     decision=int(played.decisions[row]),
-                    reason=whistle.reason,
+                    reason=forfeiture.reason,
                 )
                 totals.forfeits.append(forfeit)
         return totals

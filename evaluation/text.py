@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, StringConstraints
 
-from turncoat.core.schema import tidy
+from turncoat.files.schema import tidy
 
 LONGEST_LINE = 2000
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 import turncoat
 from turncoat.adapters.text import TextAgent
-from turncoat.evaluation.agents import resolve
+from turncoat.agents.names import resolve
 
 
 def stand_in(prompt: str) -> str:

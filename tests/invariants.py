@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from turncoat.core.records import dtype
+from turncoat.compiler.records import dtype
 from turncoat.dead_of_winter.vocabulary import MAX_KINDS
 from turncoat.dorasure.state import Tile
 

@@ -3,8 +3,8 @@
 import copy
 import functools
 
-from turncoat.core.catalogue import find_engine
-from turncoat.core.files import read_toml
+from turncoat.core.registry import find_engine
+from turncoat.files.reading import read_toml
 
 NUMBERS = (0, 1, 2, 3, 4, 6, 8, 12, 20, 24, 40, 99, -1, -24)
 

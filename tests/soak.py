@@ -12,10 +12,10 @@ import numpy as np
 
 from tests import invariants, odd_packs
 from turncoat import Game
-from turncoat.core.agents import baseline, baseline_names
+from turncoat.agents.baselines import baseline, baseline_names
+from turncoat.compiler import settings
 from turncoat.core.batch import Batch
-from turncoat.core.compiler import settings
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 GAMES_AT_ONCE = 48
 LONGEST = 20_000

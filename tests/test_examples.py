@@ -1,7 +1,7 @@
 from tests.examples import EXAMPLES, run_example
 from turncoat import Game
+from turncoat.agents.baselines import baseline
 from turncoat.cli import main
-from turncoat.core.agents import baseline
 from turncoat.evaluation import evaluate
 
 

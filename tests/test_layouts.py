@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.tables import game_at
-from turncoat.core.agents import baseline
+from turncoat.agents.baselines import baseline
 from turncoat.core.batch import Batch
 
 DIGESTS = {

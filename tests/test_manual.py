@@ -37,6 +37,8 @@ def test_every_numbered_rule_is_in_the_manual_and_named_by_a_test(game, last):
     assert (
         re.findall(r"^\| ([DW]\d+) ", (ROOT / f"docs/{game}.md").read_text("utf-8"), re.M) == rules
     )
-    tests = "".join(p.read_text("utf-8") for p in ROOT.glob(f"tests/{game.replace('-', '_')}/*.py"))
+    tests = "".join(
+        p.read_text("utf-8") for p in ROOT.glob(f"tests/{game.replace('-', '_')}/**/*.py")
+    )
     names = " ".join(re.findall(r"def (test_\w+)", tests))
     assert [rule for rule in rules if f"_{rule.lower()}_" not in names] == []

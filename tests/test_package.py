@@ -1,6 +1,5 @@
-"""The product as it is installed, and the direction of its imports."""
+"""The product as it is installed."""
 
-import ast
 import json
 import os
 import shutil
@@ -9,10 +8,14 @@ import sys
 import zipfile
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[1]
-FOLDERS = {"envs": "", "cli": "cli/", "evaluation": "evaluation/", "training": "training/"}
+FOLDERS = {
+    "envs": "",
+    "cli": "cli/",
+    "evaluation": "evaluation/",
+    "play": "play/",
+    "training": "training/",
+}
 
 
 def shipped_files():
@@ -43,24 +46,3 @@ def test_the_wheel_holds_every_file_and_evaluates_from_elsewhere_without_torch(t
     done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
     assert (done.returncode, done.stdout.startswith(str(site))) == (0, True), done.stderr
     assert json.loads((tmp_path / "out.json").read_text())["results"][0]["games"] == 1000
-
-
-@pytest.mark.parametrize(
-    ("layer", "allowed"),
-    [
-        ("core", {"core"}),
-        ("dorasure", {"core", "dorasure"}),
-        ("dead_of_winter", {"core", "dead_of_winter"}),
-        ("adapters", {"core", "adapters"}),
-        ("training", {"core", "adapters", "training"}),
-    ],
-)
-def test_imports_run_one_way(layer, allowed):
-    used = {
-        node.module.split(".")[1]
-        for name, path in shipped_files().items()
-        if name.startswith(f"turncoat/{layer}/") and path.suffix == ".py"
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("turncoat.")
-    }
-    assert {layer} <= used <= allowed

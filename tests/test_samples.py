@@ -11,7 +11,7 @@ import pytest
 
 from turncoat import Game
 from turncoat.evaluation import evaluate, read_replay, read_results, resolve
-from turncoat.evaluation.page import page
+from turncoat.evaluation.reports.html import page
 from turncoat.training.recipe import Recipe
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -12,7 +12,7 @@ from tests import invariants, odd_packs, soak
 from tests.tables import both_games
 from turncoat import Game
 from turncoat.core.batch import Batch
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 
 
 def test_seeded_games_at_every_table_keep_the_invariants_with_bounds_checked():

@@ -6,10 +6,10 @@ moved last, and no estimate ever reads a value from another trajectory.
 
 import numpy as np
 
-from turncoat.core.compiler.native import call
+from turncoat.compiler.language import entry
+from turncoat.compiler.native import call
+from turncoat.compiler.records import Array, f32, i64
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.records import Array, f32, i64
-from turncoat.core.rules import entry
 
 
 def trajectories(decisions: np.ndarray, team_credit: bool = False) -> np.ndarray:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import ray
 
-from turncoat.core.cluster import connected
+from turncoat.adapters.cluster import connected
 from turncoat.training.rollouts import Collector, Experience, Match, play
 
 RETRIES = 5

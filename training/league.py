@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from turncoat.core.agents import baseline, baseline_names
+from turncoat.agents.baselines import baseline, baseline_names
+from turncoat.agents.networks.mlp import Network
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
-from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
-from turncoat.training.network import Network
+from turncoat.errors import InputError, suggestion
 from turncoat.training.recipe import Recipe
 from turncoat.training.rollouts import LEARNER, TEACHER, Match, Player
 
@@ -101,14 +101,16 @@ class League:
 
 def _commonest_counts(games: Sequence[Game], player: str) -> np.ndarray:
     """The commonest count in each place of the observation, over a few games among baselines."""
-    seen = []
+    observations = []
     for game in games:
         batch, bot = Batch(game, -(-SAMPLED_GAMES // len(games))), baseline(game, player)
         batch.reset(FIRST_SEED + np.arange(batch.size))
         while len(rows := np.flatnonzero(~batch.done)):
-            seen.append(batch.counts(rows))
+            observations.append(batch.counts(rows))
             batch.step(bot.choose(batch, rows), rows)
-    return np.array([np.bincount(place).argmax() for place in np.concatenate(seen).T], np.uint8)
+    return np.array(
+        [np.bincount(place).argmax() for place in np.concatenate(observations).T], np.uint8
+    )
 
 
 def _variant(game: Game, role: str, options: Mapping[str, object]) -> Game:

@@ -9,13 +9,14 @@ import numpy as np
 import torch
 from torch.optim.adam import adam
 
-from turncoat.core.errors import InputError
+from turncoat.agents.networks.mlp import CASES, Network, Tower
+from turncoat.agents.networks.sparse import OutputIndex, Sparse
+from turncoat.agents.networks.stack import Layer
 from turncoat.core.game import Game
-from turncoat.training.network import CASES, Network, Tower
+from turncoat.errors import InputError
+from turncoat.training.networks.weights import Weights
 from turncoat.training.recipe import Recipe
 from turncoat.training.rollouts import TEACHER
-from turncoat.training.sparse import Sparse, Wanted
-from turncoat.training.weights import Layer, Weights
 
 VARIANCE_FLOOR = 0.05
 """Keeps an input that is rarely set from being magnified without limit."""
@@ -29,11 +30,15 @@ _PARTS, _MOMENTS, _STEPS = ("weights", "biases"), ("exp_avg", "exp_avg_sq"), "we
 class _Outputs(torch.autograd.Function):
     @staticmethod
     def forward(
-        context: Any, numbers: torch.Tensor, tower: "TorchTower", seen: Sparse, wanted: Wanted
+        context: Any,
+        numbers: torch.Tensor,
+        tower: "TorchTower",
+        observations: Sparse,
+        index: OutputIndex,
     ) -> Any:
-        context.weights = weights = tower.folded(seen.base)
-        context.rows = seen, wanted, weights.stack.room(len(seen.starts))
-        context.inputs = seen.base - tower.mean, tower.gain
+        context.weights = weights = tower.folded(observations.base)
+        context.rows = observations, index, weights.stack.room(len(observations.starts))
+        context.inputs = observations.base - tower.mean, tower.gain
         return torch.from_numpy(weights.forward(*context.rows))
 
     @staticmethod
@@ -85,14 +90,14 @@ class TorchTower:
         """Weights for inputs from which `base` has been taken."""
         return self.weights.folded(base - self.mean, self.gain)
 
-    def __call__(self, seen: Sparse, wanted: Wanted) -> torch.Tensor:
+    def __call__(self, observations: Sparse, index: OutputIndex) -> torch.Tensor:
         """The wanted outputs, one row's after another's."""
-        return _Outputs.apply(self.numbers, self, seen, wanted)  # type: ignore[no-untyped-call]
+        return _Outputs.apply(self.numbers, self, observations, index)  # type: ignore[no-untyped-call]
 
-    def estimate(self, seen: Sparse, wanted: Wanted) -> torch.Tensor:
+    def estimate(self, observations: Sparse, index: OutputIndex) -> torch.Tensor:
         """The same with no gradient, for any number of rows in little memory."""
-        weights = self.folded(seen.base)
-        return torch.from_numpy(weights.forward(seen, wanted, weights.stack.room()))
+        weights = self.folded(observations.base)
+        return torch.from_numpy(weights.forward(observations, index, weights.stack.room()))
 
     def frozen(self) -> Tower:
         return Tower(self.folded(0.0).layers())
@@ -144,9 +149,9 @@ class Learner:
     def fresh(self) -> bool:
         return not self.critic.steps
 
-    def standardise(self, seen: Sparse) -> None:
+    def standardise(self, observations: Sparse) -> None:
         """Fix each input's mean and spread from these rows."""
-        moments = seen.column_moments()
+        moments = observations.column_moments()
         self.actor.standardise(*moments)
         self.critic.standardise(*moments)
 

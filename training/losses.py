@@ -4,19 +4,19 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from turncoat.training.network import CASES
-from turncoat.training.sparse import Wanted
+from turncoat.agents.networks.mlp import CASES
+from turncoat.agents.networks.sparse import OutputIndex
 
 
 def clipped_surrogate(ratio: torch.Tensor, advantages: torch.Tensor, clip: float) -> torch.Tensor:
     return -torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
 
 
-def critic_outputs(cases: np.ndarray, beliefs: bool) -> Wanted:
+def critic_outputs(cases: np.ndarray, beliefs: bool) -> OutputIndex:
     """The value logit given where the traitor really sits, which no actor is told; then beliefs."""
     columns = np.empty((len(cases), 1 + CASES * beliefs), np.int32)
     columns[:, 0], columns[:, 1:] = cases, np.arange(CASES, CASES + CASES * beliefs)
-    return Wanted.of_table(columns)
+    return OutputIndex.of_table(columns)
 
 
 def value_loss(outputs: torch.Tensor, returns: np.ndarray) -> torch.Tensor:

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from turncoat.core.files import read_toml
-from turncoat.core.lanes import LANES
-from turncoat.core.schema import Name, Schema, validate
-from turncoat.training.policy_file import MAX_HIDDEN_LAYERS, MAX_WIDTH
+from turncoat.agents.policy_file import MAX_HIDDEN_LAYERS, MAX_WIDTH
+from turncoat.compiler.simd import LANES
+from turncoat.files.reading import read_toml
+from turncoat.files.schema import Name, Schema, validate
 
 SHIPPED = Path(__file__).parent / "recipes"
 

@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from turncoat.core.agents import Agent, baseline
+from turncoat.agents.base import Agent
+from turncoat.agents.baselines import baseline
+from turncoat.agents.networks.mlp import NO_TRAITOR, Network
+from turncoat.agents.networks.sparse import OutputIndex, Sparse
 from turncoat.core.batch import Batch, share
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.training.actors import DECISION, Actor, Ledger
-from turncoat.training.network import NO_TRAITOR, Network
-from turncoat.training.sparse import Sparse, Wanted
+from turncoat.training.actors import DECISION, Actor, RolloutBuffer
 
 TEACHER = "expert"
 LEARNER = 0
@@ -60,14 +61,14 @@ class Match:
 
 @dataclass(frozen=True)
 class Experience:
-    """A row of `decisions`, `seen` and `legal` for each real choice. A game's are in time order.
+    """A row of `decisions`, `observations` and `legal` for each choice, in time order.
 
     `legal` holds the actor's outputs that count: the legal actions, and then its trust.
     """
 
     decisions: np.ndarray
-    seen: Sparse
-    legal: Wanted
+    observations: Sparse
+    legal: OutputIndex
     results: np.ndarray
     engine_seconds: float
 
@@ -76,8 +77,8 @@ class Experience:
         return cls(
             # Left to choose the dtype, NumPy would drop the records' padding.
             np.concatenate([part.decisions for part in parts], dtype=DECISION),
-            Sparse.stacked([part.seen for part in parts]),
-            Wanted.stacked([part.legal for part in parts]),
+            Sparse.stacked([part.observations for part in parts]),
+            OutputIndex.stacked([part.legal for part in parts]),
             np.concatenate([part.results for part in parts]),
             sum(part.engine_seconds for part in parts),
         )
@@ -86,7 +87,7 @@ class Experience:
 Collector = Callable[[Sequence[Match]], Experience]
 
 
-class _Tables:
+class _MatchInPlay:
     """A match in play."""
 
     def __init__(self, match: Match) -> None:
@@ -98,7 +99,7 @@ class _Tables:
         self.seated = np.take_along_axis(match.cast, self.roles, axis=1)
         # A game that was cast for a learning traitor, but dealt none, goes to the loyal learner.
         self.seated[(self.seated != LEARNER).all(axis=1)] = LEARNER
-        self.ledger = Ledger(self.batch, match.usual)
+        self.buffer = RolloutBuffer(self.batch, match.usual)
         teacher = baseline(match.game, TEACHER) if match.advised else None
         self.bots: list[tuple[Agent, np.ndarray]] = []
         self.actors: list[Actor] = []
@@ -111,7 +112,7 @@ class _Tables:
             for role, network in player.items():
                 if (seats := ((self.seated == place) & (self.roles == role)) @ bits).any():
                     self.actors.append(
-                        Actor(self.ledger, network, seats, teacher, place == LEARNER)
+                        Actor(self.buffer, network, seats, teacher, place == LEARNER)
                     )
 
     def step(self) -> bool:
@@ -122,7 +123,7 @@ class _Tables:
 
     def experience(self) -> Experience:
         match, rewards = self.match, self.batch.rewards()
-        made, seen, legal = self.ledger.kept()
+        decisions, observations, legal = self.buffer.kept()
         traitors, seats = self.roles == Role.TRAITOR, np.arange(match.game.players)
         distances = (traitors.argmax(axis=1)[:, None] - seats) % len(seats)
         by_role = np.stack([share(rewards, self.roles == role) for role in Role], axis=1)
@@ -132,10 +133,10 @@ class _Tables:
             "reward": rewards,
             "team_reward": np.take_along_axis(by_role, self.roles, axis=1),
         }
-        places = made["game"].astype(np.int64) * len(seats) + made["seat"]
+        places = decisions["game"].astype(np.int64) * len(seats) + decisions["seat"]
         for name, table in by_seat.items():
-            made[name] = table.astype(made[name].dtype).take(places)
-        made["game"] = match.numbers[made["game"]]
+            decisions[name] = table.astype(decisions[name].dtype).take(places)
+        decisions["game"] = match.numbers[decisions["game"]]
 
         rows, seats = np.nonzero(self.seated == LEARNER)
         results = np.zeros(len(rows), RESULT)
@@ -144,12 +145,12 @@ class _Tables:
         results["rival"] = np.where(traitors.any(axis=1)[rows], rivals, NO_RIVAL)
         results["reward"] = rewards[rows, seats]
         seconds = self.dealing_seconds + sum(actor.engine_seconds for actor in self.actors)
-        return Experience(made, seen, legal, results, seconds)
+        return Experience(decisions, observations, legal, results, seconds)
 
 
 def play(match: Match) -> Experience:
     """Play every game of a match to its end."""
-    tables = _Tables(match)
+    tables = _MatchInPlay(match)
     while tables.step():
         pass
     return tables.experience()

@@ -15,16 +15,17 @@ import numpy as np
 from filelock import FileLock, Timeout
 from pydantic import Field
 
-from turncoat.core.errors import InputError
-from turncoat.core.files import read_json, write_file
-from turncoat.core.formats import check_format
+from turncoat.agents.policy import POLICY_FILE
+from turncoat.agents.policy_file import About, layout_hash, network_of, tensors_of, write_policy
 from turncoat.core.game import Game
-from turncoat.core.schema import Name, Schema, validate
-from turncoat.training.policy import POLICY_FILE
-from turncoat.training.policy_file import About, layout_hash, network_of, tensors_of, write_policy
+from turncoat.errors import InputError
+from turncoat.files.formats import check_format
+from turncoat.files.reading import read_json
+from turncoat.files.schema import Name, Schema, validate
+from turncoat.files.tensors import read_tensors, write_tensors
+from turncoat.files.writing import write_file
 from turncoat.training.recipe import Recipe
 from turncoat.training.self_play import SelfPlayPPO
-from turncoat.training.tensors import read_tensors, write_tensors
 
 VERSION = 1
 PLAN_FILE, CHECKPOINT_FILE, PROGRESS_FILE = "run.json", "checkpoint.safetensors", "progress.csv"

@@ -12,14 +12,14 @@ from stable_baselines3.common.utils import explained_variance
 from stable_baselines3.common.vec_env import VecEnv
 
 import turncoat
+from turncoat.agents.networks.mlp import Network
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
-from turncoat.training.choices import choices
 from turncoat.training.league import League
 from turncoat.training.learner import Learner, TorchTower
-from turncoat.training.network import Network
+from turncoat.training.networks.choices import choices
 from turncoat.training.recipe import Recipe
 from turncoat.training.rollouts import NO_RIVAL, TEACHER, Collector, play_here
 
@@ -134,17 +134,17 @@ class SelfPlayPPO(MaskablePPO):
             self.figures[f"{role.name.lower()}/reward{against}"] = float(rewards.mean())
 
     def _train_role(self, role: Role, learner: Learner, random: np.random.Generator) -> None:
-        recipe, made = self.recipe, self.experience.decisions
-        rows = np.flatnonzero(made["role"] == role)
+        recipe, decisions = self.recipe, self.experience.decisions
+        rows = np.flatnonzero(decisions["role"] == role)
         # How games interleave depends on how they were split among workers; an update must not.
-        rows = rows[np.argsort(made["game"][rows], kind="stable")]
-        made, seen = made.take(rows), self.experience.seen.rows(rows)
+        rows = rows[np.argsort(decisions["game"][rows], kind="stable")]
+        decisions, observations = decisions.take(rows), self.experience.observations.rows(rows)
         if learner.fresh:
-            learner.standardise(seen)
-        wanted = losses.critic_outputs(made["case"], beliefs=False)
-        values = learner.critic.estimate(seen, wanted).sigmoid().numpy()
-        rewards = made["team_reward" if recipe.team_reward else "reward"]
-        steps = trajectories(made, recipe.team_credit), values, rewards
+            learner.standardise(observations)
+        index = losses.critic_outputs(decisions["case"], beliefs=False)
+        values = learner.critic.estimate(observations, index).sigmoid().numpy()
+        rewards = decisions["team_reward" if recipe.team_reward else "reward"]
+        steps = trajectories(decisions, recipe.team_credit), values, rewards
         advantages = lambda_returns(*steps, self.gae_lambda) - values
         advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         returns = lambda_returns(*steps, recipe.value_lambda)
@@ -152,7 +152,9 @@ class SelfPlayPPO(MaskablePPO):
         measured: dict[str, list[float]] = defaultdict(list)
         measured["explained_variance"] = [np.nan_to_num(explained_variance(values, rewards))]
         if recipe.imitates:
-            measured[f"agreement_with_{TEACHER}"] = [np.mean(made["action"] == made["advice"])]
+            measured[f"agreement_with_{TEACHER}"] = [
+                np.mean(decisions["action"] == decisions["advice"])
+            ]
 
         def descend(tower: TorchTower, rate: float, terms: Terms) -> None:
             tower.descend(terms.pop("loss"), rate, self.max_grad_norm)
@@ -161,7 +163,7 @@ class SelfPlayPPO(MaskablePPO):
 
         # A foregone decision has almost no gradient, so a few of those, weighted up, stand for all.
         least = 1.0 if self.cloning else recipe.actor_share
-        odds = np.clip(-np.expm1(made["log_prob"]) / DOUBT, least, 1)
+        odds = np.clip(-np.expm1(decisions["log_prob"]) / DOUBT, least, 1)
         actor_rate = recipe.cloning_rate if self.cloning else self._scheduled(recipe.learning_rate)
         for part in self._minibatches(odds, random):
             terms = self._actor_loss(learner, rows[part], advantages[part], 1 / odds[part])
@@ -182,8 +184,8 @@ class SelfPlayPPO(MaskablePPO):
 
     def _critic_loss(self, learner: Learner, rows: np.ndarray, returns: np.ndarray) -> Terms:
         cases = self.experience.decisions["case"][rows]
-        wanted = losses.critic_outputs(cases, beliefs=not self.game.cooperative)
-        outputs = learner.critic(self.experience.seen.rows(rows), wanted).view(len(rows), -1)
+        index = losses.critic_outputs(cases, beliefs=not self.game.cooperative)
+        outputs = learner.critic(self.experience.observations.rows(rows), index).view(len(rows), -1)
         value = losses.value_loss(outputs, returns)
         if self.game.cooperative:
             return {"loss": value, "value_loss": value}
@@ -195,10 +197,10 @@ class SelfPlayPPO(MaskablePPO):
         self, learner: Learner, rows: np.ndarray, advantages: np.ndarray, weights: np.ndarray
     ) -> Terms:
         recipe, experience = self.recipe, self.experience
-        made, legal = experience.decisions.take(rows), experience.legal.rows(rows)
-        outputs = learner.actor(experience.seen.rows(rows), legal)
+        decisions, legal = experience.decisions.take(rows), experience.legal.rows(rows)
+        outputs = learner.actor(experience.observations.rows(rows), legal)
         taken, advised, entropy = choices(
-            outputs, legal, made, None if self.cloning else self._trust
+            outputs, legal, decisions, None if self.cloning else self._trust
         )
         shares = torch.from_numpy(weights / weights.sum())
         terms = {"entropy": entropy @ shares}
@@ -207,7 +209,7 @@ class SelfPlayPPO(MaskablePPO):
         if self.cloning:
             return terms | {"loss": terms["imitation_loss"]}
 
-        change = taken - torch.from_numpy(made["log_prob"].copy())
+        change = taken - torch.from_numpy(decisions["log_prob"].copy())
         ratio = change.exp()
         surrogate = losses.clipped_surrogate(ratio, torch.from_numpy(advantages), recipe.clip_range)
         terms |= {"policy_loss": surrogate @ shares, "approx_kl": (ratio - 1 - change) @ shares}

@@ -29,7 +29,7 @@ def progress_bar(quiet: bool) -> Progress:
     )
 
 
-class Supervisor(BaseCallback):
+class RunCallback(BaseCallback):
     model: SelfPlayPPO
 
     def __init__(self, run: Run, plan: Plan, bar: Progress) -> None:

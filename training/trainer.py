@@ -7,14 +7,14 @@ from pathlib import Path
 
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
-from turncoat.core.errors import InputError
 from turncoat.core.game import Game
+from turncoat.errors import InputError
 from turncoat.training.league import checked_role
 from turncoat.training.recipe import Recipe, shipped_recipe
 from turncoat.training.rollouts import Collector, play_here
 from turncoat.training.runs import Plan, Run
 from turncoat.training.self_play import SelfPlayPPO
-from turncoat.training.supervisor import Supervisor, progress_bar
+from turncoat.training.supervisor import RunCallback, progress_bar
 
 _FREE_TO_CHANGE = ("steps", "checkpoint_seconds")
 
@@ -58,7 +58,7 @@ def train(
         with _tensorboard(run.folder / "tensorboard") as logger, progress_bar(quiet) as bar:
             model.set_logger(logger)
             left = max(recipe.steps - model.num_timesteps, 0)
-            model.learn(left, Supervisor(run, plan, bar), reset_num_timesteps=False)
+            model.learn(left, RunCallback(run, plan, bar), reset_num_timesteps=False)
     return run.folder
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 import turncoat
 from docs.tables._markdown import markdown
-from turncoat.core.agents import ALL_SEATS, play_out
+from turncoat.agents.base import ALL_SEATS, play_out
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.evaluation import resolve

@@ -6,7 +6,7 @@ import re
 
 import turncoat
 from docs.tables._markdown import markdown
-from turncoat.core.catalogue import GAMES
+from turncoat.core.registry import GAMES
 
 
 def observation(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import turncoat
 from docs.tables._markdown import markdown
 from turncoat.core.packs import Entry
-from turncoat.dead_of_winter import wording
+from turncoat.dead_of_winter.text import wording
 from turncoat.dead_of_winter.vocabulary import word
 
 STATS = ("life", "move", "combat", "explore", "lore", "plains", "forest", "resource")

@@ -7,13 +7,13 @@ import numpy as np
 
 from turncoat.adapters import rendering
 from turncoat.adapters.seating import NO_SEAT, Seating
-from turncoat.adapters.session import Session
+from turncoat.adapters.single_game import SingleGame
 from turncoat.adapters.spaces import LegalDiscrete, observation_box
-from turncoat.core.agents import ALL_SEATS
+from turncoat.agents.base import ALL_SEATS
 from turncoat.core.seeds import checked_seed
 
 
-class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
+class GymnasiumEnv(SingleGame, gymnasium.Env[np.ndarray, Any]):
     """The caller plays every seat, or one seat among other agents.
 
     `info` holds `action_mask` and `seat`. If the caller plays every seat, the reward is that of the
@@ -24,7 +24,7 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
     action_space: LegalDiscrete
 
     def __init__(self, seating: Seating, render_mode: str | None = None) -> None:
-        Session.__init__(self, seating.game, render_mode)
+        SingleGame.__init__(self, seating.game, render_mode)
         self._seating = seating
         self._seat = NO_SEAT
         self._opening = False
@@ -48,7 +48,7 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
         while self._seating.others and not self._take_seat():
             self._deal(None)
         self._opening = True
-        return self._outlook(self.game_state.record)
+        return self._result(self.game_state.record)
 
     def _take_seat(self) -> bool:
         """Whether this deal has a seat for the caller, and a decision in it."""
@@ -70,7 +70,7 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
         self._opening = False
         if self._seat != NO_SEAT:
             self._let_others_play()
-        observation, info = self._outlook(record)
+        observation, info = self._result(record)
         if not record.done:
             return observation, 0.0, False, False, info
         rewards = state.rewards()
@@ -78,11 +78,11 @@ class GymnasiumEnv(Session, gymnasium.Env[np.ndarray, Any]):
             info["rewards"] = np.array(rewards, np.float32)
         return observation, rewards[acting], True, False, info
 
-    def _outlook(self, record: Any) -> tuple[np.ndarray, dict[str, Any]]:
+    def _result(self, record: Any) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
         seat = self._watching()
-        observation, mask = self.game.desk.both(record, seat)
+        observation, mask = self.game.scratch.both(record, seat)
         return observation, {"action_mask": mask, "seat": seat}
 
     def action_masks(self) -> np.ndarray:

@@ -8,15 +8,15 @@ import pettingzoo
 from gymnasium import spaces
 
 from turncoat.adapters import rendering
-from turncoat.adapters.session import Session
+from turncoat.adapters.single_game import SingleGame
 from turncoat.adapters.spaces import LegalDiscrete, observation_box
-from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
+from turncoat.errors import InputError, suggestion
 
 Observation = dict[str, np.ndarray]
 
 
-class _Players(Session):
+class _Players(SingleGame):
     """What the two forms share: the agents, their spaces and what each sees."""
 
     def __init__(self, game: Game, render_mode: str | None) -> None:
@@ -54,7 +54,7 @@ class _Players(Session):
         state, seat = self._state or self.game_state, self._seats.get(agent)
         if seat is None:
             raise InputError(f"there is no agent {agent!r}; {suggestion(agent, self._seats)}")
-        observation, mask = self.game.desk.both(state.record, seat)
+        observation, mask = self.game.scratch.both(state.record, seat)
         return {"observation": observation, "action_mask": mask}
 
     def _start(self, seed: int | None) -> None:
@@ -103,7 +103,7 @@ class ParallelEnv(_Players, pettingzoo.ParallelEnv):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
         self._start(seed)
-        return self._outlook()
+        return self._result()
 
     def step(self, actions: dict[str, Any]) -> tuple[Any, Any, Any, Any, Any]:
         state = self.game_state
@@ -112,14 +112,14 @@ class ParallelEnv(_Players, pettingzoo.ParallelEnv):
             raise InputError(f"{acting} is deciding, so the actions need an entry for it")
         state.step(0 if state.done else actions[acting])
         self._show()
-        observations, infos = self._outlook()
+        observations, infos = self._result()
         rewards = dict(zip(self.agents, state.rewards(), strict=True))
         ended, cut_short = dict.fromkeys(self.agents, state.done), dict.fromkeys(self.agents, False)
         if state.done:
             self.agents = []
         return observations, rewards, ended, cut_short, infos
 
-    def _outlook(self) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
+    def _result(self) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
         acting = self.possible_agents[self.game_state.seat]
         infos = {agent: {"active_agent": acting} for agent in self.agents}
         return {agent: self.observe(agent) for agent in self.agents}, infos

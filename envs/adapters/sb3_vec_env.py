@@ -9,7 +9,7 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
 
 from turncoat.adapters import rendering
-from turncoat.adapters.hall import Hall
+from turncoat.adapters.env_pool import EnvPool
 from turncoat.adapters.seating import Seating
 from turncoat.adapters.spaces import observation_box
 
@@ -20,17 +20,17 @@ class Sb3VecEnv(VecEnv):
     def __init__(
         self, seating: Seating, num_envs: int, threads: int = 1, render_mode: str | None = None
     ) -> None:
-        self._hall = hall = Hall(seating, num_envs, threads)
+        self._pool = pool = EnvPool(seating, num_envs, threads)
         self.game = game = seating.game
         self.render_mode = rendering.checked_mode(render_mode)
         actions = gymnasium.spaces.Discrete(len(game.action_names))
-        super().__init__(hall.size, observation_box(game), actions)
+        super().__init__(pool.size, observation_box(game), actions)
         self.metadata = dict(rendering.METADATA)
-        self._lengths = np.zeros(hall.size, np.int64)
+        self._lengths = np.zeros(pool.size, np.int64)
         self._started = time.time()
 
     def reset(self) -> np.ndarray:
-        observations = self._hall.reset(self._seeds).observations
+        observations = self._pool.reset(self._seeds).observations
         self._reset_seeds()
         self._reset_options()
         self._lengths[:] = 0
@@ -40,7 +40,7 @@ class Sb3VecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]:
-        observations, _, _, rewards, ended = self._hall.step(self._actions)
+        observations, _, _, rewards, ended = self._pool.step(self._actions)
         self._lengths += 1
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         if len(rows := ended.nonzero()[0]):
@@ -56,23 +56,23 @@ class Sb3VecEnv(VecEnv):
                     },
                 }
             self._lengths[rows] = 0
-            observations[rows] = self._hall.restart(rows)
+            observations[rows] = self._pool.restart(rows)
         return observations, rewards, ended, infos
 
     def action_masks(self) -> np.ndarray:
-        return self._hall.batch.masks.copy()
+        return self._pool.batch.masks.copy()
 
     def get_images(self) -> list[np.ndarray]:
-        return self._hall.render("rgb_array")
+        return self._pool.render("rgb_array")
 
     def render(self, mode: str | None = None) -> Any:
         if (mode or self.render_mode) in ("ansi", "human"):
-            frames = self._hall.render(mode or self.render_mode)
+            frames = self._pool.render(mode or self.render_mode)
             return frames if any(frames) else None
         return super().render(mode)
 
     def close(self) -> None:
-        self._hall.close()
+        self._pool.close()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]

@@ -1,16 +1,16 @@
 """Which seats the caller of a single-agent environment plays, and who plays the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from turncoat.core.agents import Agent
+from turncoat.agents.names import resolve
+from turncoat.compiler.language import splitmix
 from turncoat.core.dice import STREAMS, scaled
 from turncoat.core.engine import Role
-from turncoat.core.errors import InputError, suggestion
 from turncoat.core.game import Game
-from turncoat.core.rules import splitmix
-from turncoat.core.schema import tidy
 from turncoat.core.state import is_whole
+from turncoat.errors import InputError, suggestion
+from turncoat.files.schema import tidy
 
 _ROLES = {"loyal": Role.LOYAL, "traitor": Role.TRAITOR, "cooperative": None}
 NO_SEAT = -1
@@ -30,7 +30,6 @@ class Seating:
         role: str | None = None,
         seat: int | str | None = None,
         others: Any = None,
-        resolve: Callable[[Game, Any], Agent] = lambda game, agent: agent,
     ) -> None:
         role, seat = tidy(role), tidy(seat)
         if role is not None and (not isinstance(role, str) or role not in _ROLES):
@@ -51,7 +50,7 @@ class Seating:
         else:
             self._seats = [int(seat or 0)]
         self.others = (
-            None if everyone else resolve(self.game, "expert" if others is None else others)
+            None if everyone else resolve("expert" if others is None else others, self.game)
         )
 
     def choose(self, roles: Sequence[int], seed: int) -> int:

@@ -4,9 +4,9 @@ import difflib
 import re
 from collections.abc import Callable, Sequence
 
-from turncoat.core.agents import Agent
-from turncoat.core.errors import InputError
+from turncoat.agents.base import Agent
 from turncoat.core.state import View
+from turncoat.errors import InputError
 
 RECENT_EVENTS = 40
 INSTRUCTION = 'Choose one move. You may reason first, but end with a line such as "Move: 1".'

@@ -7,11 +7,11 @@ import numpy as np
 from gymnasium import spaces, vector
 
 from turncoat.adapters import rendering
-from turncoat.adapters.hall import Hall, Outlook
+from turncoat.adapters.env_pool import EnvPool, StepResult
 from turncoat.adapters.seating import Seating
 from turncoat.adapters.spaces import LegalMultiDiscrete, observation_box
-from turncoat.core.errors import InputError
 from turncoat.core.seeds import checked_seed
+from turncoat.errors import InputError
 
 
 class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
@@ -26,8 +26,8 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
     def __init__(
         self, seating: Seating, num_envs: int, threads: int = 1, render_mode: str | None = None
     ) -> None:
-        self._hall = Hall(seating, num_envs, threads)
-        self.game, self.num_envs = seating.game, self._hall.size
+        self._pool = EnvPool(seating, num_envs, threads)
+        self.game, self.num_envs = seating.game, self._pool.size
         self.render_mode = rendering.checked_mode(render_mode)
         self.single_observation_space = observation_box(self.game)
         self.single_action_space = spaces.Discrete(len(self.game.action_names))
@@ -36,7 +36,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
 
     def _link_spaces(self) -> None:
         self.observation_space = _batched(self.single_observation_space, self.num_envs)
-        self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._hall.sample)
+        self.action_space = LegalMultiDiscrete(self.game, self.num_envs, self._pool.sample)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Any = None
@@ -51,36 +51,36 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
             first = checked_seed(seed)
             super().reset(seed=first)
             seeds = range(first, first + self.num_envs)
-        outlook = self._hall.reset(seeds)
-        return outlook.observations, self._info(outlook)
+        result = self._pool.reset(seeds)
+        return result.observations, self._info(result)
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Any]:
-        outlook = self._hall.step(actions)
+        result = self._pool.step(actions)
         truncated = self._nowhere.copy()
-        return outlook.observations, outlook.rewards, outlook.ended, truncated, self._info(outlook)
+        return result.observations, result.rewards, result.ended, truncated, self._info(result)
 
-    def _info(self, outlook: Outlook) -> dict[str, Any]:
+    def _info(self, result: StepResult) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
         everywhere = self._everywhere.copy()
         info = {
-            "action_mask": outlook.masks,
-            "seat": outlook.seats,
+            "action_mask": result.masks,
+            "seat": result.seats,
             "_action_mask": everywhere,
             "_seat": everywhere,
         }
-        if not self._hall.seating.others and 1 in outlook.ended.tobytes():
-            info["rewards"], info["_rewards"] = self._hall.payouts.copy(), outlook.ended.copy()
+        if not self._pool.seating.others and 1 in result.ended.tobytes():
+            info["rewards"], info["_rewards"] = self._pool.payouts.copy(), result.ended.copy()
         return info
 
     def action_masks(self) -> np.ndarray:
-        return self._hall.batch.masks.copy()
+        return self._pool.batch.masks.copy()
 
     def render(self) -> tuple[Any, ...] | None:
-        return tuple(self._hall.render(self.render_mode)) if self.render_mode else None
+        return tuple(self._pool.render(self.render_mode)) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._hall.close()
+        self._pool.close()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "observation_space"}

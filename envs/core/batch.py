@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from turncoat.core.compiler.native import call
-from turncoat.core.errors import InputError
+from turncoat.compiler.native import call
+from turncoat.compiler.records import dtype, from_bytes, record_at
 from turncoat.core.events import Log
 from turncoat.core.game import Game
 from turncoat.core.kernels import ALL_WELL, rows_of
-from turncoat.core.records import dtype, from_bytes, record_at
 from turncoat.core.state import State, View, check_seal, illegal_action, seal_of
+from turncoat.errors import InputError
 
 
 def whole_numbers(values: ArrayLike, count: int, what: str) -> np.ndarray:

@@ -6,8 +6,8 @@ luck of one kind however differently they use the others.
 
 from typing import Annotated
 
-from turncoat.core.records import Array, Record, i8, i32, i64
-from turncoat.core.rules import clear, rule, splitmix
+from turncoat.compiler.language import clear, rule, splitmix
+from turncoat.compiler.records import Array, Record, i8, i32, i64
 
 STREAMS = 12
 SCRIPT_LENGTH = 30

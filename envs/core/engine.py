@@ -6,18 +6,18 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from turncoat.compiler.language import entry, rule, splitmix
+from turncoat.compiler.records import Array, Record, flag, i8, i16, i32
 from turncoat.core.dice import Dice, scaled
 from turncoat.core.events import Event, Log
 from turncoat.core.packs import Pack
-from turncoat.core.records import Array, Record, flag, i8, i16, i32
-from turncoat.core.rules import entry, rule, splitmix
-from turncoat.core.scene import Scene
-from turncoat.core.schema import Schema
+from turncoat.drawing.scene import Scene
+from turncoat.files.schema import Schema
 
 MAX_PLAYERS = 5
 
 
-class Table(Record):
+class BaseState(Record):
     """The start of every game's state.
 
     A game sets `seat` and `done`, and counts the `turns` that have begun. `core` sets the rest.
@@ -37,7 +37,7 @@ class Role(IntEnum):
     TRAITOR = 1
 
 
-S = TypeVar("S", bound=Table)
+S = TypeVar("S", bound=BaseState)
 C = TypeVar("C", bound=Record)
 Mask = Array[i8]
 
@@ -46,19 +46,19 @@ Bot = Callable[[S, C, Mask], int]
 
 
 @rule
-def whim_bits(view: Table) -> int:
+def bot_random_bits(view: BaseState) -> int:
     """A bot's own 63 random bits, fixed by the game's seed and the moment."""
     return splitmix(splitmix(view.bot_seed, view.seat), view.decisions)
 
 
 @rule
-def whim(view: Table, count: int) -> int:
+def bot_random(view: BaseState, count: int) -> int:
     """The same bits as a number from 0 to `count` - 1."""
-    return scaled(whim_bits(view), count)
+    return scaled(bot_random_bits(view), count)
 
 
 @entry
-def always_plausible(state: Table, content: Record) -> float:
+def always_plausible(state: BaseState, content: Record) -> float:
     return 1.0
 
 
@@ -71,6 +71,11 @@ class Options(Schema):
     def cooperative(self) -> bool:
         """Whether all seats win or lose together."""
         return True
+
+    @classmethod
+    def as_stored(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The options that a stored file meant. One that it predates may need an older default."""
+        return dict(options)
 
 
 class Narrator(Protocol):
@@ -89,7 +94,25 @@ class Narrator(Protocol):
         """One sentence on what happened."""
 
 
-class Effort(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class StyledBot:
+    """A baseline whose weights and switches are data. Users name it `BOT` or `BOT:STYLE`.
+
+    Attributes:
+        decide: An `@entry` like a `Bot`, with the style as a fourth argument.
+        style: The style's record class.
+        styles: The names of the shipped styles.
+        read: Gives the style for a shipped one's name, for a file's `Path`, or for `None` the
+            default. It raises `InputError` for a bad file.
+    """
+
+    decide: Callable[[Any, Any, Mask, Any], int]
+    style: type[Record]
+    styles: tuple[str, ...]
+    read: Callable[[str | Path | None], Record]
+
+
+class SearchSettings(NamedTuple):
     """The settings of `search`.
 
     Attributes:
@@ -120,8 +143,8 @@ class Engine(Generic[S, C]):
         build_content: Makes the content record from a validated pack and validated options.
             It raises `InputError` if they do not fit together.
         narrator: Makes a `Narrator` from the pack, the options and the content record.
-        reset: Deals a game into a state that is zero but for its `Table` fields, and runs to the
-            first decision.
+        reset: Deals a game into a state that is zero but for its `BaseState` fields, and runs to
+            the first decision.
         write_mask: Sets the deciding seat's legal actions to 1 in a zeroed mask. It is not called
             after the end.
         apply: Takes a legal action, then runs chance and automatic steps to the next decision.
@@ -133,6 +156,7 @@ class Engine(Generic[S, C]):
         reward: A seat's result in a finished game: 1 for a win and 0 for a loss.
         role: A seat's true `Role`.
         bots: The rule-based baselines by name. `core` adds `random`.
+        styled_bots: Further baselines by name, whose styles users can copy and edit.
         traitor_options: The options that force a traitor, if the game can have one.
         effort: How `search` spends its time on this game.
         plausibility: An `@entry` that says, from 0 to 1, how well the roles in a redealt state fit
@@ -164,7 +188,8 @@ class Engine(Generic[S, C]):
     role: Callable[[S, C, int], int]
     summarise: Callable[[S, C, Any], None]
     bots: Mapping[str, Bot[S, C]]
+    styled_bots: Mapping[str, StyledBot] = field(default_factory=dict)
     traitor_options: Mapping[str, Any] = field(default_factory=dict)
-    effort: Effort = field(default_factory=Effort)
+    effort: SearchSettings = field(default_factory=SearchSettings)
     plausibility: Callable[[S, C], float] = always_plausible
     painter: Callable[[Any, S, int | None], Scene] | None = None

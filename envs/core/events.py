@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from turncoat.core.records import Array, Record, dtype, flag, i8, i16, u8
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
+from turncoat.compiler.records import Array, Record, dtype, flag, i8, i16, u8
 
 EVERYONE = 0xFF
 NOBODY = -1

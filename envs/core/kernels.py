@@ -2,26 +2,17 @@
 
 import ctypes
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
+from turncoat.compiler.language import F, as_bytes, clear, copy, entry, local, rule, splitmix
+from turncoat.compiler.records import Array, R, Record, f32, i8, i64, u8
 from turncoat.core.dice import STREAMS, reseed
-from turncoat.core.engine import Bot, C, Engine, Mask, S
-from turncoat.core.events import LOG_LENGTH, Log
+from turncoat.core.engine import C, Engine, Mask, S
+from turncoat.core.events import Log
 from turncoat.core.legal import packing
-from turncoat.core.records import Array, R, Record, f32, i8, i64, u8
-from turncoat.core.rules import (
-    F,
-    as_bytes,
-    clear,
-    copy,
-    entry,
-    local,
-    rule,
-    splitmix,
-)
 
 ALL_WELL = -1
 ILLEGAL = -1
@@ -38,7 +29,9 @@ Counts = TypeVar("Counts", bound=Array[int])
 Values = TypeVar("Values", bound=Array[float])
 
 
-def specialiser(engine: Engine[Any, Any]) -> Callable[[F], F]:
+def specialiser(
+    engine: Engine[Any, Any], more: Mapping[Any, Any] | None = None
+) -> Callable[[F], F]:
     """A decorator that gives the type variables in a rule's annotations one game's types."""
     size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
     bound: dict[Any, Any] = {
@@ -49,6 +42,7 @@ def specialiser(engine: Engine[Any, Any]) -> Callable[[F], F]:
         Legal: Annotated[Array[i64], packing(len(engine.action_names)).words],
         Counts: Annotated[Array[u8], size],
         Values: Annotated[Array[f32], size],
+        **(more or {}),
     }
 
     def specialise(function: F) -> F:
@@ -266,60 +260,3 @@ class Rows:
 
 
 rows_of = functools.cache(Rows)
-
-
-class BotRows:
-    """Entries that run one compiled bot over a batch, showing it concealed states alone."""
-
-    def __init__(self, engine: Engine[Any, Any], bot: Bot[Any, Any]) -> None:
-        here, one = specialiser(engine), steps(engine)
-        look, fill_mask, advance = one.look, one.fill_mask, one.advance
-        state_class: Any = engine.state
-        mask_holder = one.mask_holder
-
-        @here
-        @rule
-        def decide(content: C, view: S, state: S, mask: Mask) -> int:
-            look(content, view, state, state.seat)
-            action = bot(view, content, mask)
-            if not (0 <= action < len(mask) and mask[action]):
-                raise RuntimeError("a compiled bot chose an illegal action")
-            return action
-
-        @here
-        @entry
-        def choose(
-            content: C, states: Array[S], masks: Array[MaskRow], rows: Array[i64], out: Array[i64]
-        ) -> None:
-            view = local(state_class)
-            for place, row in enumerate(rows):
-                out[place] = decide(content, view, states[row], masks[row])
-
-        @here
-        @entry
-        def play(
-            content: C, log: Log, states: Array[S], masks: Array[MaskRow], seats: Array[u8]
-        ) -> int:
-            view = local(state_class)
-            taken = 0
-            for row, state in enumerate(states):
-                while not state.done and seats[row] >> state.seat & 1:
-                    advance(content, log, state, decide(content, view, state, masks[row]))
-                    fill_mask(content, masks[row], state)
-                    taken += 1
-            return taken
-
-        @here
-        @entry
-        def play_alone(content: C, log: Log, state: S, seats: int) -> None:
-            """Play one game while the log surely has room for another step."""
-            view, mask = local(state_class), local(mask_holder).items
-            log.count = 0
-            while not state.done and seats >> state.seat & 1 and log.count < LOG_LENGTH // 4:
-                fill_mask(content, mask, state)
-                advance(content, log, state, decide(content, view, state, mask))
-
-        self.decide, self.choose, self.play, self.play_alone = decide, choose, play, play_alone
-
-
-bot_rows = functools.cache(BotRows)

@@ -2,10 +2,10 @@
 
 import functools
 
+from turncoat.compiler.language import count_bits, nonzero_bits, nth_bit, rule
+from turncoat.compiler.records import Array, i64
 from turncoat.core.dice import scaled
 from turncoat.core.engine import Mask
-from turncoat.core.records import Array, i64
-from turncoat.core.rules import count_bits, nonzero_bits, nth_bit, rule
 
 WORD_BITS = 32
 

@@ -15,7 +15,7 @@ from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from turncoat.core.records import Record, fields
+from turncoat.compiler.records import Record, fields
 
 
 @dataclass(frozen=True)

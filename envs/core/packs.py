@@ -11,9 +11,9 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import model_validator
 
-from turncoat.core.errors import InputError, suggestion
-from turncoat.core.files import read_toml
-from turncoat.core.schema import Name, Schema, tidy, validate
+from turncoat.errors import InputError, suggestion
+from turncoat.files.reading import read_toml
+from turncoat.files.schema import Name, Schema, tidy, validate
 
 FORMAT = 1
 Source = Literal["reported", "uncertain", "ours", "user"]

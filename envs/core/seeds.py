@@ -3,9 +3,9 @@
 import numbers
 import secrets
 
+from turncoat.compiler.language import rule, splitmix
 from turncoat.core.dice import STREAMS
-from turncoat.core.errors import InputError
-from turncoat.core.rules import rule, splitmix
+from turncoat.errors import InputError
 
 SEED_BITS = 63
 

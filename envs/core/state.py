@@ -4,19 +4,16 @@ import functools
 import hashlib
 import numbers
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from turncoat.core.compiler.sources import Function
-from turncoat.core.errors import InputError
+from turncoat.compiler.records import dtype, from_bytes
+from turncoat.compiler.sources import Function
 from turncoat.core.events import EVENT_SIZE, EVERYONE, NOBODY, Event
-from turncoat.core.records import dtype, from_bytes
 from turncoat.core.seeds import checked_seed
-
-if TYPE_CHECKING:
-    from turncoat.core.game import Game
-
+from turncoat.core.spec import GameSpec
+from turncoat.errors import InputError
 
 _PLAIN_NUMBERS = (int, np.int64)
 
@@ -24,7 +21,7 @@ _Past = tuple[Any, bytes]
 """The past before one step, and that step's events. Copies of a state share their past."""
 
 
-def illegal_action(game: "Game", record: Any, action: object) -> InputError:
+def illegal_action(game: GameSpec, record: Any, action: object) -> InputError:
     """The error for an action that the deciding seat of `record` cannot take."""
     names = game.action_names
     if record.done:
@@ -52,13 +49,13 @@ class State:
 
     __slots__ = ("_past", "game", "record")
 
-    def __init__(self, game: "Game", record: Any, past: _Past | None = None) -> None:
+    def __init__(self, game: GameSpec, record: Any, past: _Past | None = None) -> None:
         self.game, self.record, self._past = game, record, past
 
     @classmethod
-    def deal(cls, game: "Game", seed: int) -> "State":
+    def deal(cls, game: GameSpec, seed: int) -> "State":
         record = game.engine.state()
-        return cls(game, record, (None, game.desk.start(record, seed)))
+        return cls(game, record, (None, game.scratch.start(record, seed)))
 
     @property
     def seat(self) -> int:
@@ -71,15 +68,15 @@ class State:
 
     def action_mask(self) -> np.ndarray:
         """1 for each legal action of the deciding seat. All 0 after the end."""
-        return self.game.desk.mask(self.record)
+        return self.game.scratch.mask(self.record)
 
     def legal_actions(self) -> list[int]:
-        return self.game.desk.mask(self.record).nonzero()[0].tolist()
+        return self.game.scratch.mask(self.record).nonzero()[0].tolist()
 
     def step(self, action: int) -> None:
         """Take an action for the deciding seat. An illegal one raises and changes nothing."""
         if (type(action) in _PLAIN_NUMBERS or is_whole(action)) and 0 <= action < 2**29:
-            events = self.game.desk.step(self.record, int(action))
+            events = self.game.scratch.step(self.record, int(action))
             if events is not None:
                 self._past = self._past, events
                 return
@@ -87,15 +84,15 @@ class State:
 
     def run(self, kernel: Function, *arguments: Any) -> None:
         """Let an entry that takes the content, the log and the state move the game on."""
-        self._past = self._past, self.game.desk.run(kernel, self.record, *arguments)
+        self._past = self._past, self.game.scratch.run(kernel, self.record, *arguments)
 
     def observation(self, seat: int | None = None) -> np.ndarray:
         """What a seat sees, the deciding one by default. See `Game.observation_fields`."""
-        return self.game.desk.values(self.record, self._seat(seat))
+        return self.game.scratch.values(self.record, self._seat(seat))
 
     def observation_and_mask(self, seat: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Both in one pass. The mask is all 0 unless the seat is deciding."""
-        return self.game.desk.both(self.record, self._seat(seat))
+        return self.game.scratch.both(self.record, self._seat(seat))
 
     def view(self, seat: int | None = None) -> "View":
         """All that a seat may know, and nothing else. Agents are given this."""
@@ -109,11 +106,11 @@ class State:
         """Each seat's result: 1 for a win and 0 for a loss. All 0 before the end."""
         if not self.done:
             return [0.0] * self.game.players
-        return [float(result) for result in self._each_seat(self.game.desk.reward)]
+        return [float(result) for result in self._each_seat(self.game.scratch.reward)]
 
     def roles(self) -> list[int]:
         """Each seat's true role: 0 if loyal, 1 for the traitor. Never show it to an agent."""
-        return [int(role) for role in self._each_seat(self.game.desk.role)]
+        return [int(role) for role in self._each_seat(self.game.scratch.role)]
 
     def events(self, seat: int | None = None) -> list[Event]:
         """The events that a seat has seen: with no seat all, and for `NOBODY` the public ones."""
@@ -168,18 +165,18 @@ class State:
         return _restore, (self.game, record, events, seal_of(self.game, record + events))
 
 
-def seal_of(game: "Game", data: bytes) -> bytes:
+def seal_of(game: GameSpec, data: bytes) -> bytes:
     """Compiled code trusts a state's bytes, so only the very bytes that were saved come back."""
     layout = str(dtype(game.engine.state)).encode()
     return hashlib.sha256(layout + repr(game).encode() + game.content_hash.encode() + data).digest()
 
 
-def check_seal(game: "Game", data: bytes, seal: bytes) -> None:
+def check_seal(game: GameSpec, data: bytes, seal: bytes) -> None:
     if seal != seal_of(game, data):
         raise InputError("this pickled state is damaged, or from another release; use a replay")
 
 
-def _restore(game: "Game", record: bytes, events: bytes, seal: bytes) -> State:
+def _restore(game: GameSpec, record: bytes, events: bytes, seal: bytes) -> State:
     check_seal(game, record + events, seal)
     return State(game, from_bytes(game.engine.state, record), (None, events))
 
@@ -192,10 +189,10 @@ class View:
         game: The game's names, fields and options.
     """
 
-    def __init__(self, game: "Game", record: Any, seat: int) -> None:
+    def __init__(self, game: GameSpec, record: Any, seat: int) -> None:
         self.game, self.seat = game, seat
         self.record = game.engine.state()
-        game.desk.look(self.record, record, seat)
+        game.scratch.look(self.record, record, seat)
 
     @functools.cached_property
     def observation(self) -> np.ndarray:
@@ -217,5 +214,5 @@ class View:
     def sample_state(self, seed: int | None = None) -> State:
         """A whole game that fits this view, to search in."""
         record = self.game.engine.state()
-        self.game.desk.imagine(record, self.record, self.seat, checked_seed(seed))
+        self.game.scratch.imagine(record, self.record, self.seat, checked_seed(seed))
         return State(self.game, record)

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
+from turncoat.compiler.language import rule
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.slots import ITEM_SLOTS, LOCATION_SLOTS
 from turncoat.dead_of_winter.state import Do
 from turncoat.dead_of_winter.vocabulary import (

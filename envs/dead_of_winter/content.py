@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated
 
-from turncoat.core.errors import InputError, suggestion
-from turncoat.core.records import Array, Record, flag, i8, i16, i64
+from turncoat.compiler.records import Array, Record, flag, i8, i16, i64
 from turncoat.dead_of_winter import pack as schema
 from turncoat.dead_of_winter import vocabulary as v
 from turncoat.dead_of_winter.options import WinterOptions
 from turncoat.dead_of_winter.slots import ITEM_SLOTS, LOCATION_SLOTS, assign
 from turncoat.dead_of_winter.state import DRAFT_OFFER, NONE
+from turncoat.errors import InputError, suggestion
 
 ATTACK_VALUE = 7
 """As a power's `die`: a die at or above the user's attack value."""

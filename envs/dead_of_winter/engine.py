@@ -1,6 +1,6 @@
 """Dead of Winter, as the rest of Turncoat knows it."""
 
-from turncoat.core.engine import Effort, Engine
+from turncoat.core.engine import Engine, SearchSettings
 from turncoat.dead_of_winter.actions import ACTION_NAMES
 from turncoat.dead_of_winter.bots.expert import expert
 from turncoat.dead_of_winter.bots.greedy import greedy
@@ -16,7 +16,7 @@ from turncoat.dead_of_winter.secrets import conceal, redeal
 from turncoat.dead_of_winter.slots import PACK_FILE
 from turncoat.dead_of_winter.state import State
 from turncoat.dead_of_winter.summary import OUTCOMES, Summary, summarise
-from turncoat.dead_of_winter.text import WinterNarrator
+from turncoat.dead_of_winter.text.narrator import WinterNarrator
 
 ENGINE = Engine(
     name="dead-of-winter",
@@ -43,7 +43,7 @@ ENGINE = Engine(
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
     traitor_options={"betrayer": "always"},
-    effort=Effort(budget=2000, horizon=2, margin=0.02),
+    effort=SearchSettings(budget=2000, horizon=2, margin=0.02),
     plausibility=plausibility,
     painter=paint,
 )

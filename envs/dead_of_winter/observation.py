@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
+from turncoat.compiler.records import Array, Record, u8
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.observations import Shown
-from turncoat.core.records import Array, Record, u8
 from turncoat.dead_of_winter.content import EXILE_GOALS, LOYAL_GOALS
 from turncoat.dead_of_winter.state import Do
 from turncoat.dead_of_winter.vocabulary import (

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from turncoat.compiler.language import count_bits, entry, lowest_bit, rule, spread_bits
+from turncoat.compiler.records import Array, u8
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.records import Array, u8
-from turncoat.core.rules import count_bits, entry, lowest_bit, rule, spread_bits
 from turncoat.dead_of_winter.content import (
     BASIC_MOVE,
     LOYAL_GOALS,
@@ -27,14 +27,7 @@ from turncoat.dead_of_winter.observation import (
     SurvivorView,
 )
 from turncoat.dead_of_winter.rules.action_dice import dice_from
-from turncoat.dead_of_winter.rules.board import (
-    clockwise,
-    has,
-    members,
-    people,
-    rank_of,
-    relative,
-)
+from turncoat.dead_of_winter.rules.board import clockwise, has, members, people, rank_of, relative
 from turncoat.dead_of_winter.rules.colony import food_needed, waste_penalty, zombies_due
 from turncoat.dead_of_winter.rules.crisis import current, pile_worth, worth
 from turncoat.dead_of_winter.rules.crossroads import outcome_of

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from turncoat.core.engine import Options
-from turncoat.core.schema import Name
+from turncoat.files.schema import Name
 
 
 class WinterOptions(Options):

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from turncoat.core.errors import suggestion
 from turncoat.core.packs import Entry, Pack
-from turncoat.core.schema import Name, Schema, Text
 from turncoat.dead_of_winter import vocabulary as v
+from turncoat.errors import suggestion
+from turncoat.files.schema import Name, Schema, Text
 
 
 def _one_of(words: type[IntEnum]) -> AfterValidator:

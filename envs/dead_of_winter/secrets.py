@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from turncoat.compiler.language import clear, copy, count_bits, entry, local, rule
+from turncoat.compiler.records import Array, Record, i8, i16
 from turncoat.core.dice import below, shuffle
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.events import NOBODY
-from turncoat.core.records import Array, Record, i8, i16
-from turncoat.core.rules import clear, copy, count_bits, entry, local, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.rules.board import has
 from turncoat.dead_of_winter.rules.cards import put
@@ -30,13 +30,7 @@ from turncoat.dead_of_winter.state import (
     State,
     Stream,
 )
-from turncoat.dead_of_winter.vocabulary import (
-    COLONY,
-    MAX_CARDS,
-    MAX_CROSSROADS,
-    MAX_KINDS,
-    PLACES,
-)
+from turncoat.dead_of_winter.vocabulary import COLONY, MAX_CARDS, MAX_CROSSROADS, MAX_KINDS, PLACES
 
 
 @rule

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from turncoat.core.files import read_toml
 from turncoat.dead_of_winter.vocabulary import MAX_ITEMS
+from turncoat.files.reading import read_toml
 
 PACK_FILE = Path(__file__).with_name("pack.toml")
 _SHIPPED = read_toml(PACK_FILE)

@@ -8,8 +8,8 @@ crossroads cards and secret objectives are numbered from 1: in a concealed state
 from enum import IntEnum
 from typing import Annotated
 
-from turncoat.core.engine import MAX_PLAYERS, Table
-from turncoat.core.records import Array, Record, flag, i8, i16, i64, u8
+from turncoat.compiler.records import Array, Record, flag, i8, i16, i64, u8
+from turncoat.core.engine import MAX_PLAYERS, BaseState
 from turncoat.dead_of_winter.vocabulary import (
     ENTRANCES,
     MAX_CARDS,
@@ -323,7 +323,7 @@ class Turn(Record):
     named_suspect: flag
 
 
-class State(Table):
+class State(BaseState):
     """A whole game.
 
     Attributes:

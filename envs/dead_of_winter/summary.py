@@ -1,7 +1,7 @@
 """What a finished game is reported by."""
 
-from turncoat.core.records import Record, i16
-from turncoat.core.rules import entry
+from turncoat.compiler.language import entry
+from turncoat.compiler.records import Record, i16
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.rules.exile import count_exiles
 from turncoat.dead_of_winter.state import Ending, State

@@ -7,9 +7,8 @@ from typing import Annotated, Any, get_args
 
 import numpy as np
 
+from turncoat.compiler.records import Array, Record, f32, flag, i8, i32, i64, u8
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.errors import InputError, suggestion
-from turncoat.core.records import Array, Record, f32, flag, i8, i32, i64, u8
 from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, ROLLS, SITES, Board, Terrain, bit_set
 from turncoat.dorasure.options import DorasureOptions
 from turncoat.dorasure.pack import (
@@ -22,6 +21,7 @@ from turncoat.dorasure.pack import (
     QuestEntry,
 )
 from turncoat.dorasure.routes import expected_turns
+from turncoat.errors import InputError, suggestion
 
 ANY_HERO = -1
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from turncoat.core.engine import Effort, Engine
+from turncoat.core.engine import Engine, SearchSettings
 from turncoat.dorasure.actions import ACTION_NAMES
 from turncoat.dorasure.bots.expert import expert
 from turncoat.dorasure.bots.greedy import greedy
@@ -16,7 +16,7 @@ from turncoat.dorasure.rules.flow import reset
 from turncoat.dorasure.secrets import conceal, redeal
 from turncoat.dorasure.state import State
 from turncoat.dorasure.summary import OUTCOMES, Summary, reward, role, summarise
-from turncoat.dorasure.text import DorasureNarrator
+from turncoat.dorasure.text.narrator import DorasureNarrator
 
 ENGINE = Engine(
     name="dorasure",
@@ -43,5 +43,5 @@ ENGINE = Engine(
     role=role,
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
-    effort=Effort(budget=2000, horizon=3, margin=0.003),
+    effort=SearchSettings(budget=2000, horizon=3, margin=0.003),
 )

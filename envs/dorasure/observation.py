@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from turncoat.compiler.language import copy, count_bits, entry, lowest_bit, rule, spread_bits
+from turncoat.compiler.records import Array, Record, u8
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.observations import Shown
-from turncoat.core.records import Array, Record, u8
-from turncoat.core.rules import copy, count_bits, entry, lowest_bit, rule, spread_bits
 from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, SITES
 from turncoat.dorasure.content import Ability, Content, Skill, Treasure
 from turncoat.dorasure.pack import MAX_DAMAGE, MAX_LIFE, MAX_SKILL, MAX_SPEND, MAX_TARGET

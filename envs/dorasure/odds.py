@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
 
 MOST_DICE = 40
 LOWEST, HIGHEST = -MOST_DICE, 2 * MOST_DICE

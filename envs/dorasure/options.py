@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from turncoat.core.engine import MAX_PLAYERS, Options
-from turncoat.core.schema import Name
+from turncoat.files.schema import Name
 
 MIN_PLAYERS = 2
 

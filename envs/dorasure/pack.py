@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from turncoat.core.packs import Entry, Pack
-from turncoat.core.schema import Name, Text
 from turncoat.dorasure.board import MAX_MOVE, SITES, Board
+from turncoat.files.schema import Name, Text
 
 MAX_SHEETS = 12
 MAX_QUESTS = 16

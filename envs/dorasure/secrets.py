@@ -1,6 +1,6 @@
 """The only secrets are the face-down tiles, and they are secret from everyone alike."""
 
-from turncoat.core.rules import entry
+from turncoat.compiler.language import entry
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.rules.setup import deal_tiles
 from turncoat.dorasure.state import HIDDEN, State, Tile

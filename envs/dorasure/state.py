@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from turncoat.core.engine import MAX_PLAYERS, Table
-from turncoat.core.records import Array, Record, flag, i8, i16
-from turncoat.core.rules import lowest_bit, rule
+from turncoat.compiler.language import lowest_bit, rule
+from turncoat.compiler.records import Array, Record, flag, i8, i16
+from turncoat.core.engine import MAX_PLAYERS, BaseState
 from turncoat.dorasure.board import MAX_MOVE, SITES
 
 HIDDEN = -1
@@ -146,7 +146,7 @@ class Check(Record):
     roll: Roll
 
 
-class State(Table):
+class State(BaseState):
     """A game.
 
     Attributes:

@@ -1,8 +1,8 @@
 """The result of a finished game."""
 
+from turncoat.compiler.language import count_bits, entry
+from turncoat.compiler.records import Record, i16
 from turncoat.core.engine import Role
-from turncoat.core.records import Record, i16
-from turncoat.core.rules import count_bits, entry
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.rules.heroes import living, values
 from turncoat.dorasure.state import Outcome, State, rewards_taken

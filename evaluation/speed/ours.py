@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from turncoat import environments
+from turncoat.adapters import environments
 from turncoat.core.game import Game
 from turncoat.evaluation.speed.timing import Loop
 

@@ -6,8 +6,8 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
-from turncoat.core.files import replacing
 from turncoat.evaluation.speed.ours import WRITING
+from turncoat.files.writing import replacing
 
 
 def _label(row: dict[str, Any]) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from typing import Any
 
-from turncoat.core.compiler.settings import processor
+from turncoat.compiler.settings import processor
 from turncoat.core.game import Game
 from turncoat.evaluation.speed import ours, peers, startup
 from turncoat.evaluation.speed.remote import RemoteLoop

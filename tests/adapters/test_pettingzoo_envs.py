@@ -7,7 +7,7 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 import turncoat
 from tests.tables import both_games
-from turncoat.core.agents import baseline
+from turncoat.agents.baselines import baseline
 
 # PettingZoo gives these for dictionary observations and idle agents' masks in any game but its own.
 EXPECTED = "not a NumPy array|should be gymnasium.spaces.box|Action mask numpy array is all zeros"

@@ -5,8 +5,8 @@ import pytest
 from tests.examples import run_example
 from tests.tables import both_games, every_table, game_at
 from turncoat.adapters.text import TextAgent, moves, parse, prompt
-from turncoat.core.agents import baseline
-from turncoat.core.errors import InputError
+from turncoat.agents.baselines import baseline
+from turncoat.errors import InputError
 
 MOVES = {
     7: ("move_to_7", "Move to C3 (forest)"),

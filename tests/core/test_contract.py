@@ -9,7 +9,8 @@ import pytest
 
 from tests.tables import both_games, every_table, game_at
 from turncoat import Game
-from turncoat.core.agents import baseline, baseline_names, play_out
+from turncoat.agents.base import play_out
+from turncoat.agents.baselines import baseline, baseline_names
 from turncoat.core.batch import Batch
 from turncoat.core.state import State
 
@@ -93,7 +94,7 @@ def test_a_batch_plays_the_same_games_as_single_states(table):
 @every_table
 def test_compiled_rules_match_the_same_rules_in_plain_python(table):
     game = game_at(table)
-    engine, chooser, log = game.engine, random.Random(0), type(game.desk.log)()
+    engine, chooser, log = game.engine, random.Random(0), type(game.scratch.log)()
     state = game.new(3)
     while not state.done:
         plain, action = state.copy().record, chooser.choice(state.legal_actions())

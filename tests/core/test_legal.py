@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from turncoat.core.compiler.native import call
+from turncoat.compiler.language import entry, local_ints
+from turncoat.compiler.native import call
 from turncoat.core.dice import scaled
 from turncoat.core.engine import Mask
 from turncoat.core.legal import packing
-from turncoat.core.rules import entry, local_ints
 
 
 @pytest.mark.parametrize("actions", [2, 32, 33, 100, 175])

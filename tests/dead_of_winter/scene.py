@@ -3,9 +3,9 @@
 import functools
 
 import turncoat
+from turncoat.compiler.language import clear
 from turncoat.core.dice import script
 from turncoat.core.events import Log
-from turncoat.core.rules import clear
 from turncoat.dead_of_winter.content import numbers
 from turncoat.dead_of_winter.rules import cards, survivors
 from turncoat.dead_of_winter.rules.board import clockwise, rank_of

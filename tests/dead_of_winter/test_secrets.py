@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.dead_of_winter.scene import BITE, NUMBER, Scene, card, game_of
-from turncoat.core.agents import baseline
-from turncoat.core.picture import scene_of
+from turncoat.adapters.rendering import scene_of
+from turncoat.agents.baselines import baseline
 
 
 def everything_for(state, seat):

@@ -3,10 +3,10 @@
 import functools
 
 import turncoat
-from turncoat.core.compiler.native import call
+from turncoat.compiler.language import clear
+from turncoat.compiler.native import call
 from turncoat.core.dice import script
 from turncoat.core.events import Log
-from turncoat.core.rules import clear
 from turncoat.dorasure.board import Board
 from turncoat.dorasure.rules.flow import run
 from turncoat.dorasure.state import Question, Reward, Step, Tile, push

@@ -10,7 +10,7 @@ import turncoat
 from tests.evaluation.documents import damaged, resaved
 from tests.tables import TABLES, game_at
 from turncoat.cli import main
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 from turncoat.evaluation import Replay, evaluate, read_replay, resolve
 from turncoat.evaluation.replay import parse_replay
 

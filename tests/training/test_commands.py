@@ -3,7 +3,7 @@ import json
 import pytest
 
 from turncoat.cli import main
-from turncoat.core.errors import InputError
+from turncoat.errors import InputError
 from turncoat.training.recipe import Recipe
 
 QUICK = ["--steps", "300", "--set", "games=4", "--quiet"]

@@ -3,14 +3,14 @@ import pytest
 
 from tests.tables import game_at
 from tests.training.tiny import dense, tiny, untrained
+from turncoat.agents.networks.mlp import NO_TRAITOR
+from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
-from turncoat.core.errors import InputError
 from turncoat.core.game import Game
+from turncoat.errors import InputError
 from turncoat.training import actors
 from turncoat.training.advantages import lambda_returns, trajectories
 from turncoat.training.league import League
-from turncoat.training.network import NO_TRAITOR
-from turncoat.training.policy import Policy
 from turncoat.training.rollouts import LEARNER, play, play_here
 
 
@@ -28,17 +28,19 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table, games,
     game = game_at(table)
     match = match_of(game, "both", games=games, guided=guided, league={"current": 1})
     experience, policy = play(match), Policy(match.players[LEARNER], sample=True)
-    seen, (bounds, columns) = dense(experience.seen), experience.legal
+    observations, (bounds, columns) = dense(experience.observations), experience.legal
     for number, seed in enumerate(match.seeds):
         rows = list(np.flatnonzero(experience.decisions["game"] == number))
-        made, state = experience.decisions[rows], game.new(seed)
+        decisions, state = experience.decisions[rows], game.new(seed)
         roles = state.roles()
         while not state.done:
             action = policy.act(state.view())
             if len(state.legal_actions()) > 1:
                 row = rows.pop(0)
                 assert experience.decisions[["seat", "action"]][row].item() == (state.seat, action)
-                np.testing.assert_allclose(seen[row], state.observation(), atol=1e-7, rtol=0)
+                np.testing.assert_allclose(
+                    observations[row], state.observation(), atol=1e-7, rtol=0
+                )
                 *legal, trust = columns[bounds[row] : bounds[row + 1]]
                 assert (legal, trust) == (state.legal_actions(), len(game.action_names))
                 odds = policy.inspect(state.view()).probabilities[action]
@@ -46,7 +48,7 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table, games,
             state.step(action)
         assert not rows
         assert state.roles() == roles
-        for decision in made:
+        for decision in decisions:
             seat = int(decision["seat"])
             assert (decision["reward"], decision["role"]) == (state.rewards()[seat], roles[seat])
             allies = [
@@ -69,7 +71,7 @@ def test_returns_never_cross_seats_and_pay_a_seat_that_did_not_move_last():
 def by_game(experience):
     order = np.argsort(experience.decisions["game"], kind="stable")
     legal = experience.legal.rows(order)
-    return experience.decisions[order], dense(experience.seen.rows(order)), *legal
+    return experience.decisions[order], dense(experience.observations.rows(order)), *legal
 
 
 @pytest.mark.parametrize(("table", "games"), [("kuhn", 200), ("winter", 6)])

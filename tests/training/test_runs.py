@@ -15,9 +15,9 @@ from safetensors.numpy import load_file
 from tests.ray_cluster import ray_cluster  # noqa: F401
 from tests.tables import game_at
 from tests.training.tiny import tiny
-from turncoat.core.errors import InputError
+from turncoat.agents.policy import load_policy
+from turncoat.errors import InputError
 from turncoat.training import trainer
-from turncoat.training.policy import load_policy
 from turncoat.training.rollouts import play_here
 from turncoat.training.runs import Run
 from turncoat.training.trainer import train

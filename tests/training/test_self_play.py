@@ -6,7 +6,7 @@ import pytest
 from tests.kuhn import BET, KING, PASS
 from tests.tables import game_at
 from tests.training.tiny import tiny
-from turncoat.training.policy import load_policy
+from turncoat.agents.policy import load_policy
 from turncoat.training.speed import compare
 from turncoat.training.trainer import train
 

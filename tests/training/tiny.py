@@ -5,8 +5,8 @@ import torch
 
 from turncoat.core.engine import Role
 from turncoat.training.learner import Learner
+from turncoat.training.networks.weights import Weights
 from turncoat.training.recipe import Recipe
-from turncoat.training.weights import Weights
 
 
 def tiny(**changes):
@@ -27,10 +27,10 @@ def scrambled(game, seed=0):
     return learner
 
 
-def dense(seen):
-    matrix = np.tile(seen.base, (len(seen.starts), 1))
-    for row, start, end in zip(matrix, seen.starts, seen.ends, strict=True):
-        row[seen.terms["column"][start:end]] += seen.terms["value"][start:end]
+def dense(observations):
+    matrix = np.tile(observations.base, (len(observations.starts), 1))
+    for row, start, end in zip(matrix, observations.starts, observations.ends, strict=True):
+        row[observations.terms["column"][start:end]] += observations.terms["value"][start:end]
     return matrix
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from turncoat.core.rules import count_bits, rule
+from turncoat.compiler.language import count_bits, rule
 from turncoat.dead_of_winter.bots.danger import price_entrances
 from turncoat.dead_of_winter.bots.prices import Prices, logistic
 from turncoat.dead_of_winter.bots.supplies import (

@@ -1,7 +1,7 @@
 """The expert betrayer's strike. Until then it plays as the others do, for its own prices."""
 
+from turncoat.compiler.language import count_bits, local, lowest_bit, nth_bit, rule
 from turncoat.core.engine import Mask
-from turncoat.core.rules import count_bits, local, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.actions import Act
 from turncoat.dead_of_winter.bots.items import counts_for_own
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider, shrunk

@@ -1,6 +1,6 @@
 """What zombies, wounds and exposure are likely to cost the expert."""
 
-from turncoat.core.rules import count_bits, lowest_bit, rule
+from turncoat.compiler.language import count_bits, lowest_bit, rule
 from turncoat.dead_of_winter.bots.prices import Prices, shrunk
 from turncoat.dead_of_winter.bots.weights import Weights
 from turncoat.dead_of_winter.content import Content

@@ -1,6 +1,6 @@
 """What the use of a power is worth to the expert right now, its die aside."""
 
-from turncoat.core.rules import count_bits, local, lowest_bit, rule
+from turncoat.compiler.language import count_bits, local, lowest_bit, rule
 from turncoat.dead_of_winter.bots.danger import (
     best_cure,
     death_cost,

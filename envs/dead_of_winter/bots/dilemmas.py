@@ -1,6 +1,6 @@
 """What a crisis's penalty, or a side of a crossroads card, is worth to the expert."""
 
-from turncoat.core.rules import count_bits, local, lowest_bit, rule
+from turncoat.compiler.language import count_bits, local, lowest_bit, rule
 from turncoat.dead_of_winter.bots.danger import (
     best_cure,
     death_cost,

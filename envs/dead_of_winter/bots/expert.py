@@ -1,7 +1,7 @@
 """The strongest rule-based play. It prices everything by its effect on the chance to win."""
 
+from turncoat.compiler.language import entry, local, rule
 from turncoat.core.engine import Mask
-from turncoat.core.rules import entry, local, rule
 from turncoat.dead_of_winter.actions import Act
 from turncoat.dead_of_winter.bots.appraisal import appraise
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider

@@ -1,6 +1,6 @@
 """The expert's cards for the colony: the crisis, the main objective and requests."""
 
-from turncoat.core.rules import local, rule
+from turncoat.compiler.language import local, rule
 from turncoat.dead_of_winter.bots.danger import best_cure
 from turncoat.dead_of_winter.bots.items import donation_worth, keeping, sparing
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider

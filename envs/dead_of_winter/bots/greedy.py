@@ -1,7 +1,7 @@
 """A few obvious rules: a loyal worker, or a blatant saboteur. It ignores secret objectives."""
 
-from turncoat.core.engine import Mask, whim
-from turncoat.core.rules import count_bits, entry, nth_bit, rule
+from turncoat.compiler.language import count_bits, entry, nth_bit, rule
+from turncoat.core.engine import Mask, bot_random
 from turncoat.dead_of_winter.actions import ACTIONS, Act
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content
 from turncoat.dead_of_winter.rules.board import members, place_of, total
@@ -124,7 +124,7 @@ def any_answer(view: State, mask: Mask) -> int:
     if count == 0:
         return first_legal(mask, 0, ACTIONS)
     action = first_legal(mask, Act.DIE, ACTIONS)
-    for _ in range(whim(view, count)):
+    for _ in range(bot_random(view, count)):
         action = first_legal(mask, action + 1, ACTIONS)
     return action
 
@@ -140,7 +140,7 @@ def greedy(view: State, content: Content, mask: Mask) -> int:
         return weakest_entrance(view, content, mask, Act.ENTRANCE)
     if step.kind == Do.DESTINATION and step.options != 1 << COLONY:
         outside = step.options & ~(1 << COLONY)
-        return Act.PLACE + nth_bit(outside, whim(view, count_bits(outside)))
+        return Act.PLACE + nth_bit(outside, bot_random(view, count_bits(outside)))
     if step.kind == Do.GIVE or (step.kind == Do.TRIBUTE and is_saboteur(view)):
         return Act.PASS
     return any_answer(view, mask)

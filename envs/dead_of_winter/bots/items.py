@@ -2,7 +2,7 @@
 
 import math
 
-from turncoat.core.rules import local_floats, rule
+from turncoat.compiler.language import local_floats, rule
 from turncoat.dead_of_winter.bots.danger import NOISE_CHANCE, best_cure, place_peril
 from turncoat.dead_of_winter.bots.dilemmas import recruit_worth
 from turncoat.dead_of_winter.bots.prices import Prices

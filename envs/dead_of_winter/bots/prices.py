@@ -3,8 +3,8 @@
 import math
 from typing import Annotated
 
-from turncoat.core.records import Array, Record, f64, flag, i8, i64
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
+from turncoat.compiler.records import Array, Record, f64, flag, i8, i64
 from turncoat.dead_of_winter.state import NONE
 from turncoat.dead_of_winter.vocabulary import ENTRANCES, MAX_KINDS, PLACES, SYMBOLS
 

@@ -1,7 +1,7 @@
 """The expert's answers to every question but the turn's own."""
 
+from turncoat.compiler.language import count_bits, local, lowest_bit, rule
 from turncoat.core.engine import Mask
-from turncoat.core.rules import count_bits, local, lowest_bit, rule
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,
@@ -20,12 +20,7 @@ from turncoat.dead_of_winter.bots.danger import (
     wall_worth,
     wound_cost,
 )
-from turncoat.dead_of_winter.bots.deeds import (
-    deed_worth,
-    landing_cost,
-    lure_worth,
-    wanted_face,
-)
+from turncoat.dead_of_winter.bots.deeds import deed_worth, landing_cost, lure_worth, wanted_face
 from turncoat.dead_of_winter.bots.dilemmas import outcome_worth, recruit_worth
 from turncoat.dead_of_winter.bots.giving import cheapest, contribution, request_worth
 from turncoat.dead_of_winter.bots.items import finding, next_card_gain, noise_cost, survey_decks

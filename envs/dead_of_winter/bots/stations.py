@@ -1,6 +1,6 @@
 """Where the expert wants its survivors."""
 
-from turncoat.core.rules import count_bits, local, lowest_bit, rule
+from turncoat.compiler.language import count_bits, local, lowest_bit, rule
 from turncoat.dead_of_winter.bots.danger import exposure_cost, place_peril
 from turncoat.dead_of_winter.bots.items import power_income, survey_decks
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider

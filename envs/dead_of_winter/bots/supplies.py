@@ -2,7 +2,7 @@
 
 import math
 
-from turncoat.core.rules import count_bits, local_floats, lowest_bit, rule
+from turncoat.compiler.language import count_bits, local_floats, lowest_bit, rule
 from turncoat.dead_of_winter.bots.dilemmas import outcome_worth, starvation_cost
 from turncoat.dead_of_winter.bots.prices import Prices, logistic, shrunk
 from turncoat.dead_of_winter.bots.weights import Weights

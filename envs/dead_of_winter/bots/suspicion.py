@@ -2,7 +2,7 @@
 
 import math
 
-from turncoat.core.rules import entry, local, rule
+from turncoat.compiler.language import entry, local, rule
 from turncoat.dead_of_winter.bots.prices import Choice, begin, consider
 from turncoat.dead_of_winter.bots.weights import Weights, set_weights
 from turncoat.dead_of_winter.content import Betrayer, Content

@@ -1,7 +1,7 @@
 """The expert's turn: what is free first, then moves and dice, then cards, then words."""
 
+from turncoat.compiler.language import count_bits, local, lowest_bit, nth_bit, rule
 from turncoat.core.engine import Mask
-from turncoat.core.rules import count_bits, local, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,

@@ -5,8 +5,8 @@ Unless a comment says otherwise, a weight is a worth in the logarithm of the cha
 
 from typing import Annotated
 
-from turncoat.core.records import Array, Record, f64
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
+from turncoat.compiler.records import Array, Record, f64
 from turncoat.dead_of_winter.vocabulary import Ability, Measure, Symbol
 
 

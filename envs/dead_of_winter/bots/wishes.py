@@ -1,7 +1,7 @@
 """How the expert's objectives, the main one and its own, change what things are worth."""
 
-from turncoat.core.records import Array, f64
-from turncoat.core.rules import count_bits, lowest_bit, rule
+from turncoat.compiler.language import count_bits, lowest_bit, rule
+from turncoat.compiler.records import Array, f64
 from turncoat.dead_of_winter.bots.prices import Wishes
 from turncoat.dead_of_winter.bots.weights import Weights
 from turncoat.dead_of_winter.content import Content, Goal, Need

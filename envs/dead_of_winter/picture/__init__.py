@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, cast
 
-from turncoat.core.scene import Scene
 from turncoat.dead_of_winter.picture.cards import hand_panel, matters_panel
 from turncoat.dead_of_winter.picture.places import colony_panel, location_panel
 from turncoat.dead_of_winter.picture.players import player_panel
 from turncoat.dead_of_winter.state import State
-from turncoat.dead_of_winter.text import WinterNarrator
+from turncoat.dead_of_winter.text.narrator import WinterNarrator
 from turncoat.dead_of_winter.vocabulary import PLACES
+from turncoat.drawing.scene import Scene
 
 if TYPE_CHECKING:
     from turncoat.core.game import Game

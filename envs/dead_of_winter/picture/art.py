@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from turncoat.core.scene import glyph
+from turncoat.drawing.scene import glyph
 
 INK, FAINT = "#1f2a35", "#5a6b7b"
 SNOW, SHADE, EDGE = "#eef3f7", "#dae3eb", "#b4c2ce"

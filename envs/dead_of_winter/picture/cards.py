@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from turncoat.core.scene import SEAT_COLOURS, WHITE, Glyph, Panel
 from turncoat.dead_of_winter.actions import Act
 from turncoat.dead_of_winter.picture import art
 from turncoat.dead_of_winter.rules.board import has, members
@@ -11,8 +10,9 @@ from turncoat.dead_of_winter.rules.crisis import current
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import HIDDEN, Do, State
-from turncoat.dead_of_winter.text import WinterNarrator
+from turncoat.dead_of_winter.text.narrator import WinterNarrator
 from turncoat.dead_of_winter.vocabulary import SYMBOLS
+from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Glyph, Panel
 
 CARD = (75, 104)
 WIDE_CARD = (150, 104)

@@ -1,6 +1,5 @@
 """The colony and the locations, with their entrances and survivors."""
 
-from turncoat.core.scene import SEAT_COLOURS, WHITE, Panel
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.picture import art
 from turncoat.dead_of_winter.rules.board import has, people, rank_of
@@ -10,8 +9,9 @@ from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health
 from turncoat.dead_of_winter.rules.traits import count_equipped
 from turncoat.dead_of_winter.state import Do, State
-from turncoat.dead_of_winter.text import WinterNarrator
+from turncoat.dead_of_winter.text.narrator import WinterNarrator
 from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, COLONY, COLONY_ENTRANCES
+from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Panel
 
 PIECE = (95, 34)
 BY_SURVIVOR = (Act.MOVE, Act.ATTACK, Act.SEARCH, Act.ABILITY)

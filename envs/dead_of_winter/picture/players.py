@@ -1,12 +1,12 @@
 """What is known of each player."""
 
-from turncoat.core.scene import SEAT_COLOURS, WHITE, Panel
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act, family
 from turncoat.dead_of_winter.picture import art
 from turncoat.dead_of_winter.rules.board import relative
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import HIDDEN, Do, State
-from turncoat.dead_of_winter.text import WinterNarrator
+from turncoat.dead_of_winter.text.narrator import WinterNarrator
+from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Panel
 
 TALLEST = 112
 

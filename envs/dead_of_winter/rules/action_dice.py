@@ -1,8 +1,8 @@
 """Action dice. A set of faces has bit 0 for the face 1."""
 
+from turncoat.compiler.language import clear, count_bits, lowest_bit, nonzero_bits, rule
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, count_bits, lowest_bit, nonzero_bits, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import change_food, tally

@@ -1,7 +1,7 @@
 """Which rule takes the answer to each question. `NONE` is the answer `pass`."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content
 from turncoat.dead_of_winter.events import Saw

@@ -1,8 +1,8 @@
 """Seats, places and the colony's tracks."""
 
+from turncoat.compiler.language import count_bits, lowest_bit, nth_bit, rule
+from turncoat.compiler.records import Array, i8
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.records import Array, i8
-from turncoat.core.rules import count_bits, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.state import NONE, Ending, State

@@ -1,8 +1,8 @@
 """Moving cards between hands, decks and the waste pile. Cards that leave play do so face up."""
 
+from turncoat.compiler.language import clear, rule
 from turncoat.core.dice import below, shuffle
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import has, tally

@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
+from turncoat.compiler.language import rule
 from turncoat.core.dice import roll
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (

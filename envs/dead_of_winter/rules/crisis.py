@@ -1,7 +1,7 @@
 """The crisis: contributing to it, talking about it and resolving it."""
 
+from turncoat.compiler.language import clear, count_bits, local_ints, rule
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import clear, count_bits, local_ints, rule
 from turncoat.dead_of_winter.actions import TOP_CLAIM
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw

@@ -1,7 +1,7 @@
 """W7: crossroads cards. A trigger is checked when the action that met it is complete."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.content import CROSSROADS_OUTCOMES, Content, Crossroads
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import clockwise, has, most_influential, survivors_at

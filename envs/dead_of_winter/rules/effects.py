@@ -1,9 +1,9 @@
 """What failed crises and crossroads options do. Exiles are spared what names everyone."""
 
+from turncoat.compiler.language import count_bits, lowest_bit, rule
+from turncoat.compiler.records import Array, i8
 from turncoat.core.dice import roll
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.records import Array, i8
-from turncoat.core.rules import count_bits, lowest_bit, rule
 from turncoat.dead_of_winter.content import Content, Effect
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.action_dice import add_dice, dice_from, spend_die
@@ -30,23 +30,10 @@ from turncoat.dead_of_winter.rules.cards import (
     spoil_food,
 )
 from turncoat.dead_of_winter.rules.steps import push, schedule
-from turncoat.dead_of_winter.rules.survivors import (
-    die,
-    expose_later,
-    heal,
-    hurt,
-    is_alive,
-    recruit,
-)
+from turncoat.dead_of_winter.rules.survivors import die, expose_later, heal, hurt, is_alive, recruit
 from turncoat.dead_of_winter.rules.zombies import add_zombies, free_spaces
 from turncoat.dead_of_winter.state import ALL_OBSERVERS, NONE, Do, State, Step, Stream
-from turncoat.dead_of_winter.vocabulary import (
-    COLONY,
-    ENTRANCES,
-    PLACES,
-    Change,
-    Whom,
-)
+from turncoat.dead_of_winter.vocabulary import COLONY, ENTRANCES, PLACES, Change, Whom
 
 
 @rule

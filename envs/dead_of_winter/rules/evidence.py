@@ -1,6 +1,6 @@
 """What a resolved crisis says about each player. It reads only what everyone saw."""
 
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
 from turncoat.dead_of_winter.rules.board import has, tally, total
 from turncoat.dead_of_winter.state import CrisisRecord, State
 from turncoat.dead_of_winter.vocabulary import PLACES

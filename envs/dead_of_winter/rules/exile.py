@@ -1,17 +1,11 @@
 """W20: suspicion and exile."""
 
+from turncoat.compiler.language import count_bits, lowest_bit, nth_bit, rule
 from turncoat.core.dice import below
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import count_bits, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.content import EXILE_GOALS, Content
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.board import (
-    change_morale,
-    end_game,
-    members,
-    open_places,
-    tally,
-)
+from turncoat.dead_of_winter.rules.board import change_morale, end_game, members, open_places, tally
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import push, schedule
 from turncoat.dead_of_winter.rules.survivors import die, leave_game

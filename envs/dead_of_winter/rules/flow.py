@@ -1,8 +1,8 @@
 """The game from decision to decision: what is legal, and what follows an action."""
 
+from turncoat.compiler.language import copy, count_bits, entry, local, lowest_bit, nth_bit, rule
 from turncoat.core.engine import Mask, Role
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import copy, count_bits, entry, local, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw

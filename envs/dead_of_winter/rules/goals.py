@@ -1,6 +1,6 @@
 """Objectives, and the counts that they and the crossroads cards ask about."""
 
-from turncoat.core.rules import count_bits, lowest_bit, rule
+from turncoat.compiler.language import count_bits, lowest_bit, rule
 from turncoat.dead_of_winter.content import Content, Goal, Need
 from turncoat.dead_of_winter.rules.board import (
     entrances_of,

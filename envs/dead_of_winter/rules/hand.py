@@ -1,7 +1,7 @@
 """Questions that a player answers with a card from the hand."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import has, tally

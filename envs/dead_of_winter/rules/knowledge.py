@@ -4,7 +4,7 @@ A sighting says that a card is surely there. It turns negative, or doubtful, whe
 gone unseen: from a hand onto the crisis, or from a deck into a hand. Memory can only forget.
 """
 
-from turncoat.core.rules import clear, rule
+from turncoat.compiler.language import clear, rule
 from turncoat.dead_of_winter.rules.board import has
 from turncoat.dead_of_winter.state import MAX_SIGHTINGS, OBSERVERS, Sightings, State
 

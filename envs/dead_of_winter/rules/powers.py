@@ -1,7 +1,7 @@
 """W17, W22: playing cards, and using equipment and abilities. All three are powers."""
 
+from turncoat.compiler.language import lowest_bit, rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import lowest_bit, rule
 from turncoat.dead_of_winter.content import (
     ATTACK_VALUE,
     BASIC_ATTACK,
@@ -30,12 +30,7 @@ from turncoat.dead_of_winter.rules.board import (
     survivors_at,
     tally,
 )
-from turncoat.dead_of_winter.rules.cards import (
-    clean_waste,
-    count_cards,
-    discard,
-    show_random_card,
-)
+from turncoat.dead_of_winter.rules.cards import clean_waste, count_cards, discard, show_random_card
 from turncoat.dead_of_winter.rules.crisis import foresee
 from turncoat.dead_of_winter.rules.search import call_out, stocked_locations
 from turncoat.dead_of_winter.rules.steps import note, push

@@ -1,7 +1,7 @@
 """W14: searching, and the powers that look into decks. Cards stay on the deck while looked at."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.action_dice import has_die, spend_die

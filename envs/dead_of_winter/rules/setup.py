@@ -1,15 +1,11 @@
 """Setting up: the board, the deal and the draft."""
 
+from turncoat.compiler.language import clear, count_bits, nth_bit, rule
 from turncoat.core.dice import below, shuffle
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import clear, count_bits, nth_bit, rule
 from turncoat.dead_of_winter.content import BETRAYAL_GOALS, LOYAL_GOALS, Betrayer, Content
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.board import (
-    change_helpless,
-    has,
-    most_influential,
-)
+from turncoat.dead_of_winter.rules.board import change_helpless, has, most_influential
 from turncoat.dead_of_winter.rules.cards import draw, put, put_under
 from turncoat.dead_of_winter.rules.steps import push, schedule
 from turncoat.dead_of_winter.rules.survivors import join

@@ -1,6 +1,6 @@
 """The stack of pending steps, which lets one rule interrupt another."""
 
-from turncoat.core.rules import clear, rule
+from turncoat.compiler.language import clear, rule
 from turncoat.dead_of_winter.state import MAX_STEPS, NONE, State, Step
 
 NO_OR_YES = 0b11

@@ -1,8 +1,8 @@
 """How survivors join, move, suffer and die."""
 
+from turncoat.compiler.language import clear, copy, count_bits, lowest_bit, nth_bit, rule
 from turncoat.core.dice import below, roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, copy, count_bits, lowest_bit, nth_bit, rule
 from turncoat.dead_of_winter.content import BASIC_MOVE, Content, Power
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import (

@@ -1,8 +1,8 @@
 """Cards and equipment between players: equipping, hand-offs, requests, assault and theft."""
 
+from turncoat.compiler.language import lowest_bit, rule
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import lowest_bit, rule
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.action_dice import has_die, spend_die

@@ -1,6 +1,6 @@
 """W22: which powers a survivor has, from its own card, its equipment and those whom it mimics."""
 
-from turncoat.core.rules import lowest_bit, rule
+from turncoat.compiler.language import lowest_bit, rule
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content, Power
 from turncoat.dead_of_winter.rules.board import has
 from turncoat.dead_of_winter.state import NONE, State

@@ -4,9 +4,9 @@ Every action spends something that the turn cannot get back: a die, a card, food
 or a use that comes once a turn or round. So every turn ends.
 """
 
+from turncoat.compiler.language import clear, lowest_bit, nth_bit, rule, spread_bits
 from turncoat.core.engine import MAX_PLAYERS, Mask
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, lowest_bit, nth_bit, rule, spread_bits
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.content import (
     BASIC_ATTACK,

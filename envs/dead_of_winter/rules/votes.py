@@ -1,7 +1,7 @@
 """Simultaneous votes, as a run of sealed decisions."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import has, members, next_among, tally
 from turncoat.dead_of_winter.rules.steps import NO_OR_YES, push

@@ -1,17 +1,11 @@
 """Zombies and barricades at the entrances: arriving, killing, building and attracting."""
 
+from turncoat.compiler.language import lowest_bit, nonzero_bits, rule
 from turncoat.core.dice import roll
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import lowest_bit, nonzero_bits, rule
 from turncoat.dead_of_winter.content import Content, Power
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.board import (
-    change_morale,
-    entrances_of,
-    place_of,
-    tally,
-    total,
-)
+from turncoat.dead_of_winter.rules.board import change_morale, entrances_of, place_of, tally, total
 from turncoat.dead_of_winter.rules.steps import note, push, schedule
 from turncoat.dead_of_winter.rules.survivors import die, expose_later
 from turncoat.dead_of_winter.rules.traits import bonus

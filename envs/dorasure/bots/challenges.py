@@ -1,6 +1,6 @@
 """The expert at a quest: whether a challenge is worth it, whether to join, how much to boost."""
 
-from turncoat.core.rules import count_bits, rule
+from turncoat.compiler.language import count_bits, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.bots.plans import Plan, help_dice, pursuit, setback, steps_from_town
 from turncoat.dorasure.bots.prices import cost
@@ -22,7 +22,7 @@ def stake(
     worth = plan.prize - weights.patience * again - markers(view, content, weights, site)
     for seat in range(view.players):
         if party >> seat & 1:
-            worth += plan.party[seat].outlook.xp[quest_xp(count_bits(party))]
+            worth += plan.party[seat].forecast.xp[quest_xp(count_bits(party))]
     return worth
 
 
@@ -54,15 +54,15 @@ def best_effort(
     won, lost = stake(view, content, weights, plan, site, party), -mishap * count_bits(party)
     for seat in range(view.players):
         if party >> seat & 1 and seat != booster:
-            outlook = plan.party[seat].outlook
-            won -= cost(view, content, weights, outlook, seat, 0, toll)
-            lost -= cost(view, content, weights, outlook, seat, 0, toll + quest.failure_damage)
-    outlook = plan.party[booster].outlook
+            forecast = plan.party[seat].forecast
+            won -= cost(view, content, weights, forecast, seat, 0, toll)
+            lost -= cost(view, content, weights, forecast, seat, 0, toll + quest.failure_damage)
+    forecast = plan.party[booster].forecast
     choice, best = 0, 0.0
     for spent in range(spendable(view.heroes[booster]) + 1):
         chance = at_least(dice + spent, quest.target)
-        paid = cost(view, content, weights, outlook, booster, spent, toll)
-        hurt = cost(view, content, weights, outlook, booster, spent, toll + quest.failure_damage)
+        paid = cost(view, content, weights, forecast, booster, spent, toll)
+        hurt = cost(view, content, weights, forecast, booster, spent, toll + quest.failure_damage)
         worth = chance * (won - paid) + (1 - chance) * (lost - hurt)
         if spent == 0 or worth > best:
             choice, best = spent, worth

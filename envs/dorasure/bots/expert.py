@@ -1,11 +1,11 @@
 """The strongest rule-based play. It weighs everything by its effect on the final battle."""
 
+from turncoat.compiler.language import copy, entry, local, rule
 from turncoat.core.engine import Mask
-from turncoat.core.rules import copy, entry, local, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.bots.challenges import boost_challenge, consider_joining
 from turncoat.dorasure.bots.plans import Plan, divide, make_plan, plan_rest
-from turncoat.dorasure.bots.prices import Outlook, look_ahead, standing, turns_left
+from turncoat.dorasure.bots.prices import Forecast, look_ahead, standing, turns_left
 from turncoat.dorasure.bots.strategy import best_adventure, choose_deed, choose_move
 from turncoat.dorasure.bots.strength import thrifty_defence
 from turncoat.dorasure.bots.tactics import boost_attack, change_roll, meet_rampage
@@ -17,7 +17,7 @@ from turncoat.dorasure.state import Hero, Purpose, Question, State
 
 
 @rule
-def defend_early(view: State, content: Content, weights: Weights, outlook: Outlook) -> int:
+def defend_early(view: State, content: Content, weights: Weights, forecast: Forecast) -> int:
     """Before the battle, a resource that will come back is cheaper than life."""
     real, hero = view.heroes[view.seat], local(Hero)
     choice, best = 0, 0.0
@@ -26,7 +26,7 @@ def defend_early(view: State, content: Content, weights: Weights, outlook: Outlo
         copy(hero, real)
         spend(hero, amount)
         hero.life = max(0, hero.life - real.harm + amount)
-        worth = standing(view, content, weights, outlook, hero, 0)
+        worth = standing(view, content, weights, forecast, hero, 0)
         if amount == least or worth > best:
             choice, best = amount, worth
     return Action.DEFEND + choice
@@ -35,12 +35,12 @@ def defend_early(view: State, content: Content, weights: Weights, outlook: Outlo
 @rule
 def decide_alone(view: State, content: Content, weights: Weights) -> int:
     """A defence or an adventure's boost, which concern only the hero's own future."""
-    outlook = local(Outlook)
-    look_ahead(view, content, weights, view.seat, turns_left(view, content), outlook)
+    forecast = local(Forecast)
+    look_ahead(view, content, weights, view.seat, turns_left(view, content), forecast)
     if view.question == Question.DEFEND:
-        return defend_early(view, content, weights, outlook)
+        return defend_early(view, content, weights, forecast)
     place = view.heroes[view.seat].place
-    return Action.BOOST + best_adventure(view, content, weights, outlook, place)[0]
+    return Action.BOOST + best_adventure(view, content, weights, forecast, place)[0]
 
 
 @entry

@@ -1,7 +1,7 @@
 """A few obvious rules: head for the nearest quest, boost what matters, defend against death."""
 
+from turncoat.compiler.language import entry, rule
 from turncoat.core.engine import Mask
-from turncoat.core.rules import entry, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import MAX_HEXES, SITES
 from turncoat.dorasure.content import Content

@@ -3,12 +3,12 @@
 import math
 from typing import Annotated
 
+from turncoat.compiler.language import count_bits, local, local_floats, lowest_bit, rule
+from turncoat.compiler.records import Array, Record, f64
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.records import Array, Record, f64
-from turncoat.core.rules import count_bits, local, local_floats, lowest_bit, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import SITES
-from turncoat.dorasure.bots.prices import Outlook, benefit, cost, look_ahead, prize, turns_left
+from turncoat.dorasure.bots.prices import Forecast, benefit, cost, look_ahead, prize, turns_left
 from turncoat.dorasure.bots.weights import Weights
 from turncoat.dorasure.content import Ability, Content, Journey, Quest
 from turncoat.dorasure.odds import at_least
@@ -29,7 +29,7 @@ class Prospect(Record):
 
 
 class Member(Record):
-    outlook: Outlook
+    forecast: Forecast
     sites: Annotated[Array[Prospect], SITES]
 
 
@@ -80,7 +80,7 @@ def assess(
     chance = (first + weights.learning * later) / (1 + weights.learning)
     failure = wound * quest.failure_damage + setback(weights, quest, steps_back)
     each_try = weights.turn + wound * quest.challenge_damage + (1 - chance) * failure
-    gain = plan.later_prize + plan.party[seat].outlook.xp[2] - each_try / chance
+    gain = plan.later_prize + plan.party[seat].forecast.xp[2] - each_try / chance
     return chance, max(gain, 0.0)
 
 
@@ -102,7 +102,7 @@ def help_dice(view: State, content: Content, weights: Weights, site: int, seats:
 def survey(view: State, content: Content, weights: Weights, plan: Plan, seat: int) -> None:
     """Fill in a hero's prospects. A face-down quest counts as the mean of those unseen."""
     member = plan.party[seat]
-    wound = cost(view, content, weights, member.outlook, seat, 0, 1)
+    wound = cost(view, content, weights, member.forecast, seat, 0, 1)
     unseen, hidden = unseen_quests(view, content), local(Prospect)
     for site in range(SITES):
         prospect, back = member.sites[site], steps_from_town(content, site)
@@ -138,7 +138,7 @@ def travel(view: State, content: Content, seat: int, site: int, place: int) -> f
 @rule
 def spare_turns(weights: Weights, member: Member, journey: float, unknown: int) -> float:
     """The actions to expect at the end of a journey. The turn of arrival already has one."""
-    turns = member.outlook.turns - weights.delay * max(journey - weights.arrival, 0.0) - unknown
+    turns = member.forecast.turns - weights.delay * max(journey - weights.arrival, 0.0) - unknown
     return (turns + math.sqrt(turns**2 + weights.doubt)) / 2
 
 
@@ -196,16 +196,16 @@ def make_plan(view: State, content: Content, weights: Weights, plan: Plan, seats
     plan.later_prize = max(plan.prize, prize(view, weights, min(left, weights.reserve)))
     for seat in range(view.players):
         if seats >> seat & 1:
-            look_ahead(view, content, weights, seat, left, plan.party[seat].outlook)
+            look_ahead(view, content, weights, seat, left, plan.party[seat].forecast)
             survey(view, content, weights, plan, seat)
 
 
 @rule
 def plan_rest(view: State, content: Content, weights: Weights, plan: Plan) -> None:
-    hero, outlook = view.heroes[view.turn], plan.party[view.turn].outlook
+    hero, forecast = view.heroes[view.turn], plan.party[view.turn].forecast
     refill = room(content, hero) if ability(content, hero) == Ability.RESUPPLY else 0
-    plan.rest = benefit(view, content, weights, outlook, REST_HEALS, refill)
-    plan.second_rest = benefit(view, content, weights, outlook, 2 * REST_HEALS, refill) - plan.rest
+    plan.rest = benefit(view, content, weights, forecast, REST_HEALS, refill)
+    plan.second_rest = benefit(view, content, weights, forecast, 2 * REST_HEALS, refill) - plan.rest
 
 
 @rule

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from turncoat.core.records import Array, Record, f64
-from turncoat.core.rules import copy, count_bits, local, rule
+from turncoat.compiler.language import copy, count_bits, local, rule
+from turncoat.compiler.records import Array, Record, f64
 from turncoat.dorasure.board import SITES
 from turncoat.dorasure.bots.strength import strength, suffer
 from turncoat.dorasure.bots.weights import Weights
@@ -15,7 +15,7 @@ from turncoat.dorasure.rules.setup import unseen_copies
 from turncoat.dorasure.state import Hero, Reward, State, rewards_taken
 
 
-class Outlook(Record):
+class Forecast(Record):
     """One hero's future.
 
     Attributes:
@@ -66,13 +66,13 @@ def peril(weights: Weights, stamina: int) -> float:
 
 @rule
 def standing(
-    view: State, content: Content, weights: Weights, outlook: Outlook, hero: Hero, xp: int
+    view: State, content: Content, weights: Weights, forecast: Forecast, hero: Hero, xp: int
 ) -> float:
     """An imagined hero's likely strength in the battle, less the danger of dying before it."""
     death = weights.death * (5 / 6) ** view.players
     if hero.life == 0:
-        return outlook.now - death * weights.recklessness
-    soon = outlook.turns / (outlook.turns + 1)
+        return forecast.now - death * weights.recklessness
+    soon = forecast.turns / (forecast.turns + 1)
     gift = ability(content, hero)
     regained, healed, resource = 0.0, 0.0, weights.resource * weights.thrift
     if gift == Ability.STEALTH:
@@ -91,24 +91,24 @@ def standing(
     stamina += resource * (hero.resource + min(regained * soon, 1.0) * room(content, hero))
     stamina += weights.gold * hero.gold
     danger = peril(weights, hero.life + hero.resource + hero.gold)
-    danger *= outlook.exposure
+    danger *= forecast.exposure
     stamina -= weights.frailty / stamina
-    return strength(weights, view.players - 1, outlook.dice[xp], stamina) - death * danger
+    return strength(weights, view.players - 1, forecast.dice[xp], stamina) - death * danger
 
 
 @rule
 def look_ahead(
-    view: State, content: Content, weights: Weights, seat: int, left: float, outlook: Outlook
+    view: State, content: Content, weights: Weights, seat: int, left: float, forecast: Forecast
 ) -> None:
-    """Fill in a hero's outlook, given the party's turns `left`."""
+    """Fill in a hero's forecast, given the party's turns `left`."""
     hero = view.heroes[seat]
     wait = (seat - view.turn - 1) % view.players
-    outlook.turns = max(left - wait + (view.players - 1) / 2, 0.1) / view.players
-    soon = outlook.turns / (outlook.turns + 1)
-    threats = count_bits(content.flames >> (view.gauge + 1)) + weights.mishaps * outlook.turns
-    outlook.exposure = threats / (threats + weights.peril_fades)
+    forecast.turns = max(left - wait + (view.players - 1) / 2, 0.1) / view.players
+    soon = forecast.turns / (forecast.turns + 1)
+    threats = count_bits(content.flames >> (view.gauge + 1)) + weights.mishaps * forecast.turns
+    forecast.exposure = threats / (threats + weights.peril_fades)
     # Further XP is taken to follow a geometric law, so each point is worth a share of each level.
-    hoped = weights.xp_rate * outlook.turns
+    hoped = weights.xp_rate * forecast.turns
     onward = hoped / (hoped + 1)
     last = content.sheets[hero.sheet].last_xp
     dice = prowess(content, weights, hero, last, soon)
@@ -117,11 +117,11 @@ def look_ahead(
         if xp < last:
             dice = onward * dice + (1 - onward) * prowess(content, weights, hero, xp, soon)
         if xp <= hero.xp + 2:
-            outlook.dice[xp - hero.xp] = dice + extras
-    outlook.now = standing(view, content, weights, outlook, hero, 0)
-    for xp in range(1, len(outlook.xp)):
-        gain = standing(view, content, weights, outlook, hero, xp) - outlook.now
-        outlook.xp[xp] = weights.level * gain
+            forecast.dice[xp - hero.xp] = dice + extras
+    forecast.now = standing(view, content, weights, forecast, hero, 0)
+    for xp in range(1, len(forecast.xp)):
+        gain = standing(view, content, weights, forecast, hero, xp) - forecast.now
+        forecast.xp[xp] = weights.level * gain
 
 
 @rule
@@ -129,7 +129,7 @@ def cost(
     view: State,
     content: Content,
     weights: Weights,
-    outlook: Outlook,
+    forecast: Forecast,
     seat: int,
     spent: int,
     damage: int,
@@ -141,33 +141,33 @@ def cost(
     copy(hero, view.heroes[seat])
     spend(hero, spent)
     suffer(content, hero, damage)
-    return outlook.now - standing(view, content, weights, outlook, hero, 0)
+    return forecast.now - standing(view, content, weights, forecast, hero, 0)
 
 
 @rule
 def benefit(
-    view: State, content: Content, weights: Weights, outlook: Outlook, healed: int, regained: int
+    view: State, content: Content, weights: Weights, forecast: Forecast, healed: int, regained: int
 ) -> float:
     """What the hero on turn gains from life and resources."""
     hero = local(Hero)
     copy(hero, view.heroes[view.turn])
     hero.life = min(hero.life + healed, values(content, hero).life)
     hero.resource += min(regained, room(content, hero))
-    return standing(view, content, weights, outlook, hero, 0) - outlook.now
+    return standing(view, content, weights, forecast, hero, 0) - forecast.now
 
 
 @rule
 def adventure_worth(
-    view: State, content: Content, weights: Weights, outlook: Outlook, dice: int, spent: int
+    view: State, content: Content, weights: Weights, forecast: Forecast, dice: int, spent: int
 ) -> float:
     """The mean gain of the hero on turn from an adventure with a boost."""
-    unhurt = cost(view, content, weights, outlook, view.turn, spent, 0)
-    hurt = cost(view, content, weights, outlook, view.turn, spent, 1)
+    unhurt = cost(view, content, weights, forecast, view.turn, spent, 0)
+    hurt = cost(view, content, weights, forecast, view.turn, spent, 1)
     mean, reached = 0.0, 1.0
     for total in range(-1, 3):
         beyond = at_least(dice + spent, total + 1) if total < 2 else 0.0
         xp, damage = adventure_result(total)
-        mean += (reached - beyond) * (outlook.xp[xp] - (hurt if damage else unhurt))
+        mean += (reached - beyond) * (forecast.xp[xp] - (hurt if damage else unhurt))
         reached = beyond
     return mean
 

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
+from turncoat.compiler.language import local, lowest_bit, rule
+from turncoat.compiler.records import Array, Record, f64
 from turncoat.core.engine import Mask
-from turncoat.core.records import Array, Record, f64
-from turncoat.core.rules import local, lowest_bit, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import SITES, Terrain
 from turncoat.dorasure.bots.challenges import challenge_worth
 from turncoat.dorasure.bots.plans import Plan, promise
-from turncoat.dorasure.bots.prices import Outlook, adventure_worth, benefit, cost
+from turncoat.dorasure.bots.prices import Forecast, adventure_worth, benefit, cost
 from turncoat.dorasure.bots.weights import Weights
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.rules.checks import adventure_dice
@@ -33,21 +33,21 @@ IN_FOREST = Action.CHALLENGE + SITES - FIRST_DEED
 
 @rule
 def best_adventure(
-    view: State, content: Content, weights: Weights, outlook: Outlook, place: int
+    view: State, content: Content, weights: Weights, forecast: Forecast, place: int
 ) -> tuple[int, float]:
     """The best boost for an adventure on a hex, and the adventure's worth with it."""
     hero = view.heroes[view.turn]
     dice = adventure_dice(content, hero, place)
     choice, best = 0, HOPELESS
     for spent in range(spendable(hero) + 1):
-        worth = adventure_worth(view, content, weights, outlook, dice, spent)
+        worth = adventure_worth(view, content, weights, forecast, dice, spent)
         if worth < best:
             break
         choice, best = spent, worth
     if recovers(content, hero.sheet, place):
         # At full life, the healing can only undo the adventure's own damage.
-        undone = cost(view, content, weights, outlook, view.turn, 0, 1) / 3
-        best += max(benefit(view, content, weights, outlook, 1, 0), undone)
+        undone = cost(view, content, weights, forecast, view.turn, 0, 1) / 3
+        best += max(benefit(view, content, weights, forecast, 1, 0), undone)
     return choice, best
 
 
@@ -56,7 +56,7 @@ def deed_worth(
     view: State, content: Content, weights: Weights, plan: Plan, place: int, action: int
 ) -> float:
     if action == Action.ADVENTURE:
-        return best_adventure(view, content, weights, plan.party[view.turn].outlook, place)[1]
+        return best_adventure(view, content, weights, plan.party[view.turn].forecast, place)[1]
     if action == Action.REST:
         return weights.rest * plan.rest
     if action < Action.CHALLENGE:
@@ -96,7 +96,7 @@ def choose_move(view: State, content: Content, weights: Weights, plan: Plan, mas
     worths = local(Worths)
     ends, stealthy = destinations(view, content), stealthy_destinations(view, content)
     after_prayer = destinations(view, content, highest_die(view)) if mask[Action.PRAY] else 0
-    resource = benefit(view, content, weights, plan.party[view.turn].outlook, 0, 1)
+    resource = benefit(view, content, weights, plan.party[view.turn].forecast, 0, 1)
     choice, best = 0, HOPELESS
     while ends:
         place = lowest_bit(ends)

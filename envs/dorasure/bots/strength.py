@@ -1,6 +1,6 @@
 """How much damage a hero can be expected to deal to the dragon before falling."""
 
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
 from turncoat.dorasure.bots.weights import Weights
 from turncoat.dorasure.content import Ability, Content
 from turncoat.dorasure.rules.heroes import ability, spend, spendable

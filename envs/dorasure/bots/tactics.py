@@ -3,9 +3,9 @@
 import math
 from typing import Annotated
 
+from turncoat.compiler.language import copy, count_bits, local, rule
+from turncoat.compiler.records import Array, Record, f64
 from turncoat.core.engine import Mask
-from turncoat.core.records import Array, Record, f64
-from turncoat.core.rules import copy, count_bits, local, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.bots.strength import strength, suffer
 from turncoat.dorasure.bots.weights import Weights

@@ -3,8 +3,8 @@
 Unless a comment says otherwise, a weight is a worth in damage to the dragon.
 """
 
-from turncoat.core.records import Record, f64
-from turncoat.core.rules import rule
+from turncoat.compiler.language import rule
+from turncoat.compiler.records import Record, f64
 
 
 class Weights(Record):

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, cast
 
-from turncoat.core.scene import Scene
 from turncoat.dorasure.picture.dragon import battle_panel, gauge_panel, rewards_panel
 from turncoat.dorasure.picture.heroes import dice_panel, sheet_panel
 from turncoat.dorasure.picture.map import map_panel
 from turncoat.dorasure.state import State
-from turncoat.dorasure.text import DorasureNarrator
+from turncoat.dorasure.text.narrator import DorasureNarrator
+from turncoat.drawing.scene import Scene
 
 if TYPE_CHECKING:
     from turncoat.core.game import Game

@@ -1,6 +1,6 @@
 """The colours, glyphs and measures of the drawing."""
 
-from turncoat.core.scene import SEAT_COLOURS, WHITE, Box, Panel, glyph
+from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Box, Panel, glyph
 
 INK, FAINT = "#33291c", "#76664c"
 PAPER, SHADE, EDGE = "#f4ead2", "#e5d7b5", "#c9b68b"

@@ -1,13 +1,13 @@
 """The dragon: its gauge, its wounds, the rewards that count against it, and the battle."""
 
-from turncoat.core.scene import WHITE, Panel
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import SITES
-from turncoat.dorasure.narration import REWARDS
 from turncoat.dorasure.picture import art
 from turncoat.dorasure.rules.heroes import battle_dice
 from turncoat.dorasure.state import Reward, State
-from turncoat.dorasure.text import DorasureNarrator
+from turncoat.dorasure.text.narration import REWARDS
+from turncoat.dorasure.text.narrator import DorasureNarrator
+from turncoat.drawing.scene import WHITE, Panel
 
 
 def gauge_panel(words: DorasureNarrator, view: State) -> Panel:

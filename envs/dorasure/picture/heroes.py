@@ -1,12 +1,12 @@
 """The heroes' sheets, and the dice on the table."""
 
-from turncoat.core.scene import SEAT_COLOURS, WHITE, Glyph, Panel, text_width
 from turncoat.dorasure.actions import RUNS, Action
 from turncoat.dorasure.picture import art
 from turncoat.dorasure.rules.heroes import values
 from turncoat.dorasure.rules.movement import highest_die
 from turncoat.dorasure.state import NO_SITE, Question, State
-from turncoat.dorasure.text import DorasureNarrator
+from turncoat.dorasure.text.narrator import DorasureNarrator
+from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Glyph, Panel, text_width
 
 STATS = ("move", "combat", "explore", "lore", "plains", "forest")
 TALLEST_SHEET = 146

@@ -2,13 +2,13 @@
 
 import math
 
-from turncoat.core.scene import WHITE, Panel, Point
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import LEAST_DIE, Board, Terrain
-from turncoat.dorasure.narration import REWARDS
 from turncoat.dorasure.picture import art
 from turncoat.dorasure.state import HIDDEN, Question, State, Tile
-from turncoat.dorasure.text import DorasureNarrator, quest_terms
+from turncoat.dorasure.text.narration import REWARDS
+from turncoat.dorasure.text.narrator import DorasureNarrator, quest_terms
+from turncoat.drawing.scene import WHITE, Panel, Point
 
 GROUND = {
     Terrain.MOUNTAIN: "#a89f94",

@@ -1,7 +1,7 @@
 """The battle with the dragon (D23 to D25), and the treasures that serve in it (D31 to D33)."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dorasure.board import SITES
 from turncoat.dorasure.content import Content, Treasure
 from turncoat.dorasure.events import Happened

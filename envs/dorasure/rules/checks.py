@@ -1,8 +1,8 @@
 """The check, or peak roll (D4 to D6), and boosting it (D29)."""
 
+from turncoat.compiler.language import clear, local, rule
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, local, rule
 from turncoat.dorasure.board import Terrain
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.events import Happened

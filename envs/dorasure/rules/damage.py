@@ -1,8 +1,8 @@
 """Damage, defence and death (D27 to D29)."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.heroes import living, spend, spendable

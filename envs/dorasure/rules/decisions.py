@@ -1,8 +1,8 @@
 """Which answers each question allows, and which rule each answer sets off."""
 
+from turncoat.compiler.language import entry, spread_bits
 from turncoat.core.engine import Mask
 from turncoat.core.events import Log
-from turncoat.core.rules import entry, spread_bits
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import MAX_HEXES
 from turncoat.dorasure.content import Content

@@ -1,7 +1,7 @@
 """The action that follows a move (D10 to D13), with the Hunter's and Gladiator's gifts."""
 
+from turncoat.compiler.language import count_bits, lowest_bit, rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import count_bits, lowest_bit, rule
 from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import SITES, Terrain
 from turncoat.dorasure.content import Ability, Content

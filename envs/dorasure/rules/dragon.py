@@ -1,8 +1,8 @@
 """The dragon's gauge, actions, rampages and life (D7, D21, D22, D26, D34, D35)."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.dice import roll
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import rule
 from turncoat.dorasure.content import Content, Treasure
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.damage import hurt

@@ -1,7 +1,7 @@
 """The order of play: turns, and running pending steps until someone must decide."""
 
+from turncoat.compiler.language import entry, rule
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.rules import entry, rule
 from turncoat.dorasure.content import Ability, Content
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.battle import (

@@ -1,7 +1,7 @@
 """A hero's values, experience and resources (D14, D29, D30)."""
 
+from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import rule
 from turncoat.dorasure.content import Content, Skill, Values
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.state import NO_SITE, Hero, Reward, State

@@ -1,8 +1,8 @@
 """The move (D7 to D9), with the Ninja's forests (D31) and the Paladin's die (D34)."""
 
+from turncoat.compiler.language import clear, count_bits, rule
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import clear, count_bits, rule
 from turncoat.dorasure.board import FACE_CODES, ROLL_NUMBER
 from turncoat.dorasure.content import Ability, Content, Reach
 from turncoat.dorasure.events import Happened

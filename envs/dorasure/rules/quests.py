@@ -1,7 +1,7 @@
 """Challenging quests (D15 to D19), and the rewards under them (D20)."""
 
+from turncoat.compiler.language import count_bits, rule
 from turncoat.core.events import Log, emit
-from turncoat.core.rules import count_bits, rule
 from turncoat.dorasure.content import Content, Quest, Treasure
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.checks import end_check, make_check

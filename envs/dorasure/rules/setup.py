@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from turncoat.compiler.language import local, rule
+from turncoat.compiler.records import Array, Record, i8
 from turncoat.core.dice import shuffle
 from turncoat.core.events import NOBODY, Log, emit
-from turncoat.core.records import Array, Record, i8
-from turncoat.core.rules import local, rule
 from turncoat.dorasure.board import SITES
 from turncoat.dorasure.content import ANY_HERO, Content
 from turncoat.dorasure.events import Happened

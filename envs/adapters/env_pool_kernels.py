@@ -1,0 +1,139 @@
+"""The compiled passes of a `EnvPool`."""
+
+import ctypes
+import functools
+from typing import Annotated, Any
+
+from turncoat.compiler.language import (
+    as_bytes,
+    copy,
+    entry,
+    part,
+    prefetch,
+    rule,
+    splitmix,
+    take_next,
+)
+from turncoat.compiler.records import Array, Record, f32, flag, i64
+from turncoat.core.engine import C, Engine, S
+from turncoat.core.events import Log
+from turncoat.core.kernels import ALL_WELL, BLOCK, Legal, MaskRow, Values, specialiser, steps
+from turncoat.core.legal import packing
+from turncoat.core.seeds import next_seed
+
+NO_BLOCK = -1
+
+
+class Shard(Record):
+    """The blocks of games that are one thread's, until another runs out and helps.
+
+    `next[0]` is the first not yet taken. The rest keeps two threads off one cache line.
+    """
+
+    first: i64
+    stop: i64
+    next: Annotated[Array[i64], 14]
+
+
+@rule
+def next_block(shards: Array[Shard], thread: int) -> int:
+    """Take one of a thread's own blocks, or else another's. `NO_BLOCK` if all are taken."""
+    for turn in range(len(shards)):
+        shard = shards[(thread + turn) % len(shards)]
+        block = take_next(shard.next)
+        if block < shard.stop:
+            return block
+    return NO_BLOCK
+
+
+class PoolKernels:
+    def __init__(self, engine: Engine[Any, Any]) -> None:
+        one, bits = steps(engine), packing(len(engine.action_names))
+        here = specialiser(engine)
+        start, advance, reward = one.start, one.advance, engine.reward
+        fill_mask, fill_values = one.fill_mask, one.fill_values
+        pack, allows, pick = bits.pack, bits.allows, bits.pick
+        # Each pass prefetches a little. All at once would stall, and then leave the memory idle.
+        half = ctypes.sizeof(engine.state) // 2
+
+        @here
+        @entry
+        def pack_masks(masks: Array[MaskRow], legal: Array[Legal]) -> None:
+            for row, mask in enumerate(masks):
+                pack(mask, legal[row])
+
+        @here
+        @entry
+        def sample(legal: Array[Legal], actions: Array[i64], seed: int) -> None:
+            """A random legal action for each game, or 0 if it is over."""
+            for row in range(len(legal)):
+                actions[row] = pick(legal[row], splitmix(seed, row))
+
+        @here
+        @entry
+        def prepare(
+            legal: Array[Legal], ended: Array[flag], actions: Array[i64], shards: Array[Shard]
+        ) -> int:
+            """Get ready for `step`, and give the row of the first illegal action."""
+            for shard in shards:
+                shard.next[0] = shard.first
+            for row, action in enumerate(actions):
+                if not (allows(legal[row], action) or ended[row]):
+                    return row
+            return ALL_WELL
+
+        @here
+        @entry
+        def step(
+            content: C,
+            log: Log,
+            shards: Array[Shard],
+            thread: int,
+            scale: Array[f32],
+            states: Array[S],
+            masks: Array[MaskRow],
+            legal: Array[Legal],
+            seeds: Array[i64],
+            ended: Array[flag],
+            actions: Array[i64],
+            seats: Array[i64],
+            rewards: Array[f32],
+            payouts: Array[f32],
+            observations: Array[Values],
+            shown_masks: Array[MaskRow],
+        ) -> None:
+            """Act in each game, or deal the next if it has ended, and write all that follows."""
+            last = len(states) - 1
+            while True:
+                block = next_block(shards, thread)
+                if block == NO_BLOCK:
+                    break
+                top, end = block * BLOCK, min((block + 1) * BLOCK, len(states))
+                for row in range(top, end):
+                    prefetch(part(as_bytes(states[min(row + BLOCK, last)]), 0, half))
+                    state = states[row]
+                    acting, players = state.seat, state.players
+                    if state.done:
+                        seeds[row] = next_seed(seeds[row])
+                        start(content, log, players, state, seeds[row])
+                    else:
+                        advance(content, log, state, actions[row])
+                    if state.done or ended[row]:
+                        for seat in range(players):
+                            paid = reward(state, content, seat) if state.done else 0.0
+                            payouts[row * players + seat] = paid
+                    seats[row], ended[row] = state.seat, state.done
+                    rewards[row] = payouts[row * players + acting]
+                for row in range(top, end):
+                    prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
+                    fill_mask(content, masks[row], states[row])
+                for row in range(top, end):
+                    prefetch(observations[min(row + 1, last)])
+                    pack(masks[row], legal[row])
+                    copy(shown_masks[row], masks[row])
+                    fill_values(content, scale, observations[row], states[row], seats[row])
+
+        self.pack_masks, self.sample, self.prepare, self.step = pack_masks, sample, prepare, step
+
+
+pool_kernels = functools.cache(PoolKernels)

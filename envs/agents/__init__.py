@@ -1,0 +1,1 @@
+"""Whatever chooses actions: baselines, search, saved policies and users' bots."""

@@ -1,0 +1,98 @@
+"""The compiled loops in which a rule-based bot plays."""
+
+import functools
+from typing import Any, TypeVar
+
+from turncoat.compiler.language import entry, local, rule
+from turncoat.compiler.records import Array, Record, i64, u8
+from turncoat.core.engine import Bot, C, Engine, Mask, S, StyledBot
+from turncoat.core.events import LOG_LENGTH, Log
+from turncoat.core.kernels import MaskRow, specialiser, steps
+
+Style = TypeVar("Style", bound=Record)
+
+
+class NoStyle(Record):
+    """What a bot without styles is handed in place of one."""
+
+    unused: u8
+
+
+def _ignoring_style(engine: Engine[Any, Any], bot: Bot[Any, Any]) -> Any:
+    @specialiser(engine)
+    @entry
+    def think(view: S, content: C, mask: Mask, style: NoStyle) -> int:
+        return bot(view, content, mask)
+
+    return think
+
+
+class BotRows:
+    """Entries that run one compiled bot over a batch, showing it concealed states alone."""
+
+    def __init__(self, engine: Engine[Any, Any], bot: Bot[Any, Any] | StyledBot) -> None:
+        styled = bot if isinstance(bot, StyledBot) else None
+        self.think = think = (
+            bot.decide if isinstance(bot, StyledBot) else _ignoring_style(engine, bot)
+        )
+        here, one = specialiser(engine, {Style: styled.style if styled else NoStyle}), steps(engine)
+        look, fill_mask, advance = one.look, one.fill_mask, one.advance
+        state_class: Any = engine.state
+        mask_holder = one.mask_holder
+
+        @here
+        @rule
+        def decide(content: C, style: Style, view: S, state: S, mask: Mask) -> int:
+            look(content, view, state, state.seat)
+            action = think(view, content, mask, style)
+            if not (0 <= action < len(mask) and mask[action]):
+                raise RuntimeError("a compiled bot chose an illegal action")
+            return action
+
+        @here
+        @entry
+        def choose(
+            content: C,
+            style: Style,
+            states: Array[S],
+            masks: Array[MaskRow],
+            rows: Array[i64],
+            out: Array[i64],
+        ) -> None:
+            view = local(state_class)
+            for place, row in enumerate(rows):
+                out[place] = decide(content, style, view, states[row], masks[row])
+
+        @here
+        @entry
+        def play(
+            content: C,
+            style: Style,
+            log: Log,
+            states: Array[S],
+            masks: Array[MaskRow],
+            seats: Array[u8],
+        ) -> int:
+            view = local(state_class)
+            taken = 0
+            for row, state in enumerate(states):
+                while not state.done and seats[row] >> state.seat & 1:
+                    advance(content, log, state, decide(content, style, view, state, masks[row]))
+                    fill_mask(content, masks[row], state)
+                    taken += 1
+            return taken
+
+        @here
+        @entry
+        def play_alone(content: C, log: Log, state: S, style: Style, seats: int) -> None:
+            """Play one game while the log surely has room for another step."""
+            view, mask = local(state_class), local(mask_holder).items
+            log.count = 0
+            while not state.done and seats >> state.seat & 1 and log.count < LOG_LENGTH // 4:
+                fill_mask(content, mask, state)
+                advance(content, log, state, decide(content, style, view, state, mask))
+
+        self.decide, self.choose, self.play, self.play_alone = decide, choose, play, play_alone
+
+
+bot_rows = functools.cache(BotRows)

@@ -1,0 +1,129 @@
+"""Agents by name. Every command and environment that takes an agent comes through `resolve`."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from turncoat.agents.base import Agent
+from turncoat.agents.baselines import baseline, baseline_names, is_style_file
+from turncoat.agents.python_agent import PythonAgent, load_class
+from turncoat.agents.search import MAX_BUDGET, SearchAgent
+from turncoat.core.engine import Role
+from turncoat.core.game import Game
+from turncoat.errors import InputError, suggestion
+
+_CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
+_FORMS = "or give a run folder, a policy file, sb3:model.zip or file.py:Class"
+
+
+class Address(NamedTuple):
+    """An agent's name, taken apart. Its path is absolute, so any process can follow it."""
+
+    kind: Literal["baseline", "search", "trained", "policy", "sb3", "class"]
+    detail: str = ""
+    path: Path | None = None
+
+    def fingerprint(self) -> str:
+        """Changes when the agent's files do."""
+        digest = hashlib.sha256(f"{self.kind}:{self.detail}".encode())
+        if self.path is not None:
+            files = sorted(self.path.glob("*.safetensors")) if self.path.is_dir() else [self.path]
+            for path in files:
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:16]
+
+
+def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) -> Address:
+    """What a name stands for. A built-in name wins over a file: write `./expert` for the file."""
+    text = os.fspath(name)
+    word, colon, rest = text.strip().partition(":")
+    word = word.lower() if isinstance(name, str) else ""
+    if word in baseline_names(game) and not colon:
+        return Address("baseline", word)
+    if word in game.engine.styled_bots and is_style_file(rest):
+        return Address("baseline", word, _file(rest))
+    if (styled := f"{word}:{rest.strip().lower()}") in baseline_names(game):
+        return Address("baseline", styled)
+    if word == "trained" and not colon:
+        return Address("trained")
+    if word == "search":
+        given = rest if colon else budget
+        return Address("search", "" if given is None else _budget(str(given)))
+    if word == "sb3" and colon:
+        zipped = (
+            rest if os.path.isfile(rest) or not os.path.isfile(f"{rest}.zip") else f"{rest}.zip"
+        )
+        return Address("sb3", path=_file(zipped))
+    if found := _CLASS.fullmatch(text):
+        return Address("class", found[2].strip(), _file(found[1]))
+    if text.lower().endswith(".py"):
+        raise InputError(f"name the class too, as in {text}:MyBot")
+    if text.lower().endswith(".zip"):
+        raise InputError(f"loading a zip runs code from it; if you trust it, write sb3:{text}")
+    if os.path.exists(text):
+        return Address("policy", path=Path(text).absolute())
+    known = [*baseline_names(game), "search", "trained"]
+    raise InputError(f"there is no agent or file {text!r}; {suggestion(text, known)} ({_FORMS})")
+
+
+def _budget(text: str) -> str:
+    if not (re.fullmatch(r"[0-9]{1,12}", text.strip()) and 1 <= int(text) <= MAX_BUDGET):
+        raise InputError(f"search's budget is a whole number from 1 to {MAX_BUDGET}, not {text!r}")
+    return str(int(text))
+
+
+def _file(text: str) -> Path:
+    path = os.path.expanduser(text)
+    if not os.path.isfile(path):
+        raise InputError(f"there is no file {text!r}")
+    return Path(path).absolute()
+
+
+def resolve(spec: Any, game: Game) -> Agent:
+    """The agent that `spec` names, ready to play `game`.
+
+    Args:
+        spec: `random`, `greedy`, `expert`, `search`, `search:BUDGET`, `trained`, a run folder, a
+            policy file, `sb3:model.zip` or `file.py:Class`; or a class or an object that has
+            `act(view)`. The `sb3:` and `file.py:` forms run code from the file.
+    """
+    if isinstance(spec, Agent):
+        return spec
+    if isinstance(spec, str | os.PathLike):
+        spec = locate(spec, game)
+    return _load(spec, game) if isinstance(spec, Address) else PythonAgent(spec)
+
+
+def playable_roles(spec: Any, game: Game) -> list[Role]:
+    """Both roles, but for a policy that was trained for one."""
+    if isinstance(spec, Address):
+        spec = _load(spec, game) if spec.kind == "policy" else None
+    if not isinstance(spec, Agent):
+        return list(Role)
+    from turncoat.agents.policy import Policy
+
+    return sorted(spec.networks if isinstance(spec, Policy) else Role)
+
+
+def _load(address: Address, game: Game) -> Agent:
+    if address.kind == "baseline":
+        style = f":{address.path}" if address.path else ""
+        return baseline(game, address.detail + style)
+    if address.kind == "search":
+        return SearchAgent(game, budget=int(address.detail) if address.detail else None)
+    if address.path is None:
+        from turncoat.agents.policy import shipped_policy
+
+        return shipped_policy(game)
+    if address.kind == "class":
+        return PythonAgent(load_class(address.path, address.detail))
+    if address.kind == "sb3":
+        from turncoat.agents.sb3_agent import Sb3Agent
+
+        return Sb3Agent(address.path, game)
+    from turncoat.agents.policy import load_policy
+
+    return load_policy(address.path, game)

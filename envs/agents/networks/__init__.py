@@ -1,0 +1,1 @@
+"""Saved networks, run without torch."""

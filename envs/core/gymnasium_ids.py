@@ -1,0 +1,8 @@
+"""The Gymnasium ids of the built-in games, with the options that each fixes."""
+
+from typing import Any
+
+BUILT_IN_IDS: dict[str, dict[str, Any]] = {
+    "turncoat/Dorasure-v0": {"game": "dorasure"},
+    "turncoat/DeadOfWinter-v0": {"game": "dead-of-winter"},
+}

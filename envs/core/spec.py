@@ -1,0 +1,90 @@
+"""A game under fixed options: everything that never changes in play."""
+
+import functools
+import os
+from collections.abc import Mapping
+from typing import Any, Self
+
+from turncoat.core import observations
+from turncoat.core.engine import Engine, Narrator
+from turncoat.core.packs import content_hash, load_pack
+from turncoat.core.pickling import portable
+from turncoat.core.registry import find_engine
+from turncoat.core.scratch import Scratch
+from turncoat.errors import InputError
+from turncoat.files.reading import read_toml, tidy_keys
+from turncoat.files.schema import validate
+
+Content = str | os.PathLike[str] | Mapping[str, Any] | None
+
+
+class GameSpec:
+    """The part of a `Game` that its states read: options, content and layouts.
+
+    Attributes:
+        action_names: The name of each action, by its number.
+        observation_fields: The parts of the observation, by name.
+        options: Every option's value, defaults included.
+    """
+
+    def __init__(self, name: str | Engine[Any, Any], content: Content = None, **options: Any):
+        self.engine = engine = name if isinstance(name, Engine) else find_engine(name)
+        self.name = engine.name
+        self._given = {key: value for key, value in options.items() if value is not None}
+        self.settings = validate(engine.options, self._given, f"{self.name} options")
+        self.options: dict[str, Any] = self.settings.model_dump(mode="json")
+        self.players = self.settings.players
+        self.cooperative = self.settings.cooperative
+
+        self.changes, origin = _read_changes(content)
+        self.pack = load_pack(engine.pack, engine.pack_file, self.changes, origin)
+        try:
+            self.content = engine.build_content(self.pack, self.settings)
+        except InputError as error:
+            raise InputError(f"{origin}: {error}" if self.changes else str(error)) from None
+
+        self.action_names = engine.action_names
+        self.observation_fields = observations.layout(engine.observation)
+        self.scale = observations.scales(engine.observation)
+        self.observation_size = len(self.scale)
+        self.scratch = Scratch(engine, self.content, self.players, self.scale)
+
+    def with_options(self, **changes: Any) -> Self:
+        """The same game and pack, with some options changed."""
+        return type(self)(self.engine, self.changes, **(self._given | changes))
+
+    def with_traitor(self) -> Self:
+        """The same game with a traitor in every deal."""
+        forced = self.engine.traitor_options
+        clash = [key for key in forced if self._given.get(key) == "never"]
+        if self.cooperative or clash:
+            why = f"{clash[0]} is 'never'" if clash else "it is cooperative"
+            raise InputError(f"this game of {self.name} has no traitor role: {why}")
+        return self.with_options(**forced)
+
+    @functools.cached_property
+    def content_hash(self) -> str:
+        return content_hash(self.pack)
+
+    @functools.cached_property
+    def narrator(self) -> Narrator:
+        return self.engine.narrator(self.pack, self.settings, self.content)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(type(self), **self._given), (portable(self.engine), self.changes)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"Game({self.name!r}, {', '.join(f'{k}={v!r}' for k, v in self.options.items())})"
+
+
+def _read_changes(content: Content) -> tuple[dict[str, Any], str]:
+    if content is None:
+        return {}, "the shipped pack"
+    if isinstance(content, Mapping):
+        return tidy_keys(dict(content), "content"), "content"
+    if isinstance(content, str | os.PathLike):
+        return read_toml(content), str(content)
+    raise InputError(f"content should be the path of a pack (found {content!r})")

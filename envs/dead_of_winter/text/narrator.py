@@ -1,0 +1,210 @@
+"""The table in words, for people and language models."""
+
+from collections.abc import Iterator
+
+from turncoat.core.events import Event
+from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content, Goal
+from turncoat.dead_of_winter.options import WinterOptions
+from turncoat.dead_of_winter.pack import WinterPack
+from turncoat.dead_of_winter.rules.board import entrances_of, has, members, people
+from turncoat.dead_of_winter.rules.colony import food_needed
+from turncoat.dead_of_winter.rules.crisis import current
+from turncoat.dead_of_winter.rules.goals import measure, own_goals
+from turncoat.dead_of_winter.rules.steps import top
+from turncoat.dead_of_winter.rules.survivors import health
+from turncoat.dead_of_winter.state import HIDDEN, NONE, CrisisRecord, Do, Pile, State
+from turncoat.dead_of_winter.text.narration import ENDINGS, claim, counted, player, sentence
+from turncoat.dead_of_winter.text.prompts import meaning, question
+from turncoat.dead_of_winter.text.rulebook import rulebook
+from turncoat.dead_of_winter.text.wording import Wording, listed
+from turncoat.dead_of_winter.vocabulary import COLONY, ENTRANCES, PLACES
+
+
+def _noted(notes: dict[str, object]) -> list[str]:
+    return [note for note, applies in notes.items() if applies]
+
+
+class WinterNarrator:
+    def __init__(self, pack: WinterPack, options: WinterOptions, content: Content) -> None:
+        self.options, self.content, self.words = options, content, Wording(pack, content)
+
+    def rules(self) -> str:
+        return rulebook(self.options, self.content, self.words)
+
+    def event(self, event: Event) -> str:
+        return sentence(event, self.words)
+
+    def action(self, view: State, action: int) -> str:
+        return meaning(view, self.words, action)
+
+    def text(self, view: State, seat: int | None) -> str:
+        lines = [] if seat is None else [f"You are {player(seat)}."]
+        lines += [*self._colony(view), "", *(self.place(view, place) for place in range(PLACES))]
+        for other in range(view.players):
+            lines += ["", *self.player(view, other, seat)]
+        past = [self._past(view, view.history[index], index) for index in range(view.round)]
+        return "\n".join([*lines, "", *filter(None, past), *self._pending(view)])
+
+    def progress(self, view: State, seat: int, goal: Goal) -> str:
+        needs = [goal.needs[index] for index in range(goal.count)]
+        starting = not goal.no_starting_cards
+        return listed(measure(view, self.content, seat, need, starting) for need in needs)
+
+    def _colony(self, view: State) -> Iterator[str]:
+        words, goal = self.words, self.content.objectives[view.objective].goal
+        when = f"Round {view.round}" if view.round else "The draft"
+        yield (
+            f"{when}; {counted(view.rounds_left, 'round')} left. Morale {view.morale}. "
+            f"Food {view.food} (the colony eats {food_needed(view)}). Starvation "
+            f"{view.starvation}. Waste {view.waste_count}. Helpless {view.helpless}."
+        )
+        progress = self.progress(view, view.first_player, goal)
+        yield f"Main objective: {words.main_objective(view.objective)}. Now: {progress}."
+        if view.round:
+            needed = members(view).bit_count()
+            yield f"Crisis: {words.crisis(current(view).crisis)}. A total of {needed} averts it."
+        if view.crises.cards[0] != HIDDEN:
+            foreseen = (words.crisis(card) for card in list(view.crises.cards)[:2] if card)
+            yield f"Next crises: {listed(foreseen)}."
+        yield from _noted(
+            {"Nobody may move.": view.no_moves, "Food cannot raise dice.": view.no_feeding}
+        )
+        waiting = view.crossroads.cards[0]
+        if view.crossroads.waiting and waiting != HIDDEN:
+            yield f"Crossroads card: {words.crossroads[waiting]}, when {words.trigger(waiting)}."
+
+    def place(self, view: State, place: int) -> str:
+        content, deck = self.content, view.decks[place]
+        entrances = (
+            "Z" * view.zombies[at]
+            + "#" * view.barricades[at]
+            + "." * (content.entrance_spaces[at] - view.zombies[at] - view.barricades[at])
+            for at in range(ENTRANCES)
+            if has(entrances_of(1 << place), at)
+        )
+        name = self.words.places[place].capitalize()
+        crowd = f"{people(view, place)}/{content.survivor_spaces[place]} people"
+        line = f"{name}: {crowd} [{'|'.join(entrances)}]"
+        if place == COLONY:
+            return f"{line} (Z zombie, # barricade, . empty)"
+        line += f", noise {view.noise[place]}/{content.noise_spaces[place]}"
+        line += f", {counted(deck.count, 'card')}"
+        known = [
+            f"{at + 1}. {self._item(deck.cards[at])}" for at in range(deck.count) if deck.cards[at]
+        ]
+        return f"{line}; known from the top: {listed(known)}" if known else line
+
+    def _item(self, card: int) -> str:
+        return self.words.items[self.content.cards[card].item]
+
+    def _pile(self, pile: Pile) -> str:
+        if pile.count and pile.cards[0] != HIDDEN:
+            return listed(self.words.card(pile.cards[index]) for index in range(pile.count))
+        return counted(pile.count, "card")
+
+    def character(self, who: int) -> str:
+        card = self.content.characters[who]
+        return (
+            f"{self.words.survivors[who]} (influence {card.influence}, attack {card.attack}+, "
+            f"search {card.search}+: {self.words.power(SURVIVOR_POWERS + who)})"
+        )
+
+    def survivor(self, view: State, who: int) -> str:
+        survivor = view.survivors[who]
+        gear = [view.gear[index] for index in range(view.gear_count)]
+        notes: dict[str, object] = {
+            f"at the {self.words.places[survivor.place]}": True,
+            f"health {health(view, self.content, who)}": True,
+            f"{survivor.frostbite} frostbite": survivor.frostbite,
+            "has moved": has(view.turn.moved, who),
+            "ability used": has(view.used, who),
+        }
+        held = [self._item(g.card) + " (used)" * g.used for g in gear if g.bearer == who]
+        return f"{self.character(who)}: {listed([*_noted(notes), *held])}"
+
+    def player(self, view: State, seat: int, reader: int | None) -> Iterator[str]:
+        me, words = view.seats[seat], self.words
+        marks: dict[str, object] = {
+            "you": seat == reader,
+            "first player": view.round and seat == view.first_player,
+            "to play": view.round and seat == view.turn.seat and not view.done,
+            "exiled": me.exiled,
+            "THE BETRAYER": me.secrets.betrayer,
+            "won": me.won,
+        }
+        dice = listed(face for face in range(1, 7) for _ in range(me.dice[face]))
+        title = listed([player(seat).capitalize(), *_noted(marks)])
+        yield f"{title}. Dice: {dice}. Hand: {self._pile(me.hand)}."
+        if seat == view.turn.seat and view.turn.held_die:
+            yield f"  Will spend the {view.turn.held_die} next."
+        if reader is not None and (
+            seen := [c for c in view.knowledge[reader].hands[seat].cards if c]
+        ):
+            doubt = " (or on the crisis)"
+            yield f"  Known to hold: {listed(words.card(abs(c)) + doubt * (c < 0) for c in seen)}."
+        for goal in (self.content.goals[index] for index in own_goals(view, seat) if index):
+            yield self.objective(view, seat, goal, reader in (seat, None))
+        if me.given.count:
+            yield f"  On the crisis: {self._pile(me.given)}."
+        if conduct := self.conduct(view, seat):
+            yield f"  {conduct}"
+        yield from (
+            f"  - {self.survivor(view, who)}"
+            for who in sorted(words.survivors)
+            if has(me.party, who)
+        )
+        if view.round == 0 and reader in (seat, None):
+            for slot, who in enumerate(me.secrets.offered):
+                status = "kept" if has(me.secrets.kept, slot) else "offered"
+                yield f"  - {status}: {self.character(who)}"
+
+    def objective(self, view: State, seat: int, goal: Goal, in_view: bool) -> str:
+        me = view.seats[seat]
+        if not in_view and not view.done:
+            return f"  Objective shown on exile: {self.words.goal(goal)}."
+        counts = in_view and goal.count and (me.hand.count == 0 or me.hand.cards[0] != HIDDEN)
+        progress = f" Now: {self.progress(view, seat, goal)}." if counts else ""
+        return f"  Secret objective: {self.words.goal(goal)}.{progress}"
+
+    def conduct(self, view: State, seat: int) -> str:
+        conduct, claimed = view.seats[seat].conduct, current(view).claimed[seat]
+
+        def by_seat(counts: list[int]) -> str:
+            return listed((f"{player(other)} x{n}" for other, n in enumerate(counts) if n), "")
+
+        searches = (f"{self.words.places[at]} x{n}" for at, n in enumerate(conduct.searches) if n)
+        facts = {
+            "Says": claim(claimed).rstrip(".") if view.round and claimed != NONE else "",
+            "Suspects": player(conduct.suspect) if conduct.suspect != NONE else "",
+            "Searched": listed(searches, ""),
+            "Attacked": by_seat(list(conduct.assaults)),
+            "Voted to exile": by_seat(list(conduct.votes_against)),
+            "Voted to keep": by_seat(list(conduct.votes_for)),
+        }
+        return " ".join(f"{label}: {fact}." for label, fact in facts.items() if fact)
+
+    def _past(self, view: State, record: CrisisRecord, index: int) -> str:
+        if not record.resolved:
+            return ""
+        givers = (
+            f"{player(seat)} gave {record.given[seat]}"
+            + (f" and claimed {record.claimed[seat]}" if record.claimed[seat] != NONE else "")
+            for seat in range(view.players)
+        )
+        decks = {**self.words.places, COLONY: "starting"}
+        bad = (f"{n} from the {decks[at]} deck" for at, n in enumerate(record.harmful_from) if n)
+        symbols = self.words.symbols(self.content.crisis_symbols[record.crisis])
+        return (
+            f"Crisis {index + 1} ({symbols}) "
+            f"{'struck' if record.failed else 'was averted'} at +{record.help} -{record.harm} of "
+            f"{record.needed}: {listed(givers)}. Bad cards: {listed(bad)}."
+        )
+
+    def _pending(self, view: State) -> Iterator[str]:
+        if view.done:
+            yield f"The game is over: {ENDINGS[view.ending]}."
+            return
+        step = top(view)
+        if step.kind == Do.SEARCH:
+            yield f"Looking at {counted(step.extra, 'card')}, to keep {step.count}."
+        yield f"{player(view.seat).capitalize()} decides. {question(view, self.words)}"

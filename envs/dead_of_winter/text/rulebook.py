@@ -1,0 +1,100 @@
+"""A summary of the rules, enough to play by."""
+
+from turncoat.dead_of_winter.content import Content, Profile
+from turncoat.dead_of_winter.options import WinterOptions
+from turncoat.dead_of_winter.text.wording import Wording, listed
+from turncoat.dead_of_winter.vocabulary import Chore, Exposure, word
+
+BETRAYERS = {
+    "dealt": "At most one player is a hidden betrayer",
+    "always": "One player is a hidden betrayer",
+    "never": "At this table nobody is dealt the role of betrayer",
+}
+
+
+def _aim(options: WinterOptions) -> str:
+    if options.cooperative:
+        return "All players win together if the main objective is met."
+    return (
+        "Each player wins or loses alone, by a secret objective. A loyal one needs the main "
+        f"objective and a private condition. {BETRAYERS[options.betrayer]}, who needs morale at 0 "
+        "and a private condition."
+    )
+
+
+def _chore(chore: int, profile: Profile) -> str:
+    if chore == Chore.FOOD:
+        return (
+            "Food: the colony eats 1 for every two people in it. If there is too little, it gains "
+            "a starvation token and loses 1 morale for each such token."
+        )
+    if chore == Chore.WASTE:
+        cost = "each full ten cards cost" if profile.waste_per_ten else "more than ten cards cost"
+        return f"Waste: {cost} 1 morale."
+    counts = "its printed quantity" if profile.crisis_counts_quantity else "1"
+    return (
+        f"Crisis: its cards are shuffled and shown. Each counts {counts}; those that match add and "
+        "the others subtract. Below the number of players not in exile, the penalty applies. A "
+        f"surplus of {profile.surplus} gains 1 morale. A card names the deck that it came from."
+    )
+
+
+def _exile(profile: Profile) -> str:
+    end = (
+        "Any two exiles end the game"
+        if profile.any_two_exiles_end
+        else "Two loyal exiles set morale to 0"
+    )
+    return (
+        "- Once a turn, call a vote to exile a player; the first player breaks a tie. An exile "
+        "leaves the colony, cannot vote or give to crises, and if loyal gets a new objective. "
+        f"{end}."
+    )
+
+
+def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
+    profile = content.profile
+    faces = list(content.exposure)[: content.exposure_faces]
+    exposure = listed(f"{faces.count(face)} {word(face)}" for face in Exposure)
+    gift = "is shown and played at once" if profile.gifts_played_at_once else "goes to your hand"
+    hits = "if a roll is at most its attack value, " if profile.assault_needs_roll else ""
+    heals = "all wounds or all frostbite" if profile.medicine_heals_all else "one token"
+    lines = [
+        f"Dead of Winter, for {options.players} players. {_aim(options)} The game ends when morale "
+        "reaches 0, the rounds run out, or the main objective is met at the end of a round.",
+        "",
+        "Each round a crisis is revealed, and you roll one die plus one for each of your "
+        "survivors. On your turn, take any number of actions, then pass. An action spends the "
+        "lowest die that will do, unless you have picked out another.",
+        "- Move each survivor once, and roll exposure unless you play fuel to do it.",
+        "- Attack: with a die at or above the attack value, kill a zombie and roll exposure.",
+        "- Search outside: with a die at or above the search value, see the top card, and one more "
+        "for each noise that you make. Keep one.",
+        "- With any die: build a barricade, remove 3 cards from the waste, or attract 2 zombies.",
+        f"- Assault another player's survivor with an attack die: {hits}wound it and take a card.",
+        "- Spend 1 food to raise a die by 1.",
+        "- Play or equip cards. Equipment and abilities that are actions work once a round. "
+        f"Medicine heals {heals}.",
+        "- Put cards on the crisis face down, or give them to the main objective face up.",
+        f"- Hand off equipment, or request a card, which if given {gift}.",
+        *([] if options.cooperative else [_exile(profile)]),
+        *(
+            ["- Talk: say what you gave to the crisis, or whom you suspect. You may lie."]
+            * options.talk
+        ),
+        "A hidden crossroads card may interrupt your turn with a choice or a vote.",
+        "",
+        f"The exposure die has these faces: {exposure}. A survivor dies at {profile.deadly_wounds} "
+        "wounds. Frostbite counts as a wound and adds one each turn. A bite kills, and spreads to "
+        "the least influential survivor there. Each death costs 1 morale.",
+        "",
+        "After all turns comes the colony phase:",
+        *(f"- {_chore(chore, profile)}" for chore in profile.order),
+        "- Zombies: one arrives for each survivor outside, one for every two in the colony, and "
+        "one for half of the noise tokens. With no empty space, a zombie destroys a barricade, or "
+        "else kills the least influential survivor there.",
+        "",
+        "Items:",
+        *(f"- {name}: {wording.power(item)}" for item, name in sorted(wording.items.items())),
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,44 @@
+"""Safetensors files with a JSON description. Opening one runs no code from it."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from turncoat.errors import InputError
+from turncoat.files.formats import check_format
+from turncoat.files.reading import parse_json, read_bytes
+from turncoat.files.writing import write_file
+
+MAX_BYTES = 2**30
+KEY = "turncoat"
+
+
+def write_tensors(
+    path: str | os.PathLike[str], tensors: Mapping[str, np.ndarray], about: Mapping[str, Any]
+) -> None:
+    packed = {name: np.require(tensor, requirements="C") for name, tensor in tensors.items()}
+    write_file(path, safetensors.numpy.save(packed, {KEY: json.dumps(about, allow_nan=False)}))
+
+
+def read_tensors(
+    path: str | os.PathLike[str], kind: str, version: int
+) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """The tensors and the description of a file whose format is `turncoat-KIND`."""
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        tensors = safetensors.numpy.load(data)
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is not a {kind} file, or is damaged: {error}") from None
+    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    text = (header.get("__metadata__") or {}).get(KEY, "{}")
+    about = parse_json(text.encode(), f"{path}: the metadata")
+    check_format(about, str(path), kind, version)
+    for name, tensor in tensors.items():
+        if tensor.dtype.kind != "f" or not np.isfinite(tensor).all():
+            raise InputError(f"{path}: {name!r} should hold finite floating-point numbers")
+    return tensors, about

@@ -1,0 +1,1 @@
+"""DORASURE's battle, solved exactly, and an agent's regret in it."""

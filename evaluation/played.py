@@ -1,0 +1,43 @@
+"""The record of some finished games, from which every figure is worked out."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from turncoat.core.batch import share
+from turncoat.evaluation.seating import Part
+
+
+class Forfeiture(NamedTuple):
+    """Who forfeited, and why."""
+
+    seat: int
+    reason: str
+
+
+@dataclass
+class Played:
+    """Some games, a row for each.
+
+    Attributes:
+        parts: Who sat in each seat.
+        rewards: By seat. After a forfeit, the offender's side has 0 and the other side 1.
+        summaries: All 0 for a forfeited game.
+        forfeitures: The forfeits, by row.
+        actions: Kept only when the games were played one by one.
+    """
+
+    seeds: np.ndarray
+    parts: np.ndarray
+    rewards: np.ndarray
+    summaries: np.ndarray
+    decisions: np.ndarray
+    forfeitures: dict[int, Forfeiture] = field(default_factory=dict)
+    actions: list[list[int]] = field(default_factory=list)
+
+    def scores(self, part: Part = Part.AGENT) -> np.ndarray:
+        return share(self.rewards.astype(float), self.parts == part)
+
+    def finished(self) -> np.ndarray:
+        return ~np.isin(np.arange(len(self.seeds)), list(self.forfeitures))

@@ -1,0 +1,1 @@
+"""Results as a terminal report, an HTML page and CSV."""

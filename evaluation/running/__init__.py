@@ -1,0 +1,1 @@
+"""Playing the games of a plan, in this process or in many."""

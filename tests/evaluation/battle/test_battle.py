@@ -1,0 +1,69 @@
+"""The exact solver and the engine are written apart, so each checks the other."""
+
+import numpy as np
+import pytest
+
+from turncoat import Game
+from turncoat.agents.base import Agent
+from turncoat.agents.baselines import baseline
+from turncoat.core.state import State
+from turncoat.evaluation.battle.regret import BattleSolver, battle_openings, battle_regret
+
+
+@pytest.mark.parametrize(
+    ("heroes", "difficulty"),
+    [
+        (["ninja", "hunter"], "normal"),
+        (["prince", "paladin"], "normal"),
+        (["gladiator", "hunter"], "easy"),
+        (["paladin", "hunter", "ninja"], "normal"),
+    ],
+)
+def test_the_engine_wins_as_often_as_the_solver_says(heroes, difficulty):
+    openings = battle_openings(Game("dorasure", heroes=heroes, difficulty=difficulty), 40, seed=0)
+    opening = next(state for state in openings if any(h.treasure for h in state.record.heroes))
+    solver, known, wins = BattleSolver(opening), {}, []
+
+    def best(state):
+        record = state.view().record
+        record.decisions = record.turns = record.battle_turns = 0
+        if bytes(record) not in known:
+            known[bytes(record)] = solver.best_action(state)
+        return known[bytes(record)]
+
+    for seed in range(300):
+        state = opening.resample(0, seed)
+        while not state.done:
+            state.step(best(state))
+        wins.append(state.rewards()[0])
+    chance = solver.win_probability(opening)
+    assert 0.02 < chance < 0.98
+    assert np.mean(wins) == pytest.approx(chance, abs=3.5 * np.sqrt(chance * (1 - chance) / 300))
+
+
+def test_each_actions_value_is_the_mean_of_the_values_that_follow_it():
+    """Bellman's equation, with the engine's own dice. It is far sharper than a count of wins."""
+    game, scores = Game("dorasure", players=2), []
+    for number, state in enumerate(battle_openings(game, 6, seed=1)):
+        solver = BattleSolver(state)
+        (action, value), following = solver.action_values(state).popitem(), []
+        for seed in range(150):
+            after = state.resample(0, 1000 * number + seed)
+            after.step(action)
+            following.append(solver.win_probability(after))
+        scores.append((np.mean(following) - value) / (np.std(following) / np.sqrt(150) + 1e-9))
+    assert np.abs(scores).max() < 4
+
+
+class Perfect(Agent):
+    def act(self, view):
+        state = State(view.game, view.record)
+        return BattleSolver(state).best_action(state)
+
+
+def test_regret_is_zero_for_best_play_and_orders_the_baselines():
+    game = Game("dorasure", players=2)
+    assert battle_regret(game, Perfect(), 2).regret == pytest.approx(0, abs=1e-9)
+    expert, careless = (battle_regret(game, baseline(game, n), 12) for n in ("expert", "random"))
+    assert expert.best_win_rate == careless.best_win_rate
+    assert 0 <= expert.regret < careless.interval[0]

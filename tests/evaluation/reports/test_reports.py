@@ -1,0 +1,132 @@
+"""The command line, and its terminal, JSON, CSV and HTML reports."""
+
+import base64
+import contextlib
+import csv
+import functools
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.evaluation import bots
+from tests.evaluation.documents import damaged, resaved
+from tests.evaluation.hostages import hostage_in
+from tests.tables import both_games, game_at
+from turncoat.cli import main
+from turncoat.errors import InputError
+from turncoat.evaluation import evaluate, print_results, read_results, resolve
+from turncoat.evaluation.battle.regret import battle_regret
+from turncoat.evaluation.reports.html import page
+from turncoat.evaluation.reports.tables import headline, tables
+
+AWKWARD = ["=1+1", "[red]x[/blue]", "<img src=x>", '$\\x$, "名"', "_a\x1b[2J\nb"]
+
+
+@functools.cache
+def everything():
+    """Results with every kind of table."""
+    runs = {"method": ["random", "greedy", "expert"]}
+    return evaluate(game_at("kuhn"), bots.Fragile, runs=runs, games=40, cross_play=True)
+
+
+@both_games
+def test_the_command_writes_what_it_prints(name, tmp_path, capsys):
+    path = tmp_path / "new" / "results.json"
+    words = ["eval", name, "random", "expert", "--players", "3", "--games", "40", "--seed", "9"]
+    assert main([*words, "--json", str(path)]) == 0
+    found, printed = json.loads(path.read_text()), capsys.readouterr().out
+    assert (found["version"], found["options"]["players"]) == (1, 3)
+    assert found["content_hash"] and found["versions"]["turncoat"]
+    for result in found["results"]:
+        assert result["interval"][0] <= result["win_rate"] <= result["interval"][1]
+        assert ("colony_rate" in result) == (name == "dead-of-winter")
+        assert re.search(
+            rf"{result['agent']} +{result['role']} +40 +{result['win_rate']:.1%}", printed
+        )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "name from 1 to 100 agents"),
+        (["random", "--json", "."], "should be a file"),
+        (["random", "--json", ""], "needs a path"),
+        (["random", "--out", "bots.py"], "should be a folder"),
+        (["random", "--html", "bots.py/page.html"], "not a folder that can be written"),
+        (["random", "--json", "a", "--csv", "./a"], "would replace another file"),
+        (["bots.py:First", "--csv", "bots.py"], "would replace another file"),
+        (["random", "--suite", "standard", "--players", "3"], "leave out players"),
+        (["--runs", "a", "random", "--runs", "a", "random"], "a name of its own"),
+    ],
+)
+def test_bad_input_gives_status_2_before_any_game(words, message, tmp_path, monkeypatch, capsys):
+    hostage_in(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert main(["eval", "dorasure", *words]) == 2
+    printed = capsys.readouterr()
+    assert message in printed.err
+    assert not printed.out
+    assert [path.name for path in tmp_path.iterdir()] == ["bots.py"]
+
+
+def test_battle_regret_is_reported_for_each_agent_that_can_move(capsys):
+    results = evaluate("dorasure", ["random", "expert", bots.Mute], games=1, battles=2)
+    careless, expert, mute = results.battle_regret
+    exact = battle_regret(
+        game := game_at("dorasure").with_options(players=2), resolve("random", game), 2
+    )
+    assert (careless.players, careless.regret) == (2, exact.regret)
+    assert careless.best_win_rate == expert.best_win_rate
+    assert mute.regret is None
+    print_results(results)
+    assert "Mute failed to move: an action is a whole number" in capsys.readouterr().out
+
+
+def test_users_words_stay_text_in_every_report(tmp_path, capsys):
+    agents = dict.fromkeys(AWKWARD, bots.Fragile)
+    results = evaluate("dorasure", agents, games=2, suite="standard", out=tmp_path)
+    print_results(results)
+    printed = capsys.readouterr().out
+    assert "[red]x[/blue]" in printed
+    assert "[bold]<script>" in printed
+    assert "\x1b" not in printed
+
+    with open(tmp_path / "games.csv", newline="", encoding="utf-8") as file:
+        names = list(dict.fromkeys(row["agent"] for row in csv.DictReader(file)))
+    assert names == ["'=1+1", *AWKWARD[1:4], "_a\\x1b[2J\\nb"]
+
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "&lt;img src=x&gt;" in html
+    assert "<img src=x>" not in html
+    assert "<script" not in html
+
+
+def test_the_page_holds_its_plots_and_fetches_nothing():
+    html = page(everything())
+    links = re.findall(r'(?:src|href)="([^"]*)"', html)
+    assert all(link.startswith("data:") for link in links)
+    drawings = [base64.b64decode(link.split(",")[1]) for link in links if "svg" in link]
+    assert [ElementTree.fromstring(svg).tag[-3:] for svg in drawings] == ["svg"] * 5
+    assert all(table.title in html for table in tables(everything()))
+
+
+def test_results_read_back_however_they_were_saved(tmp_path):
+    path = tmp_path / "results.json"
+    for data in (everything().to_json().encode(), *resaved(everything().to_json())):
+        path.write_bytes(data)
+        assert read_results(path) == everything()
+
+
+@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@given(st.data())
+def test_damaged_results_are_refused_or_can_still_be_shown(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "damaged.json"
+    path.write_bytes(data.draw(damaged(json.loads(everything().to_json()))))
+    with contextlib.suppress(InputError):
+        results = read_results(path)
+        assert headline(results).isprintable()
+        assert all(cell.isprintable() for t in tables(results) for row in t.rows for cell in row)

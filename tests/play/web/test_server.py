@@ -1,0 +1,253 @@
+import json
+
+import pytest
+from fastapi.testclient import TestClient
+
+from tests.tables import both_games, game_at
+from turncoat.agents.names import resolve
+from turncoat.errors import InputError
+from turncoat.evaluation.replay import Replay, parse_replay
+from turncoat.files.reading import MAX_BYTES
+from turncoat.play.web import recording
+from turncoat.play.web.app import create_app
+from turncoat.play.web.frames import frame
+from turncoat.play.web.lobby import MOST_GAMES, Lobby
+
+SEED = 8_765_432_109_876_543_211
+AGENTS = [None, "greedy", "greedy", "greedy"]
+
+
+def client_of(lobby, host="127.0.0.1"):
+    return TestClient(create_app(lobby, host), base_url="http://127.0.0.1:8000")
+
+
+@pytest.fixture(scope="module")
+def lobby(policies):
+    return Lobby(list(policies.values()))
+
+
+@pytest.fixture(scope="module")
+def client(lobby):
+    with client_of(lobby) as client:
+        yield client
+
+
+def deal(client, game="dorasure", **changes):
+    return client.post(
+        "/api/sittings", json={"game": game, "agents": AGENTS, "seed": SEED} | changes
+    )
+
+
+def sit(client, game="dorasure", **changes):
+    return f"/api/sittings/{deal(client, game, **changes).json()['sitting']}"
+
+
+def watch(client, game):
+    return f"/api/replays/{deal(client, game, agents=['greedy'] * 4).json()['replay']}"
+
+
+def my_turn(client, path):
+    return client.post(f"{path}/advance?hurry=true").json()
+
+
+def refusal(response, status=400):
+    assert response.status_code == status
+    return response.json()["error"]
+
+
+def as_sent(value):
+    return json.loads(json.dumps(value))
+
+
+@both_games
+def test_a_live_game_sends_only_what_the_seat_may_know(client, lobby, name):
+    path = sit(client, name)
+    session, sent = lobby.sessions[path.rpartition("/")[2]], [client.get(path).text]
+    state, heard = session.game.new(SEED), []
+    while True:
+        shown = client.post(f"{path}/advance?hurry=true&heard={len(heard)}").json()
+        for action in session.actions[state.record.decisions :]:
+            state.step(action)
+        heard += [sentence for _, sentence in shown.pop("news")]
+        assert heard == [line for line in state.history(0) if line]
+        if shown["ending"]:
+            break
+        sent.append(json.dumps(shown))
+        moment = shown.pop("moment")
+        assert shown == as_sent(frame(state.resample(0, seed=moment), 0))
+        assert "once the game is over" in refusal(client.post(f"{path}/replay"))
+        action = client.post(f"{path}/hint?agent=greedy").json()["chosen"]
+        client.post(f"{path}/act", json={"action": action, "moment": moment}).raise_for_status()
+    assert str(SEED) not in "".join(sent)
+    assert shown["ending"]["rewards"] == state.rewards()
+    key = client.post(f"{path}/replay").json()["replay"]
+    replay = parse_replay(client.get(f"/api/replays/{key}/file").content)
+    assert (replay.seed, replay.agents) == (SEED, ["person", *AGENTS[1:]])
+
+
+@both_games
+def test_another_seats_decision_offers_no_moves_hints_or_odds(client, policies, name):
+    path = sit(client, name)
+    while (shown := client.get(path).json()["frame"])["moves"]:
+        move = {"action": shown["moves"][0]["action"], "moment": shown["moment"]}
+        client.post(f"{path}/act", json=move)
+    assert not any(spot["actions"] for panel in shown["panels"] for spot in panel["spots"])
+    hint = client.post(f"{path}/hint", params={"agent": policies[name]})
+    act = client.post(f"{path}/act", json={"action": 0, "moment": shown["moment"]})
+    assert refusal(hint) == refusal(act) == "it is not your decision"
+
+
+def test_a_refused_or_repeated_move_changes_nothing(client):
+    path = sit(client, agents=[None] * 4)
+    shown = my_turn(client, path)
+    move = {"action": shown["moves"][0]["action"], "moment": shown["moment"]}
+    for action in (-1, 99, 10**30, "rest", None, True):
+        assert refusal(client.post(f"{path}/act", json=move | {"action": action}))
+    assert my_turn(client, path) == shown
+    after = client.post(f"{path}/act", json=move).json()
+    assert "moved on" in refusal(client.post(f"{path}/act", json=move))
+    assert my_turn(client, path) == after != shown
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"game": "chess"}, "no game 'chess'"),
+        ({"options": {"players": 9}}, "players"),
+        ({"options": {"name": "x"}}, "unknown key 'name'"),
+        ({"agents": [None]}, "each of 4 seats"),
+        ({"seed": -1}, "a seed is a whole number"),
+        ({"game": "dead-of-winter", "agents": [None] * 4}, "only in a cooperative game"),
+    ],
+)
+def test_a_bad_deal_says_why(client, changes, message):
+    assert message in refusal(deal(client, **changes))
+
+
+def test_a_request_cannot_name_code_or_files(client, tmp_path):
+    ran, bot, pack = tmp_path / "ran", tmp_path / "bot.py", tmp_path / "pack.toml"
+    bot.write_text(f"open({str(ran)!r}, 'w').close()\nclass Bot:\n    def act(self, view): ...\n")
+    pack.write_text('game = "dorasure"\n')
+    path, replay = sit(client, agents=[None] * 4), watch(client, "dorasure")
+    for name in (f"{bot}:Bot", f"sb3:{bot}", str(tmp_path), "search:10000000"):
+        for response in (
+            deal(client, agents=[None, name, name, name]),
+            client.post(f"{path}/hint", params={"agent": name}),
+            client.get(f"{replay}/frames/0", params={"policy": name}),
+            client.get(f"{replay}/trace", params={"policy": name, "seat": 0}),
+        ):
+            assert "is not offered" in refusal(response)
+    assert "unknown key 'content'" in refusal(deal(client, options={"content": str(pack)}))
+
+    labelled = Replay.record(game_at("dorasure"), 1, [], [f"{bot}:Bot"] * 4).to_json()
+    key = client.post("/api/replays", content=labelled).json()["replay"]
+    assert client.get(f"/api/replays/{key}").json()["players"] == [f"{bot}:Bot"] * 4
+    for changes in ({"content": str(pack)}, {"options": {"content": str(pack)}}):
+        assert "content" in refusal(
+            client.post("/api/replays", json=json.loads(labelled) | changes)
+        )
+    assert not ran.exists()
+
+
+def test_an_offered_bots_failure_is_told_to_the_terminal_alone(tmp_path, caplog):
+    bot = tmp_path / "bot.py"
+    bot.write_text("class Bot:\n    def act(self, view):\n        raise KeyError('my hand')\n")
+    client = client_of(Lobby([f"{bot}:Bot"]))
+    error = refusal(deal(client, agents=[f"{bot}:Bot"] * 4))
+    assert "failed in seat" in error
+    assert "my hand" not in error
+    assert "my hand" in caplog.text
+
+
+@both_games
+def test_a_replay_shows_each_view_and_a_policys_opinions(client, policies, name):
+    path = watch(client, name)
+    replay = parse_replay(client.get(f"{path}/file").content)
+    states, policy = list(replay.states()), {"policy": policies[name]}
+    inspect = resolve(policies[name], states[0].game).inspect
+    offered = client.get(path).json()["policies"]
+    assert set(offered) & set(policies.values()) == {policies[name]}
+
+    state = states[10]
+    other = (state.seat + 1) % 4
+    truth = client.get(f"{path}/frames/10", params=policy).json()
+    seen = client.get(f"{path}/frames/10", params=policy | {"seat": other}).json()
+    assert truth["chosen"] == replay.actions[10]
+    expected = inspect(state.view()).probabilities
+    odds = {str(action): expected[action] for action in state.legal_actions()}
+    assert truth["odds"] == pytest.approx(odds, abs=1e-4)
+    assert seen == as_sent(frame(state.resample(other, seed=1), other))
+    assert truth["panels"] != seen["panels"]
+
+    trace = client.get(f"{path}/trace", params=policy | {"seat": other}).json()
+    reading = inspect(state.view(other))
+    assert len(trace["value"]) == len(states)
+    assert trace["value"][10] == pytest.approx(reading.value, abs=1e-3)
+    assert trace["suspicion"][10] == pytest.approx(reading.suspicion, abs=1e-3)
+    story = client.get(f"{path}/story?seat={other}").json()["story"]
+    assert [line for _, line, step in story if step <= 10] == list(
+        filter(None, state.history(other))
+    )
+
+    for wrong in ("frames/-1", "frames/99999", "frames/x", "frames/0?seat=4", "story?seat=-1"):
+        assert refusal(client.get(f"{path}/{wrong}"))
+    assert "not a trained policy" in refusal(client.get(f"{path}/frames/0?policy=greedy"))
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"host": "other.example"},
+        {"host": "127.0.0.1.other.example:8000"},
+        {"host": "[::1"},
+        {"host": "192.0.2.1:8000"},
+        {"origin": "http://other.example"},
+        {"origin": "http://127.0.0.1:9000"},
+        {"origin": "null"},
+        {"sec-fetch-site": "cross-site"},
+        {"sec-fetch-site": "same-site"},
+    ],
+    ids=str,
+)
+def test_other_hosts_and_origins_are_refused(client, headers):
+    assert refusal(client.get("/api/games", headers=headers), 403)
+
+
+@pytest.mark.parametrize("host", ["localhost:9000", "127.0.0.1", "[::1]:8000"])
+def test_the_page_is_served_on_loopback_under_a_strict_policy(client, host):
+    response = client.get("/", headers={"host": host, "origin": f"http://{host}"})
+    assert "<title>Turncoat" in response.text
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+    assert "unsafe" not in response.headers["content-security-policy"]
+
+
+def test_a_shared_server_answers_to_addresses_and_its_own_name(lobby):
+    client = client_of(lobby, "lab.example")
+    for host, status in (("192.0.2.1:8000", 200), ("lab.example", 200), ("other.example", 403)):
+        assert client.get("/", headers={"host": host}).status_code == status
+
+
+def test_uploads_are_limited(client, monkeypatch):
+    assert "limit" in refusal(client.post("/api/replays", content=b" " * (MAX_BYTES + 1)), 413)
+    assert refusal(client.post("/api/replays", content=iter([b"{}"])), 411)
+    assert "not valid JSON" in refusal(client.post("/api/replays", content=b"hello"))
+    saved = client.get(f"{watch(client, 'dorasure')}/file").content
+    monkeypatch.setattr(recording, "MOST_STEPS", 5)
+    assert "at most 5 actions" in refusal(client.post("/api/replays", content=saved))
+
+
+def test_the_longest_unused_game_makes_room(client):
+    kept, dropped = sit(client), sit(client)
+    for _ in range(MOST_GAMES - 1):
+        assert client.post(f"{kept}/advance").status_code == 200
+        sit(client)
+    assert client.get(kept).status_code == 200
+    assert "no longer open" in refusal(client.get(dropped), 404)
+
+
+def test_the_lobby_refuses_what_it_cannot_offer(tmp_path):
+    (file := tmp_path / "pack.toml").write_text("[gauge]\nlast = 13\n")
+    with pytest.raises(InputError, match="names no game"):
+        Lobby(packs=[str(file)])
+    with pytest.raises(InputError, match=r"pack\.toml"):
+        Lobby([str(file)])

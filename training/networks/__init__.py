@@ -1,0 +1,1 @@
+"""Networks in training, as torch sees them."""

@@ -1,0 +1,151 @@
+"""The compiled passes of an `Actor`. `count` games are waiting, and `kept` decisions are stored."""
+
+import functools
+from typing import Any
+
+from turncoat.agents.networks.mlp import Moment, draw
+from turncoat.agents.networks.sparse import Column, Term, list_rows
+from turncoat.compiler.language import entry, lowest_bit, part, prefetch, without_lowest
+from turncoat.compiler.records import Array, Record, f32, i8, i32, i64, u8
+from turncoat.compiler.simd import Lanes
+from turncoat.core.engine import C, Engine, S
+from turncoat.core.events import Log
+from turncoat.core.kernels import BLOCK, Counts, Legal, MaskRow, specialiser, steps
+from turncoat.core.legal import WORD_BITS, packing
+from turncoat.training.networks.passes import forward
+
+UNCHOSEN = -1
+
+
+class Decision(Record):
+    """`reward` is the seat's result at the end of that game, and `team_reward` the mean result of
+    the seats of its role. `case` is as in `network.py`."""
+
+    game: i32
+    seat: i8
+    role: i8
+    case: i8
+    action: i32
+    advice: i32
+    log_prob: f32
+    reward: f32
+    team_reward: f32
+
+
+def _look(engine: Engine[Any, Any]) -> Any:
+    one, bits = steps(engine), packing(len(engine.action_names))
+    advance, fill_mask, fill_counts = one.advance, one.fill_mask, one.fill_counts
+    pack, options, pick = bits.pack, bits.options, bits.pick
+
+    @specialiser(engine)
+    @entry
+    def look(
+        content: C,
+        log: Log,
+        states: Array[S],
+        masks: Array[MaskRow],
+        seats: Array[i64],
+        chosen: Array[i64],
+        rows: Array[i64],
+        moments: Array[Moment],
+        legal: Array[Legal],
+        counts: Array[Counts],
+    ) -> int:
+        """Take the chosen actions and forced ones, and list the games where `seats` must choose."""
+        count = observed = 0
+        for row, state in enumerate(states):
+            ahead = min(row + 2, len(states) - 1)
+            if chosen[ahead] != UNCHOSEN:
+                prefetch(states[ahead])
+            action, chosen[row] = chosen[row], UNCHOSEN
+            while not state.done and seats[row] >> state.seat & 1:
+                if action == UNCHOSEN:
+                    pack(masks[row], legal[count])
+                    if options(legal[count]) > 1:
+                        rows[count], moment = row, moments[count]
+                        moment[0], moment[1] = state.bot_seed, state.seat
+                        moment[2] = state.decisions
+                        count += 1
+                        break
+                    action = pick(legal[count], 0)
+                advance(content, log, state, action)
+                fill_mask(content, masks[row], state)
+                action = UNCHOSEN
+            if count - observed == BLOCK or row == len(states) - 1:
+                for place in range(observed, count):
+                    fill_counts(content, counts[place], states[rows[place]], moments[place][1])
+                observed = count
+        return count
+
+    return look
+
+
+look_at = functools.cache(_look)
+
+
+@entry
+def note(
+    usual: Array[u8],
+    legend: Array[Column],
+    spare: Array[u8],
+    counts: Array[u8],
+    words: int,
+    legal: Array[i64],
+    trust_column: int,
+    term_bounds: Array[i64],
+    terms: Array[Term],
+    bounds: Array[i64],
+    columns: Array[i32],
+    kept: int,
+    count: int,
+) -> None:
+    """Write out what `look` found."""
+    list_rows(counts, usual, legend, spare, terms, part(term_bounds, kept, count + 1))
+    for place in range(count):
+        row = kept + place
+        written = bounds[row]
+        for word, bits in enumerate(part(legal, place * words, words)):
+            while bits:
+                columns[written] = word * WORD_BITS + lowest_bit(bits)
+                written, bits = written + 1, without_lowest(bits)
+        columns[written], bounds[row + 1] = trust_column, written + 1
+
+
+@entry
+def choose(
+    widths: Array[i64],
+    lines: Array[Lanes],
+    head: Array[Lanes],
+    head_bias: Array[f32],
+    activations: Array[Lanes],
+    scores: Array[f32],
+    guided: bool,
+    advice: Array[i64],
+    rows: Array[i64],
+    moments: Array[Moment],
+    chosen: Array[i64],
+    decisions: Array[Decision],
+    term_bounds: Array[i64],
+    terms: Array[Term],
+    bounds: Array[i64],
+    columns: Array[i32],
+    kept: int,
+    count: int,
+) -> None:
+    """Draw an action for each of the rows that `note` wrote."""
+    starts, ends = part(term_bounds, kept, count), part(term_bounds, kept + 1, count)
+    own = part(bounds, kept, count + 1)
+    forward(widths, lines, head, head_bias, starts, ends, terms, own, columns, activations, scores)
+    for place, decision in enumerate(part(decisions, kept, count)):
+        legal = part(columns, own[place], own[place + 1] - own[place] - 1)
+        logits = part(scores, own[place] - own[0], len(legal) + 1)
+        for option in range(len(legal) if guided else 0):
+            if legal[option] == advice[place]:
+                logits[option] += logits[len(legal)]
+        decision.action, decision.log_prob = draw(logits, legal, moments[place], True)
+        decision.game, decision.seat, decision.advice = (
+            rows[place],
+            moments[place][1],
+            advice[place],
+        )
+        chosen[rows[place]] = decision.action

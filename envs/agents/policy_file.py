@@ -51,43 +51,54 @@ def layout_hash(game: Game) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def tensors_of(networks: Mapping[Role, Network]) -> dict[str, np.ndarray]:
+def tower_tensors(tower: Tower, prefix: str) -> dict[str, np.ndarray]:
+    """A tower's layers under the names that `read_tower` looks for."""
     return {
-        f"{role.name.lower()}.{name}.{depth}.{part}": tensor
-        for role, network in networks.items()
-        for name, tower in (("actor", network.actor), ("critic", network.critic))
+        f"{prefix}.{depth}.{part}": tensor
         for depth, layer in enumerate(tower.layers)
         for part, tensor in layer._asdict().items()
     }
 
 
+def tensors_of(networks: Mapping[Role, Network]) -> dict[str, np.ndarray]:
+    tensors: dict[str, np.ndarray] = {}
+    for role, network in networks.items():
+        tensors |= tower_tensors(network.actor, f"{role.name.lower()}.actor")
+        tensors |= tower_tensors(network.critic, f"{role.name.lower()}.critic")
+    return tensors
+
+
+def read_tower(
+    tensors: dict[str, np.ndarray], prefix: str, inputs: int, outputs: int, origin: str
+) -> Tower:
+    """Take the layers `PREFIX.DEPTH.weights` and `.bias` out of `tensors`, checking every shape."""
+    layers: list[Layer] = []
+    for depth in range(MAX_HIDDEN_LAYERS + 1):
+        weights, bias = (tensors.pop(f"{prefix}.{depth}.{p}", None) for p in Layer._fields)
+        if weights is None or bias is None:
+            raise InputError(f"{origin}: {prefix}.{depth} needs both weights and a bias")
+        last = f"{prefix}.{depth + 1}.weights" not in tensors
+        width = outputs if last else bias.size
+        if not last and (width % LANES or not 0 < width <= MAX_WIDTH):
+            allowed = f"a multiple of {LANES} up to {MAX_WIDTH}"
+            raise InputError(f"{origin}: {prefix}.{depth} has {width} units, not {allowed}")
+        if weights.shape != (inputs, width) or bias.shape != (width,):
+            found = f"{prefix}.{depth} has shapes {weights.shape} and {bias.shape}"
+            raise InputError(f"{origin}: {found}, not {(inputs, width)} and {(width,)}")
+        layers.append(Layer(weights, bias))
+        if last:
+            return Tower(layers)
+        inputs = width
+    raise InputError(f"{origin}: {prefix} has more than {MAX_HIDDEN_LAYERS} hidden layers")
+
+
 def network_of(
     tensors: dict[str, np.ndarray], role: Role, guide: str | None, game: Game, origin: str
 ) -> Network:
-    """Take one role's network out of `tensors`, checking every shape."""
-
-    def tower(name: str, outputs: int) -> Tower:
-        prefix, inputs = f"{role.name.lower()}.{name}", game.observation_size
-        layers: list[Layer] = []
-        for depth in range(MAX_HIDDEN_LAYERS + 1):
-            weights, bias = (tensors.pop(f"{prefix}.{depth}.{p}", None) for p in Layer._fields)
-            if weights is None or bias is None:
-                raise InputError(f"{origin}: {prefix}.{depth} needs both weights and a bias")
-            last = f"{prefix}.{depth + 1}.weights" not in tensors
-            width = outputs if last else bias.size
-            if not last and (width % LANES or not 0 < width <= MAX_WIDTH):
-                allowed = f"a multiple of {LANES} up to {MAX_WIDTH}"
-                raise InputError(f"{origin}: {prefix}.{depth} has {width} units, not {allowed}")
-            if weights.shape != (inputs, width) or bias.shape != (width,):
-                found = f"{prefix}.{depth} has shapes {weights.shape} and {bias.shape}"
-                raise InputError(f"{origin}: {found}, not {(inputs, width)} and {(width,)}")
-            layers.append(Layer(weights, bias))
-            if last:
-                return Tower(layers)
-            inputs = width
-        raise InputError(f"{origin}: {prefix} has more than {MAX_HIDDEN_LAYERS} hidden layers")
-
-    return Network(tower("actor", len(game.action_names) + 1), tower("critic", 2 * CASES), guide)
+    """Take one role's network out of `tensors`."""
+    name, inputs = role.name.lower(), game.observation_size
+    actor = read_tower(tensors, f"{name}.actor", inputs, len(game.action_names) + 1, origin)
+    return Network(actor, read_tower(tensors, f"{name}.critic", inputs, 2 * CASES, origin), guide)
 
 
 def write_policy(

@@ -1,5 +1,6 @@
-"""Safetensors files with a JSON description. Opening one runs no code from it."""
+"""Safetensors files with a JSON description and a checksum. Opening one runs no code from it."""
 
+import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -16,13 +17,25 @@ from turncoat.files.writing import write_file
 
 MAX_BYTES = 2**30
 KEY = "turncoat"
+CHECKSUM = "sha256"
+"""A key of the description. The first release wrote none."""
+
+
+def checksum(tensors: Mapping[str, np.ndarray], about: Mapping[str, Any]) -> str:
+    """Changes with any name, shape or number, and with any word of the description."""
+    digest = hashlib.sha256(json.dumps(about).encode())
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name!r} {tensor.dtype} {tensor.shape}".encode())
+        digest.update(tensor.tobytes())
+    return digest.hexdigest()
 
 
 def write_tensors(
     path: str | os.PathLike[str], tensors: Mapping[str, np.ndarray], about: Mapping[str, Any]
 ) -> None:
     packed = {name: np.require(tensor, requirements="C") for name, tensor in tensors.items()}
-    write_file(path, safetensors.numpy.save(packed, {KEY: json.dumps(about, allow_nan=False)}))
+    text = json.dumps({**about, CHECKSUM: checksum(packed, about)}, allow_nan=False)
+    write_file(path, safetensors.numpy.save(packed, {KEY: text}))
 
 
 def read_tensors(
@@ -38,6 +51,10 @@ def read_tensors(
     text = (header.get("__metadata__") or {}).get(KEY, "{}")
     about = parse_json(text.encode(), f"{path}: the metadata")
     check_format(about, str(path), kind, version)
+    if about.pop(CHECKSUM, None) is not None:
+        written = json.loads(text)
+        if written.pop(CHECKSUM, None) != checksum(tensors, written):
+            raise InputError(f"{path} is damaged: its checksum does not match; copy it again")
     for name, tensor in tensors.items():
         if tensor.dtype.kind != "f" or not np.isfinite(tensor).all():
             raise InputError(f"{path}: {name!r} should hold finite floating-point numbers")

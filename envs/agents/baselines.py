@@ -35,7 +35,7 @@ class CompiledAgent(Agent):
         self._origin = game, name
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (*self._origin, bytes(self.style))  # type: ignore[call-overload]
+        return _restore, (*self._origin, bytes(self.style))  # type: ignore[arg-type]
 
     def act(self, view: View) -> int:
         if not view.legal_actions:

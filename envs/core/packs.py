@@ -5,17 +5,16 @@ import functools
 import hashlib
 import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from turncoat.errors import InputError, suggestion
 from turncoat.files.reading import read_toml
 from turncoat.files.schema import Name, Schema, tidy, validate
 
-FORMAT = 1
 Source = Literal["reported", "uncertain", "ours", "user"]
 
 
@@ -35,9 +34,18 @@ class Entry(Schema):
 
 
 class Pack(Schema):
-    """Base of each game's pack. Keep entries in tables by name, so one can be changed alone."""
+    """Base of each game's pack. Keep entries in tables by name, so one can be changed alone.
 
-    format: Literal[1]
+    Attributes:
+        FORMAT: The newest version of this game's pack format.
+        REVISIONS: For a game with revised rules, the files of differences that make revision 1, 2
+            and so on from the shipped pack. Its pack and its options then both have a `revision`.
+    """
+
+    FORMAT: ClassVar[int] = 1
+    REVISIONS: ClassVar[tuple[Path, ...]] = ()
+
+    format: Annotated[int, Field(ge=1, strict=True)]
     game: Name
 
 
@@ -70,23 +78,58 @@ def _remove(document: dict[str, Any], places: Any, origin: str) -> None:
         del parent[key]
 
 
-def load_pack(model: type[P], shipped: Path, changes: dict[str, Any], origin: str) -> P:
-    """The shipped pack with a user's changes laid over it.
+def shipped_tables(model: type[Pack], shipped: Path, revision: int = 0) -> dict[str, Any]:
+    """A copy of the shipped pack's tables, as they stand in a revision."""
+    document = copy.deepcopy(_shipped(shipped))
+    for path in model.REVISIONS[:revision]:
+        _merge(document, _shipped(path))
+    return document
+
+
+def pack_options(model: type[Pack], changes: Mapping[str, Any], origin: str) -> dict[str, Any]:
+    """The options that a user's pack fixes. A whole pack that names no revision holds the first."""
+    revision = changes.get("revision", 0 if changes.get("complete") is True else None)
+    if not model.REVISIONS or revision is None:
+        return {}
+    if type(revision) is not int or not 0 <= revision <= len(model.REVISIONS):
+        raise InputError(
+            f"{origin}: revision should be a whole number from 0 to {len(model.REVISIONS)} "
+            f"(found {revision!r:.60})"
+        )
+    return {"revision": revision}
+
+
+def load_pack(
+    model: type[P],
+    shipped: Path,
+    changes: dict[str, Any],
+    origin: str,
+    options: Mapping[str, Any] | None = None,
+) -> P:
+    """The shipped pack, in the revision that the options name, with a user's changes laid over it.
 
     Tables merge key by key, and other values replace the shipped ones. The entries named in
     `remove` go first. A pack with `complete = true` takes nothing from the shipped one.
     """
-    base = _shipped(shipped)
+    revision = (options or {}).get("revision", 0) if model.REVISIONS else 0
+    base = shipped_tables(model, shipped, revision)
     changes = dict(changes)
-    game, version = tidy(changes.get("game", base["game"])), changes.get("format", FORMAT)
+    game, version = tidy(changes.get("game", base["game"])), changes.get("format", 1)
     if game != base["game"]:
         raise InputError(f"{origin} is a pack for {game!r}, not for {base['game']!r}")
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int) and version > model.FORMAT:
         raise InputError(f"{origin} has pack format {version}; upgrade Turncoat to read it")
+    if (own := pack_options(model, changes, origin).get("revision", revision)) != revision:
+        raise InputError(
+            f"{origin} is a pack for revision {own}, not {revision}: play revision {own}, or copy "
+            f"your changes into `turncoat content export {game} FILE --revision {revision}`"
+        )
     complete = changes.pop("complete", False)
     if not isinstance(complete, bool):
         raise InputError(f"{origin}: complete should be true or false (found {complete!r})")
-    document = {} if complete else copy.deepcopy(base)
+    if not complete and type(version) is int and version > 0:
+        changes["format"] = base["format"]  # The format that differences use is not content.
+    document = {} if complete else base
     _remove(document, changes.pop("remove", []), origin)
     _merge(document, changes)
     return validate(model, document, origin)

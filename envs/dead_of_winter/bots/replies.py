@@ -2,7 +2,7 @@
 
 from turncoat.compiler.language import count_bits, local, lowest_bit, rule
 from turncoat.core.engine import Mask
-from turncoat.dead_of_winter.actions import Act, family
+from turncoat.dead_of_winter.actions import ACTIONS, Act, family
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,
     is_striking,
@@ -23,6 +23,7 @@ from turncoat.dead_of_winter.bots.danger import (
 from turncoat.dead_of_winter.bots.deeds import deed_worth, landing_cost, lure_worth, wanted_face
 from turncoat.dead_of_winter.bots.dilemmas import outcome_worth, recruit_worth
 from turncoat.dead_of_winter.bots.giving import cheapest, contribution, request_worth
+from turncoat.dead_of_winter.bots.greedy import first_legal
 from turncoat.dead_of_winter.bots.items import finding, next_card_gain, noise_cost, survey_decks
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider
 from turncoat.dead_of_winter.bots.stations import best_move
@@ -246,7 +247,9 @@ def reply(
         return search_on(view, content, weights, prices, step, mask)
     if step.kind < Do.HANDED_ITEM:
         card = pick_card(view, content, weights, prices, step)
-        return Act.PASS if card == NONE else Act.ITEM + content.cards[card].item
+        if card != NONE:
+            return Act.ITEM + content.cards[card].item
+        return first_legal(mask, 0, ACTIONS)  # A pass, unless only equipment is left to give.
     if family(step.kind) == Act.NO:
         yes = mask[Act.YES] and yes_merit(view, content, weights, prices, step) > 0
         return Act.YES if yes else Act.NO

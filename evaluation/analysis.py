@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from turncoat.agents.names import Address
+from turncoat.core.game import Game
 from turncoat.evaluation.plan import Entrant, Match, Plan, RoleName
 from turncoat.evaluation.results import (
     Difference,
@@ -74,7 +75,7 @@ def analyse(
     everyone = [totals for tally in tallies for totals in tally.agents]
     return Results(
         format="turncoat-results",
-        version=1,
+        version=2,
         **known,
         results=[result for group in roles for result in _results(group)],
         by_players=[
@@ -94,7 +95,7 @@ def analyse(
             for method, runs in methods.items()
             if set(runs) <= set(group.names)
         ],
-        cross_play=list(_matrices(played, names)),
+        cross_play=list(_matrices(played, names, plan.game)),
         battle_regret=regrets,
         forfeited_games=sum(totals.outcomes[FORFEIT] for totals in everyone),
         forfeits=[forfeit for totals in everyone for forfeit in totals.forfeits],
@@ -175,7 +176,7 @@ def _method(name: str, runs: list[str], group: _Group) -> Method:
     return Method(name=name, role=group.match.role, agents=runs, iqm=iqm, interval=interval)
 
 
-def _matrices(played: Sequence[_Group], names: Sequence[str]) -> Iterator[Matrix]:
+def _matrices(played: Sequence[_Group], names: Sequence[str], game: Game) -> Iterator[Matrix]:
     """A cross-play match is one column: the loyal agents against one traitor, or with a partner."""
 
     def cells(scores: Any) -> list[list[Estimate]]:
@@ -186,8 +187,11 @@ def _matrices(played: Sequence[_Group], names: Sequence[str]) -> Iterator[Matrix
         loyal, traitors = versus[0].names, [names[group.match.others] for group in versus]
         ours = cells(np.transpose([[t.score for t in g.tally.agents] for g in versus]))
         theirs = cells([t.others_score for t in g.tally.agents] for g in versus)
-        yield Matrix(name="loyal", games=games, rows=loyal, columns=traitors, cells=ours)
-        yield Matrix(name="traitor", games=games, rows=traitors, columns=loyal, cells=theirs)
+        options = versus[0].match.game.options
+        forced = {key: value for key, value in options.items() if value != game.options[key]}
+        same: dict[str, Any] = {"games": games, "forced": forced or None}
+        yield Matrix(name="loyal", rows=loyal, columns=traitors, cells=ours, **same)
+        yield Matrix(name="traitor", rows=traitors, columns=loyal, cells=theirs, **same)
     if mixed := [group for group in played if group.match.purpose == "strangers"]:
         agents = mixed[0].names
         lone = cells(np.transpose([[t.score for t in g.tally.agents] for g in mixed]))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from turncoat.core.registry import find_engine, game_names
 from turncoat.errors import InputError
 from turncoat.evaluation.plan import Purpose, RoleName
 from turncoat.evaluation.text import Line, Word
@@ -14,7 +15,7 @@ from turncoat.files.reading import read_json
 from turncoat.files.schema import Schema, validate
 from turncoat.files.writing import write_file
 
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 64 * 2**20
 
 Rate = Annotated[float, Field(ge=0, le=1)]
@@ -84,6 +85,9 @@ class Matrix(Schema):
 
     In `loyal` and `traitor`, the first plays that role and the second the other. In `strangers`,
     the first has one seat and the second has the other seats of its side.
+
+    Attributes:
+        forced: The options that were changed from the game's, to put a traitor in every deal.
     """
 
     name: Literal["loyal", "traitor", "strangers"]
@@ -91,6 +95,7 @@ class Matrix(Schema):
     rows: Annotated[list[Line], Field(min_length=1)]
     columns: Annotated[list[Line], Field(min_length=1)]
     cells: list[list[Estimate]]
+    forced: dict[Word, Any] | None = None
 
     @model_validator(mode="after")
     def _is_full(self) -> Self:
@@ -139,17 +144,37 @@ class Setting(Schema):
     seed: Count
 
 
-class Entry(Schema):
-    """An agent, with a hash of its files. An object from Python has none."""
+class Member(Schema):
+    """One agent of a mixed table.
+
+    Attributes:
+        weight: In a pool, how often it is drawn, beside the other members' weights.
+        role: In a table by role, the role that it plays.
+        seat: In a table by seat, how many seats clockwise from the measured agent it sits.
+    """
 
     name: Line
     fingerprint: Word | None = None
+    weight: float | None = None
+    role: Word | None = None
+    seat: Count | None = None
+
+
+class Entry(Schema):
+    """An agent, with a hash of its files, or a mixed table. An object from Python has no hash."""
+
+    name: Line
+    fingerprint: Word | None = None
+    members: list[Member] | None = None
 
 
 class Results(Schema):
     """A whole evaluation. It holds no times, so the same command always writes the same bytes.
 
     Attributes:
+        blind: True if the seeds were drawn in secret for this evaluation.
+        others: Who played the other role.
+        partners: Who played the other seats of the agents' own role, if they did not themselves.
         results: One for each role and agent, over all scenarios.
         by_players: The same for those of a suite's scenarios that differ in their players alone.
         by_scenario: The same for each scenario of a suite.
@@ -158,15 +183,17 @@ class Results(Schema):
     """
 
     format: Literal["turncoat-results"]
-    version: Literal[1]
+    version: Literal[1, 2]
     game: Word
     options: dict[str, Any]
     content_hash: Word
     versions: dict[Word, Line]
     suite: Word | None = None
+    blind: bool | None = None
     scenarios: Annotated[list[Setting], Field(min_length=1)]
     agents: list[Entry]
     others: Entry | None = None
+    partners: Entry | None = None
     budget: Count | None = None
     time_limit: float | None = None
     results: Annotated[list[Result], Field(min_length=1)]
@@ -191,7 +218,14 @@ class Results(Schema):
         raise InputError(f"these results do not compare {agent!r} with {against!r}")
 
     def to_json(self) -> str:
-        return json.dumps(self.model_dump(mode="json", exclude_none=True), indent=1) + "\n"
+        """Results of the first format are written back as they were read."""
+        document = self.model_dump(mode="json", exclude_none=True)
+        if self.version == 1:
+            for setting in (document, *document["scenarios"]):
+                for key, implied in _as_stored(self.game, {}).items():
+                    if setting["options"].get(key) == implied:
+                        setting["options"].pop(key, None)
+        return json.dumps(document, indent=1) + "\n"
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_file(path, self.to_json())
@@ -201,4 +235,15 @@ def read_results(path: str | os.PathLike[str]) -> Results:
     """The results in a file that `--json` wrote."""
     document = read_json(path, MOST_BYTES)
     check_format(document, str(path), "results", VERSION)
-    return validate(Results, document, str(path))
+    results = validate(Results, document, str(path))
+    scenarios = [
+        setting.model_copy(update={"options": _as_stored(results.game, setting.options)})
+        for setting in results.scenarios
+    ]
+    options = _as_stored(results.game, results.options)
+    return results.model_copy(update={"options": options, "scenarios": scenarios})
+
+
+def _as_stored(game: str, options: dict[str, Any]) -> dict[str, Any]:
+    """With the options that the file predates. Results open even if their game is not here."""
+    return find_engine(game).options.as_stored(options) if game in game_names() else options

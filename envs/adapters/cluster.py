@@ -1,7 +1,9 @@
 """Joining a Ray cluster, for evaluation and training. Ray is an optional extra."""
 
 import contextlib
+import importlib.util
 import logging
+import os
 import socket
 from collections.abc import Iterator
 from urllib.parse import urlsplit
@@ -11,32 +13,76 @@ import ray
 from turncoat.errors import InputError
 
 _CONNECT_SECONDS = 10
+_FORMS = "give HOST:PORT of its head node, ray://HOST:PORT of its client server, or auto"
+_HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes([0, 0, 0, 4, 0, 0, 0, 0, 0])
+_HTTP2_SETTINGS = b"\x04"
 
 
-def _check_reachable(address: str) -> None:
+def _unreachable(address: str, why: object) -> InputError:
+    return InputError(f"cannot reach a Ray cluster at {address!r}: {why}")
+
+
+def check_address(address: str) -> None:
     """Ray would wait for minutes on a wrong address, and start a cluster of its own for none."""
+    if address == "auto" or ray.is_initialized():
+        return
     try:
         place = urlsplit(address if "://" in address else f"//{address}")
-        if not (place.hostname and place.port):
-            raise ValueError("expected HOST:PORT, ray://HOST:PORT or auto")
-        socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+        if place.scheme.startswith("http"):
+            raise ValueError(f"that is a web address, such as the dashboard's; {_FORMS}")
+        if place.scheme not in ("", "ray") or place.path or not (place.hostname and place.port):
+            raise ValueError(_FORMS)
+        if place.scheme and not importlib.util.find_spec("grpc"):
+            raise ValueError("ray:// needs Ray's client: pip install 'ray[client]'")
+        with socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS) as link:
+            if not (os.environ.get("RAY_USE_TLS", "").lower() in ("1", "true") or _is_grpc(link)):
+                raise ValueError(f"what listens there is not Ray; {_FORMS}")
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Ray cluster at {address!r}: {error}") from None
+        raise _unreachable(address, error) from None
+
+
+def _is_grpc(link: socket.socket) -> bool:
+    """Ray's servers speak gRPC, and so answer HTTP/2's greeting with their settings."""
+    link.sendall(_HTTP2_GREETING)
+    return link.recv(9)[3:4] == _HTTP2_SETTINGS
 
 
 @contextlib.contextmanager
 def connected(address: str) -> Iterator[None]:
-    """Join a running cluster. A connection that the caller already has is used, and left open."""
-    if ray.is_initialized():
-        yield
-        return
-    if address != "auto":
-        _check_reachable(address)
-    try:
-        ray.init(address, logging_level=logging.ERROR)
-    except ConnectionError as error:
-        raise InputError(f"cannot reach a Ray cluster at {address!r}: {error}") from None
-    try:
-        yield
-    finally:
-        ray.shutdown()
+    """Join a running cluster. A connection that the caller already has is used, and left open.
+
+    A task's own exception comes out as itself. A worker that keeps dying gives a
+    `ChildProcessError`, and any other failure of Ray's a `ConnectionError`.
+    """
+    with contextlib.ExitStack() as stack:
+        if not ray.is_initialized():
+            check_address(address := address.strip())
+            stack.callback(ray.shutdown)
+            try:
+                ray.init(address, logging_level=logging.ERROR)
+            except Exception as error:
+                raise _unreachable(address, _last_line(error)) from None
+        try:
+            yield
+        except ray.exceptions.RayError as error:
+            raise _translated(error) from None
+
+
+def _translated(error: Exception) -> BaseException:
+    if isinstance(error, ray.exceptions.RayTaskError):
+        if isinstance(error.cause, ImportError | FileNotFoundError):
+            return ConnectionError(
+                f"a node of the Ray cluster failed: {error.cause}; every node needs Turncoat, and "
+                "your own files at the same paths"
+            )
+        if not isinstance(error.cause, ray.exceptions.RayError):
+            return error.cause
+    if isinstance(error, ray.exceptions.WorkerCrashedError | ray.exceptions.NodeDiedError):
+        return ChildProcessError("a worker of the Ray cluster died each time that it was tried")
+    return ConnectionError(f"the Ray cluster failed: {_last_line(error)}")
+
+
+def _last_line(error: Exception) -> str:
+    """Ray puts whole tracebacks in its messages."""
+    text = str(error).strip() or type(error).__name__
+    return text.splitlines()[-1] if "Traceback" in text else " ".join(text.split())

@@ -15,24 +15,37 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 
 _CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
-_FORMS = "or give a run folder, a policy file, sb3:model.zip or file.py:Class"
+_FORMS = "or give a run folder, a policy file, torch:RUN, sb3:model.zip or file.py:Class"
 
 
 class Address(NamedTuple):
-    """An agent's name, taken apart. Its path is absolute, so any process can follow it."""
+    """An agent's name, taken apart. Its path is absolute, so any process can follow it.
 
-    kind: Literal["baseline", "search", "trained", "policy", "sb3", "class"]
+    Attributes:
+        statistics: For `sb3`, the file that `VecNormalize` saved.
+    """
+
+    kind: Literal["baseline", "search", "trained", "policy", "torch", "sb3", "class"]
     detail: str = ""
     path: Path | None = None
+    statistics: Path | None = None
+
+    @property
+    def runs_code(self) -> bool:
+        """Whether loading it runs code of the user's."""
+        return self.kind in ("torch", "sb3", "class")
+
+    def files(self) -> list[Path]:
+        if self.path is not None and self.path.is_dir():
+            return sorted(self.path.glob("*.safetensors"))
+        return [path for path in (self.path, self.statistics) if path is not None]
 
     def fingerprint(self) -> str:
         """Changes when the agent's files do."""
         digest = hashlib.sha256(f"{self.kind}:{self.detail}".encode())
-        if self.path is not None:
-            files = sorted(self.path.glob("*.safetensors")) if self.path.is_dir() else [self.path]
-            for path in files:
-                with path.open("rb") as file:
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        for path in self.files():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()[:16]
 
 
@@ -53,10 +66,7 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         given = rest if colon else budget
         return Address("search", "" if given is None else _budget(str(given)))
     if word == "sb3" and colon:
-        zipped = (
-            rest if os.path.isfile(rest) or not os.path.isfile(f"{rest}.zip") else f"{rest}.zip"
-        )
-        return Address("sb3", path=_file(zipped))
+        return _sb3_address(rest)
     if found := _CLASS.fullmatch(text):
         return Address("class", found[2].strip(), _file(found[1]))
     if text.lower().endswith(".py"):
@@ -67,6 +77,21 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         return Address("policy", path=Path(text).absolute())
     known = [*baseline_names(game), "search", "trained"]
     raise InputError(f"there is no agent or file {text!r}; {suggestion(text, known)} ({_FORMS})")
+
+
+def _sb3_address(text: str) -> Address:
+    """As in Stable-Baselines3, `.zip` may be left out. A plus may be part of a file's name."""
+
+    def zipped(name: str) -> str:
+        name = os.path.expanduser(name)
+        return f"{name}.zip" if not os.path.isfile(name) and os.path.isfile(f"{name}.zip") else name
+
+    for place, letter in enumerate(text):
+        if letter == "+" and not os.path.isfile(zipped(text)):
+            model, statistics = zipped(text[:place]), text[place + 1 :]
+            if os.path.isfile(model):
+                return Address("sb3", path=_file(model), statistics=_file(statistics))
+    return Address("sb3", path=_file(zipped(text)))
 
 
 def _budget(text: str) -> str:
@@ -123,7 +148,7 @@ def _load(address: Address, game: Game) -> Agent:
     if address.kind == "sb3":
         from turncoat.agents.sb3_agent import Sb3Agent
 
-        return Sb3Agent(address.path, game)
+        return Sb3Agent(address.path, game, address.statistics)
     from turncoat.agents.policy import load_policy
 
     return load_policy(address.path, game)

@@ -1,22 +1,17 @@
 """Users' own bots: any class or object with `act(view)`."""
 
-import hashlib
 import inspect
-import sys
-import traceback
-import types
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from turncoat.agents.base import Agent
+from turncoat.agents.user_code import describe_failure as describe_failure
+from turncoat.agents.user_code import load_module
 from turncoat.core.batch import Batch
 from turncoat.core.state import View, illegal_action, is_whole
 from turncoat.errors import InputError, suggestion
-from turncoat.files.reading import read_bytes
-
-_OUR_FOLDER = Path(__file__).parent
 
 
 class PythonAgent(Agent):
@@ -64,33 +59,9 @@ class PythonAgent(Agent):
         return instance
 
 
-def describe_failure(error: BaseException) -> str:
-    """One line on an exception from a user's code, with the place that raised it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if Path(frame.filename).parent != _OUR_FOLDER]
-    if isinstance(error, InputError) and not theirs:
-        return str(error)
-    place = f" ({Path(theirs[0].filename).name}, line {theirs[0].lineno})" if theirs else ""
-    said = " ".join(traceback.format_exception_only(error)[-1].split())
-    return f"{said[:300]}{place}"
-
-
 def load_class(path: Path, name: str) -> Any:
-    """Run a Python file, as a script's neighbour would import it, and take one class from it."""
-    source = read_bytes(path)
-    key = "turncoat_bot_" + hashlib.sha256(bytes(path) + source).hexdigest()[:16]
-    if key not in sys.modules:
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))
-        sys.modules[key] = module = types.ModuleType(key)
-        module.__file__ = str(path)
-        try:
-            exec(compile(source, path, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            del sys.modules[key]
-            line = f" (line {error.lineno})" if isinstance(error, SyntaxError) else ""
-            raise InputError(f"cannot load {path}: {describe_failure(error)}{line}") from None
-    members = vars(sys.modules[key])
+    """Run a Python file, and take one bot's class from it."""
+    members = vars(load_module(path))
     bots = [k for k, value in members.items() if isinstance(value, type) and hasattr(value, "act")]
     if name not in bots:
         hint = suggestion(name, bots) if bots else "add one"

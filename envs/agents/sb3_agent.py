@@ -1,5 +1,8 @@
 """A Stable-Baselines3 zip as an agent. Loading one unpickles it, which can run any code."""
 
+import inspect
+import pickle
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +10,7 @@ import numpy as np
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.save_util import load_from_zip_file
+from stable_baselines3.common.vec_env import VecNormalize
 
 from turncoat.agents.base import Agent
 from turncoat.core.batch import Batch
@@ -14,26 +18,35 @@ from turncoat.core.game import Game
 from turncoat.core.state import View
 from turncoat.errors import InputError
 
+_PLAYABLE = "MaskablePPO, PPO, A2C, TRPO, DQN, QR-DQN and ARS"
+
 
 class Sb3Agent(Agent):
-    """Takes the legal action that a MaskablePPO, PPO, A2C or DQN model likes best."""
+    """Takes the legal action that a model likes best.
 
-    def __init__(self, path: Path, game: Game) -> None:
+    Args:
+        statistics: What `VecNormalize.save` wrote, if the model was trained under it.
+    """
+
+    def __init__(self, path: Path, game: Game, statistics: Path | None = None) -> None:
+        self._path = path
         try:
-            self.policy = _load_policy(path)
-        except ModuleNotFoundError:
+            data, weights = _read_zip(path)
+            _check_spaces(path, data, game)
+            self.policy = _build_policy(data, weights)
+        except (ModuleNotFoundError, InputError):
             raise
         except Exception as error:
             raise InputError(f"{path} is not a Stable-Baselines3 model: {error}") from None
-        seen, actions = self.policy.observation_space, self.policy.action_space
-        wanted = spaces.Discrete(len(game.action_names))
-        if seen.shape != (game.observation_size,) or actions != wanted:
-            raise InputError(
-                f"{path} takes observations of shape {seen.shape} and gives {actions}, but "
-                f"{game.name} has ({game.observation_size},) and {wanted}: train it on this game"
+        self._statistics = _read_statistics(statistics, game) if statistics else None
+        self._check_that_it_plays(game)
+        if statistics is None and _saw_rescaled_observations(data):
+            warnings.warn(
+                f"{path} was trained on rescaled observations, as under VecNormalize, and is "
+                "another policy without them: save the statistics with VecNormalize.save, and "
+                f"write sb3:{path.name}+STATISTICS.pkl",
+                stacklevel=2,
             )
-        if hasattr(self.policy, "lstm_actor"):
-            raise InputError(f"{path} is recurrent; wrap it in a class that keeps its memory")
 
     def act(self, view: View) -> int:
         return int(self._best(view.observation[None], view.action_mask[None])[0])
@@ -42,24 +55,91 @@ class Sb3Agent(Agent):
         return self._best(batch.observe(rows), batch.masks[rows])
 
     def _best(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        with torch.no_grad():
-            seen = torch.from_numpy(observations)
-            if hasattr(self.policy, "q_net"):
-                liking = self.policy.q_net(seen)
-            else:
-                liking = self.policy.get_distribution(seen).distribution.logits
-        best: np.ndarray = np.where(masks, np.nan_to_num(liking.numpy()), -np.inf).argmax(axis=1)
+        scores = np.nan_to_num(self._scores(observations))
+        best: np.ndarray = np.where(masks, scores, -np.inf).argmax(axis=1)
         return best
 
+    def _scores(self, observations: np.ndarray) -> np.ndarray:
+        if self._statistics is not None:
+            observations = np.asarray(self._statistics.normalize_obs(observations))
+        policy, seen = self.policy, torch.tensor(observations)
+        with torch.no_grad():
+            if hasattr(policy, "q_net"):
+                return policy.q_net(seen).numpy()
+            if hasattr(policy, "quantile_net"):
+                return policy.quantile_net(seen).mean(dim=1).numpy()
+            if hasattr(policy, "get_distribution"):
+                return policy.get_distribution(seen).distribution.logits.numpy()
+            return policy.action_net(seen).numpy()
 
-def _load_policy(path: Path) -> Any:
+    def _check_that_it_plays(self, game: Game) -> None:
+        kind = f"{self._path} holds a {type(self.policy).__name__}"
+        if hasattr(self.policy, "lstm_actor"):
+            raise InputError(f"{kind}, which is recurrent; wrap it in a class with act_batch")
+        if any(weights.isnan().any() for weights in self.policy.parameters()):
+            raise InputError(f"{kind} whose weights are NaN: its training diverged")
+        try:
+            self.act(game.new(0).view())
+        except Exception as error:
+            raise InputError(
+                f"{kind}, which cannot be played ({error}); sb3: plays {_PLAYABLE}, and a class "
+                "with act or act_batch can wrap any other"
+            ) from None
+
+
+def _read_zip(path: Path) -> tuple[dict[str, Any], Any]:
     with path.open("rb") as file:
         data, weights, _ = load_from_zip_file(file, device="cpu")
     if not data or "policy" not in weights:
         raise ValueError("it holds no policy")
-    policy = data["policy_class"](
-        data["observation_space"], data["action_space"], lambda _: 0.0, **data["policy_kwargs"]
-    )
-    policy.load_state_dict(weights["policy"])
+    return data, weights["policy"]
+
+
+def _check_spaces(path: Path, data: dict[str, Any], game: Game) -> None:
+    seen, actions = data["observation_space"], data["action_space"]
+    wanted = spaces.Discrete(len(game.action_names))
+    if seen.shape != (game.observation_size,) or actions != wanted:
+        raise InputError(
+            f"{path} holds a {data['policy_class'].__name__} that takes observations of shape "
+            f"{seen.shape} and gives {actions}, but {game.name} has ({game.observation_size},) "
+            f"and {wanted}: train it on this game, with one of {_PLAYABLE}"
+        )
+
+
+def _build_policy(data: dict[str, Any], weights: Any) -> Any:
+    kind, options = data["policy_class"], dict(data["policy_kwargs"])
+    # ARS takes no gradient steps, and its policies take no learning rate.
+    rate = [] if _takes_no_rate(kind) else [lambda _: 0.0]
+    policy = kind(data["observation_space"], data["action_space"], *rate, **options)
+    policy.load_state_dict(weights)
     policy.set_training_mode(False)
     return policy
+
+
+def _takes_no_rate(kind: type) -> bool:
+    return not any("lr_schedule" in inspect.signature(base).parameters for base in kind.mro()[:-1])
+
+
+def _read_statistics(path: Path, game: Game) -> VecNormalize:
+    try:
+        statistics = pickle.loads(path.read_bytes())
+    except Exception as error:
+        raise InputError(f"{path} is not a file that VecNormalize.save wrote: {error}") from None
+    if not isinstance(statistics, VecNormalize):
+        raise InputError(f"{path} is not a file that VecNormalize.save wrote")
+    if (shape := statistics.observation_space.shape) != (game.observation_size,):
+        raise InputError(f"{path} is for observations of shape {shape}, and not for {game.name}")
+    return statistics
+
+
+def _saw_rescaled_observations(data: dict[str, Any]) -> bool:
+    """A zip keeps the last observation as the model saw it, and ours lie from 0 to 1.
+
+    It keeps the original too, but an off-policy algorithm stores the one before in that place.
+    """
+    seen, original = data.get("_last_obs"), data.get("_last_original_obs")
+    if seen is None:
+        return False
+    if original is not None and "buffer_size" not in data and not np.array_equal(seen, original):
+        return True
+    return bool(np.min(seen) < 0 or np.max(seen) > 1)

@@ -2,24 +2,23 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib
-import matplotlib.rcsetup
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from turncoat.evaluation.reports.tables import by_role, words
+from turncoat.evaluation.reports.tables import by_role, loss_reasons
 from turncoat.evaluation.results import Matrix, Result, Results
 
 # Okabe and Ito's colours for agents and Paul Tol's for endings: both suit colour-blind readers.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#555555")
 _ENDING_COLOURS = ("#882255", "#DDCC77", "#332288", "#BBBBBB", "#44AA99", "#CC6677")
+_MARKERS, _HATCHES = "osD^v<>phP*Xd", ("", "//", "..", "xx")
 _WIDTH, _LONGEST_LABEL = 8.0, 32
 _STYLE: Any = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_ENDING_COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.axisbelow": True,
@@ -36,16 +35,19 @@ _STYLE: Any = {
 
 def plots(results: Results) -> dict[str, bytes]:
     """Each plot, by the key of the table that holds its numbers."""
-    drawings: dict[str, tuple[Callable[[Any], Figure], Any]] = {
-        "win_rates": (_win_rates, results.results),
-        "losses": (_losses, results.results),
-        "players": (_breakdown, results.by_players),
-        "scenario": (_breakdown, results.by_scenario),
-        **{matrix.name: (_matrix, matrix) for matrix in results.cross_play},
-    }
+    names = [result.agent for result in (*results.results, *results.by_players)]
+    names += [result.agent for result in results.by_scenario]
+    names += [name for matrix in results.cross_play for name in (*matrix.rows, *matrix.columns)]
+    labels = short_labels(list(dict.fromkeys(names)))
+    breakdowns = {"players": results.by_players, "scenario": results.by_scenario}
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        return {key: _svg(draw(data)) for key, (draw, data) in drawings.items() if data}
+        return {
+            "win_rates": _svg(_win_rates(results.results, labels)),
+            **{f"losses_{r}": _svg(_losses(results, r, labels)) for r in by_role(results.results)},
+            **{key: _svg(_breakdown(each, labels)) for key, each in breakdowns.items() if each},
+            **{matrix.name: _svg(_matrix(matrix, labels)) for matrix in results.cross_play},
+        }
 
 
 def _svg(figure: Figure) -> bytes:
@@ -54,8 +56,28 @@ def _svg(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
-def _label(name: str) -> str:
-    return name if len(name) <= _LONGEST_LABEL else "…" + name[1 - _LONGEST_LABEL :]
+def short_labels(names: Sequence[str]) -> dict[str, str]:
+    """Labels that fit a plot and differ. A long name keeps its end, and where it is unlike others.
+
+    If that is not enough to tell some apart, all are numbered in the tables' order.
+    """
+    half = _LONGEST_LABEL // 2
+
+    def shortened(name: str) -> str:
+        if len(name) <= _LONGEST_LABEL:
+            return name
+        end = name[1 - _LONGEST_LABEL :]
+        alike = [other for other in names if other.endswith(end)]
+        if len(alike) == 1:
+            return f"…{end}"
+        same = [len(set(letters)) == 1 for letters in zip(*alike, strict=False)]
+        start = max([*same, False].index(False) - half // 2, 0)
+        return f"{'…' if start else ''}{name[start : start + half - 1]}…{name[1 - half :]}"
+
+    labels = {name: shortened(name) for name in names}
+    if len(set(labels.values())) == len(labels):
+        return labels
+    return {name: f"{number}: {labels[name]}" for number, name in enumerate(labels, 1)}
 
 
 def _panels(rows: dict[str, list[str]], row_height: float, legend: int = 0) -> tuple[Figure, Any]:
@@ -66,34 +88,34 @@ def _panels(rows: dict[str, list[str]], row_height: float, legend: int = 0) -> t
     panels = figure.subplots(len(rows), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for panel, (role, labels) in zip(panels, rows.items(), strict=True):
         panel.set_title(role)
-        panel.set_yticks(range(len(labels)), map(_label, labels))
+        panel.set_yticks(range(len(labels)), labels)
         panel.set(xlim=(-0.005, 1.005), ylim=(len(labels) - 0.5, -0.5))
         panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         panel.grid(axis="x")
     return figure, panels
 
 
-def _point(panel: Any, result: Result, height: float, colour: int) -> Any:
-    paint = _COLOURS[colour % len(_COLOURS)]
+def _point(panel: Any, result: Result, height: float, agent: int) -> Any:
+    paint, mark = _COLOURS[agent % len(_COLOURS)], _MARKERS[agent // len(_COLOURS) % len(_MARKERS)]
     panel.plot(result.interval, [height, height], color=paint, linewidth=2)
-    return panel.plot(result.win_rate, height, "o", color=paint, markersize=5, clip_on=False)[0]
+    return panel.plot(result.win_rate, height, mark, color=paint, markersize=5, clip_on=False)[0]
 
 
-def _win_rates(results: Sequence[Result]) -> Figure:
-    roles = by_role(results)
-    agents = list(dict.fromkeys(result.agent for result in results))
-    figure, panels = _panels({role: [r.agent for r in rs] for role, rs in roles.items()}, 0.3)
+def _win_rates(results: Sequence[Result], labels: Mapping[str, str]) -> Figure:
+    roles, agents = by_role(results), list(labels)
+    rows = {role: [labels[result.agent] for result in group] for role, group in roles.items()}
+    figure, panels = _panels(rows, 0.3)
     for panel, group in zip(panels, roles.values(), strict=True):
         for row, result in enumerate(group):
             _point(panel, result, row, agents.index(result.agent))
     return figure
 
 
-def _breakdown(results: Sequence[Result]) -> Figure:
+def _breakdown(results: Sequence[Result], labels: Mapping[str, str]) -> Figure:
     def place(result: Result) -> str:
         return result.scenario or f"{result.players} players"
 
-    roles, agents = by_role(results), list(dict.fromkeys(result.agent for result in results))
+    roles, agents = by_role(results), list(labels)
     rows = {role: list(dict.fromkeys(map(place, group))) for role, group in roles.items()}
     figure, panels = _panels(rows, 0.2 + 0.06 * len(agents), len(agents))
     marks = {}
@@ -101,40 +123,43 @@ def _breakdown(results: Sequence[Result]) -> Figure:
         for result in group:
             number = agents.index(result.agent)
             offset = 0.6 * ((number + 0.5) / len(agents) - 0.5)
-            marks[result.agent] = _point(
+            marks[labels[result.agent]] = _point(
                 panel, result, rows[role].index(place(result)) + offset, number
             )
-    figure.legend(marks.values(), map(_label, marks), loc="outside lower center", ncols=3)
+    figure.legend(marks.values(), marks, loc="outside lower center", ncols=3)
     return figure
 
 
-def _losses(results: Sequence[Result]) -> Figure:
-    roles = by_role(results)
-    endings = list(dict.fromkeys(ending for result in results for ending in result.losses))
-    rows = {role: [r.agent for r in group] for role, group in roles.items()}
-    figure, panels = _panels(rows, 0.3, len(endings))
-    bars = {}
-    for panel, group in zip(panels, roles.values(), strict=True):
-        left = np.zeros(len(group))
-        for ending in endings:
-            shares = [result.losses.get(ending, 0) for result in group]
-            bars[words(ending)] = panel.barh(range(len(group)), shares, 0.65, left)
-            left = left + shares
+def _losses(results: Results, role: str, labels: Mapping[str, str]) -> Figure:
+    """A reason has one colour in every role's plot."""
+    known = list(dict.fromkeys(r for x in results.results for r in loss_reasons(results.game, x)))
+    shares = {
+        labels[r.agent]: loss_reasons(results.game, r) for r in by_role(results.results)[role]
+    }
+    reasons = list(dict.fromkeys(reason for each in shares.values() for reason in each))
+    figure, [panel] = _panels({role: list(shares)}, 0.3, len(reasons))
+    left, bars = np.zeros(len(shares)), []
+    for reason in reasons:
+        widths = [each.get(reason, 0) for each in shares.values()]
+        hatch, colour = divmod(known.index(reason), len(_ENDING_COLOURS))
+        look = {"facecolor": _ENDING_COLOURS[colour], "hatch": _HATCHES[hatch % len(_HATCHES)]}
+        bars.append(panel.barh(range(len(shares)), widths, 0.65, left, **look))
+        left = left + widths
     if bars:
-        figure.legend(bars.values(), bars, loc="outside lower center", ncols=3)
+        figure.legend(bars, reasons, loc="outside lower center", ncols=3)
     return figure
 
 
-def _matrix(matrix: Matrix) -> Figure:
+def _matrix(matrix: Matrix, labels: Mapping[str, str]) -> Figure:
     rates = np.array([[cell.win_rate for cell in row] for row in matrix.cells])
-    (height, width), labels = rates.shape, [_label(agent) for agent in matrix.columns]
+    (height, width), columns = rates.shape, [labels[agent] for agent in matrix.columns]
     figure = Figure((_WIDTH, 1 + 0.42 * height), layout="constrained")
     panel = figure.subplots()
     edges, top = (np.arange(count + 1) - 0.5 for count in (width, height)), max(rates.max(), 0.01)
     panel.pcolormesh(*edges, rates, cmap="Blues", vmin=0, vmax=top, edgecolor="white")
-    slanted: dict[str, Any] = {"rotation": 20, "ha": "right"} if len("".join(labels)) > 70 else {}
-    panel.set_xticks(range(width), labels, **slanted)
-    panel.set_yticks(range(height), [_label(agent) for agent in matrix.rows])
+    slanted: dict[str, Any] = {"rotation": 20, "ha": "right"} if len("".join(columns)) > 70 else {}
+    panel.set_xticks(range(width), columns, **slanted)
+    panel.set_yticks(range(height), [labels[agent] for agent in matrix.rows])
     panel.invert_yaxis()
     panel.spines[:].set_visible(False)
     across = {"loyal": "traitor", "traitor": "loyal", "strangers": "teammates"}[matrix.name]

@@ -1,7 +1,7 @@
-"""Results as tables of plain text, which the terminal and the HTML page both show."""
+"""Results as tables of plain text, which every form of the report shows."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from turncoat.evaluation.results import Matrix, Regret, Result, Results
 from turncoat.evaluation.text import one_line
@@ -9,10 +9,19 @@ from turncoat.evaluation.text import one_line
 _SHOWN_FORFEITS = 5
 _SHARES = ("traitor_present", "traitor_win_rate")
 _MATRICES = {
-    "loyal": ("Cross-play: loyal win rate", "loyal \\ traitor"),
-    "traitor": ("Cross-play: traitor win rate", "traitor \\ loyal"),
+    "loyal": ("Cross-play with a traitor in every deal: loyal win rate", "loyal \\ traitor"),
+    "traitor": ("Cross-play with a traitor in every deal: traitor win rate", "traitor \\ loyal"),
     "strangers": ("Cross-play: win rate of one seat among strangers", "agent \\ teammates"),
 }
+_OWN_OBJECTIVE = "missed own objective"
+_LOSS_REASONS = {
+    # Each player has a secret objective, and so can lose a game that ends as their side wished.
+    ("dead-of-winter", "loyal", "objective met"): _OWN_OBJECTIVE,
+    ("dead-of-winter", "traitor", "objective met"): "colony met its objective",
+    ("dead-of-winter", "traitor", "morale lost"): _OWN_OBJECTIVE,
+    ("dead-of-winter", "traitor", "two exiles"): _OWN_OBJECTIVE,
+}
+"""By game, role and ending, where the ending's own name is not why the seat lost."""
 
 
 class ReportTable(NamedTuple):
@@ -34,8 +43,8 @@ def _range(interval: tuple[float, float], sign: str = "") -> str:
     return f"{100 * interval[0]:{sign}.1f} to {100 * interval[1]:{sign}.1f}"
 
 
-def _give_or_take(rate: float, interval: tuple[float, float]) -> str:
-    return f"{100 * rate:.1f} ±{100 * max(rate - interval[0], interval[1] - rate):.1f}"
+def _with_range(rate: float, interval: tuple[float, float]) -> str:
+    return f"{100 * rate:.1f} ({_range(interval)})"
 
 
 def words(key: str) -> str:
@@ -44,30 +53,41 @@ def words(key: str) -> str:
 
 def headline(results: Results) -> str:
     """What was played, in one line."""
-    if results.suite:
-        facts = [f"suite {results.suite}"]
-    else:
-        facts = [
-            f"{key} {_option(value)}" for key, value in results.options.items() if value is not None
-        ]
-        facts.append(f"seed {results.scenarios[0].seed}")
+    facts = [f"suite {results.suite}" if results.suite else _options(results.options)]
+    if results.blind or not results.suite:
+        facts.append(f"{'blind, ' if results.blind else ''}seed {results.scenarios[0].seed}")
+    if results.partners:
+        facts.append(f"partners {results.partners.name}")
     if results.others:
         facts.append(f"others {results.others.name}")
     return one_line(f"{results.game}: {', '.join(facts)}")
 
 
-def _option(value: object) -> str:
-    return " ".join(map(str, value)) if isinstance(value, list) else str(value).lower()
+def _options(options: Mapping[str, Any]) -> str:
+    def shown(value: object) -> str:
+        return " ".join(map(str, value)) if isinstance(value, list) else str(value).lower()
+
+    given = (f"{key} {shown(value)}" for key, value in options.items() if value is not None)
+    return one_line(", ".join(given))
+
+
+def loss_reasons(game: str, result: Result) -> dict[str, float]:
+    """`result.losses`, by why the seats lost."""
+    shares: dict[str, float] = {}
+    for ending, share in result.losses.items():
+        reason = _LOSS_REASONS.get((game, result.role, ending), words(ending))
+        shares[reason] = shares.get(reason, 0) + share
+    return shares
 
 
 def tables(results: Results) -> list[ReportTable]:
     found = [
-        _win_rates(results.results),
+        _win_rates(results.results, _how_roles_were_dealt(results)),
         _differences(results),
         _methods(results),
         _breakdown("players", "By number of players", results.by_players),
         _breakdown("scenario", "By scenario", results.by_scenario),
-        _losses(results.results),
+        *_losses(results),
         *_averages(results.results),
         *map(_matrix, results.cross_play),
         _regrets(results.battle_regret),
@@ -81,18 +101,29 @@ def by_role(results: Sequence[Result]) -> dict[str, list[Result]]:
     return {role: [result for result in results if result.role == role] for role in roles}
 
 
-def _win_rates(results: Sequence[Result]) -> ReportTable:
+def _how_roles_were_dealt(results: Results) -> str:
+    """What the headline's options leave unsaid."""
+    if not any(setting.role == "traitor" for setting in results.scenarios) or results.suite:
+        return ""
+    options = results.scenarios[-1].options
+    forced = {key: value for key, value in options.items() if results.options.get(key) != value}
+    return f"The traitor's games are dealt with {_options(forced)}." if forced else ""
+
+
+def _win_rates(results: Sequence[Result], note: str) -> ReportTable:
+    if any(result.role != "cooperative" for result in results):
+        note = f"A win rate is the share of the agent's seats that won. {note}".strip()
     columns = ["agent", "role", "games", "win rate", "95% interval"]
     rows = [
         [r.agent, r.role, f"{r.games:,}", percent(r.win_rate), _range(r.interval)] for r in results
     ]
     if any(result.colony_rate is not None for result in results):
-        columns.append("colony")
+        columns.append("main objective met")
         rows = [[*row, percent(r.colony_rate or 0)] for row, r in zip(rows, results, strict=True)]
     if any(result.forfeits for result in results):
         columns.append("forfeits")
         rows = [[*row, f"{r.forfeits:,}"] for row, r in zip(rows, results, strict=True)]
-    return ReportTable("win_rates", "Win rates", columns, rows, 2)
+    return ReportTable("win_rates", "Win rates", columns, rows, 2, note)
 
 
 def _differences(results: Results) -> ReportTable:
@@ -124,18 +155,20 @@ def _breakdown(field: str, title: str, results: Sequence[Result]) -> ReportTable
     for role, group in by_role(results).items():
         for result in group:
             row = cells.setdefault((str(getattr(result, field)), role), {})
-            row[result.agent] = _give_or_take(result.win_rate, result.interval)
+            row[result.agent] = _with_range(result.win_rate, result.interval)
     rows = [[*key, *(row.get(agent, "") for agent in agents)] for key, row in cells.items()]
-    return ReportTable(field, f"{title}: win rate in %", [field, "role", *agents], rows, 2)
+    title = f"{title}: win rate in % (95% interval)"
+    return ReportTable(field, title, [field, "role", *agents], rows, 2)
 
 
-def _losses(results: Sequence[Result]) -> ReportTable:
-    endings = list(dict.fromkeys(ending for result in results for ending in result.losses))
-    rows = [[r.agent, r.role, *(percent(r.losses.get(e, 0)) for e in endings)] for r in results]
-    title = "Why games were lost: share of all games, by how they ended"
-    return ReportTable(
-        "losses", title, ["agent", "role", *map(words, endings)], rows if endings else [], 2
-    )
+def _losses(results: Results) -> Iterator[ReportTable]:
+    for role, group in by_role(results.results).items():
+        shares = {result.agent: loss_reasons(results.game, result) for result in group}
+        reasons = list(dict.fromkeys(reason for each in shares.values() for reason in each))
+        rows = [[who, *(percent(each.get(r, 0)) for r in reasons)] for who, each in shares.items()]
+        whole = "games" if role == "cooperative" else "its seats"
+        title = f"Why it lost, as a share of all {whole}: {role}"
+        yield ReportTable(f"losses_{role}", title, ["agent", *reasons], rows if reasons else [])
 
 
 def _averages(results: Sequence[Result]) -> Iterator[ReportTable]:
@@ -147,18 +180,30 @@ def _averages(results: Sequence[Result]) -> Iterator[ReportTable]:
     for role, group in by_role(results).items():
         names = dict.fromkeys(name for r in group for name, mean in r.averages.items() if mean)
         rows = [[words(n), *(cell(r, n) for r in group)] for n in names if n != "colony"]
-        yield ReportTable(
-            "averages", f"An average game: {role}", ["", *(r.agent for r in group)], rows
-        )
+        columns, note = ["", *(r.agent for r in group)], _among(list(names))
+        yield ReportTable("averages", f"An average game: {role}", columns, rows, note=note)
+
+
+def _among(names: Sequence[str]) -> str:
+    """Which means are not over all finished games."""
+    if "traitor_present" not in names:
+        return ""
+    return "Figures about the traitor count only the games that had one."
 
 
 def _matrix(matrix: Matrix) -> ReportTable:
     title, corner = _MATRICES[matrix.name]
     rows = [
-        [agent, *(_give_or_take(cell.win_rate, cell.interval) for cell in cells)]
+        [agent, *(_with_range(cell.win_rate, cell.interval) for cell in cells)]
         for agent, cells in zip(matrix.rows, matrix.cells, strict=True)
     ]
-    return ReportTable(matrix.name, f"{title} in %", [corner, *matrix.columns], rows)
+    title, columns, note = f"{title} in % (95% interval)", [corner, *matrix.columns], ""
+    if matrix.forced and matrix.name == "loyal":
+        note = (
+            f"These games are dealt with {_options(matrix.forced)}. The loyal win rates above "
+            "also count deals with no traitor, and so differ."
+        )
+    return ReportTable(matrix.name, title, columns, rows, note=note)
 
 
 def _regrets(regrets: Sequence[Regret]) -> ReportTable:
@@ -169,7 +214,8 @@ def _regrets(regrets: Sequence[Regret]) -> ReportTable:
 
     rows = [[r.agent, str(r.players), f"{r.battles:,}", *figures(r)] for r in regrets]
     columns = ["agent", "heroes", "battles", "best play wins", "points lost", "95% interval"]
-    note = " ".join(f"{r.agent} failed to move: {r.failure}." for r in regrets if r.failure)
+    failed = [r for r in regrets if r.failure]
+    note = " ".join(f"Left out, since {r.agent} failed to move: {r.failure}." for r in failed)
     return ReportTable("regret", "Regret in the battle", columns, rows, note=note)
 
 
@@ -181,6 +227,6 @@ def _forfeits(results: Results) -> ReportTable:
         where += [f"with {f.agent}"] if f.by != f.agent else []
         shown.setdefault(f.by, []).append([f.by, ", ".join(where), str(f.seed), f.reason[:200]])
     rows = [row for group in shown.values() for row in group[:_SHOWN_FORFEITS]]
-    note = "To play one again, give its role and options with --seed SEED --games 1 --replays DIR."
+    note = "To save these games, repeat the command with --replays DIR --keep forfeited."
     title = f"Forfeits: {results.forfeited_games:,} in all"
     return ReportTable("forfeits", title, ["by", "playing", "seed", "reason"], rows, 4, note)

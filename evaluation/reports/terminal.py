@@ -22,8 +22,7 @@ def print_results(results: Results, *, brief: bool = False) -> None:
         console.width = _UNLIMITED_WIDTH
 
     def text(words: str, style: str = "") -> Text:
-        plain = words if console.encoding.startswith("utf") else words.replace("±", "+/-")
-        return Text(plain.encode(console.encoding, "replace").decode(console.encoding), style)
+        return Text(words.encode(console.encoding, "replace").decode(console.encoding), style)
 
     console.print(text(headline(results)))
     for table in tables(results):

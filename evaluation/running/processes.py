@@ -1,5 +1,6 @@
 """Child processes that leave Ctrl-C to their parent and never outlive it."""
 
+import contextlib
 import os
 import signal
 import threading
@@ -13,12 +14,16 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 
 def _follow(parent: int) -> None:
-    def watch() -> None:
-        while psutil.pid_exists(parent) and os.getppid() == first_parent:
-            time.sleep(0.5)
-        os._exit(1)
+    """A killed parent still exists, as a zombie, until its own parent collects it."""
 
-    first_parent = os.getppid()
+    def watch() -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        leave(1)
+
+    leave = os._exit  # While a user's bot plays, that name raises instead.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -131,14 +131,22 @@ def _outcomes(
         from turncoat.evaluation.running.cluster import play_on_ray
 
         worker.close()
-        coming = play_on_ray(plan, chunks, ray)
-    with contextlib.closing(coming):
+        coming = play_on_ray(plan, chunks)
+    with _joined(ray), contextlib.closing(coming):
         for outcome in coming:
             for name, text in outcome.replays.items():
                 write_file(Path(replays or "") / name, text)
             yield outcome
             if progress:
                 progress(plan.games_through(outcome.chunk), plan.total_games)
+
+
+def _joined(ray: str | None) -> contextlib.AbstractContextManager[None]:
+    if ray is None:
+        return contextlib.nullcontext()
+    from turncoat.adapters.cluster import connected
+
+    return connected(ray)
 
 
 def _tally(plan: Plan, outcomes: Iterator[Outcome], csv: Place) -> list[Tally]:

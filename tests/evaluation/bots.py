@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import signal
 import time
 from pathlib import Path
 
@@ -53,7 +54,7 @@ class Stubborn(First):
 
 class Crasher(First):
     def act(self, view):
-        os._exit(1)
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
 class Hostage(Dicey):

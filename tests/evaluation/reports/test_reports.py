@@ -39,7 +39,7 @@ def test_the_command_writes_what_it_prints(name, tmp_path, capsys):
     words = ["eval", name, "random", "expert", "--players", "3", "--games", "40", "--seed", "9"]
     assert main([*words, "--json", str(path)]) == 0
     found, printed = json.loads(path.read_text()), capsys.readouterr().out
-    assert (found["version"], found["options"]["players"]) == (1, 3)
+    assert (found["version"], found["options"]["players"]) == (2, 3)
     assert found["content_hash"] and found["versions"]["turncoat"]
     for result in found["results"]:
         assert result["interval"][0] <= result["win_rate"] <= result["interval"][1]
@@ -110,7 +110,7 @@ def test_the_page_holds_its_plots_and_fetches_nothing():
     links = re.findall(r'(?:src|href)="([^"]*)"', html)
     assert all(link.startswith("data:") for link in links)
     drawings = [base64.b64decode(link.split(",")[1]) for link in links if "svg" in link]
-    assert [ElementTree.fromstring(svg).tag[-3:] for svg in drawings] == ["svg"] * 5
+    assert [ElementTree.fromstring(svg).tag[-3:] for svg in drawings] == ["svg"] * 6
     assert all(table.title in html for table in tables(everything()))
 
 

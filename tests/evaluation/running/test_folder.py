@@ -134,7 +134,7 @@ def test_a_command_killed_again_and_again_ends_with_the_same_files(tmp_path):
     # Tests that a shell started in the background pass on an ignored SIGINT; a terminal does not.
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "import sys; from turncoat import cli; from turncoat.evaluation import folder\n"
+        "import sys; from turncoat import cli; from turncoat.evaluation.running import folder\n"
         "folder.SAVE_SECONDS = 0; sys.exit(cli.main())"
     )
     words = [

@@ -1,0 +1,91 @@
+"""Running users' code in our process, so that its slips are not taken for our results.
+
+This guards against mistakes. It is no sandbox: hostile code can undo all of it.
+"""
+
+import contextlib
+import hashlib
+import os
+import sys
+import threading
+import traceback
+import types
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NoReturn
+
+from turncoat.errors import InputError
+from turncoat.files.reading import read_bytes
+
+_real_exit = os._exit
+_lock = threading.Lock()
+_guarded: list[int] = []
+"""This process's id, once for each guarded block that is open."""
+
+
+def _exit(status: int) -> NoReturn:
+    if os.getpid() not in _guarded:
+        _real_exit(status)
+    raise SystemExit(f"os._exit({status}) was called")
+
+
+@contextlib.contextmanager
+def _exit_refused() -> Iterator[None]:
+    with _lock:
+        _guarded.append(os.getpid())
+        os._exit = _exit
+    try:
+        yield
+    finally:
+        with _lock:
+            _guarded.pop()
+            if not _guarded:
+                os._exit = _real_exit
+
+
+@contextlib.contextmanager
+def contained() -> Iterator[None]:
+    """Within this, `os._exit` raises `SystemExit`. After it, the working folder is as before."""
+    with contextlib.chdir(os.curdir), _exit_refused():
+        yield
+
+
+def describe_failure(error: BaseException) -> str:
+    """One line on an exception from a user's code, with the place in it that raised."""
+    theirs = [
+        (Path(frame.f_code.co_filename).name, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] != "turncoat"
+    ]
+    if isinstance(error, InputError) and not theirs:
+        return str(error)
+    # The deepest line of the first file is the user's own, and not a library's.
+    own = [line for name, line in theirs if name == theirs[0][0]]
+    place = f" ({theirs[0][0]}, line {own[-1]})" if theirs else ""
+    said = " ".join(traceback.format_exception_only(error)[-1].split())
+    return f"{said[:300]}{place}"
+
+
+def load_module(path: Path, source: bytes | None = None) -> types.ModuleType:
+    """Run a Python file once, as a script's neighbour would import it.
+
+    Args:
+        source: The file's bytes, if they were kept and the file may be gone.
+    """
+    source = read_bytes(path) if source is None else source
+    key = "turncoat_bot_" + hashlib.sha256(bytes(path) + source).hexdigest()[:16]
+    if key not in sys.modules:
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))
+        sys.modules[key] = module = types.ModuleType(key)
+        module.__file__ = str(path)
+        try:
+            with _exit_refused():
+                exec(compile(source, path, "exec"), vars(module))
+        except BaseException as error:
+            del sys.modules[key]
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            line = f" (line {error.lineno})" if isinstance(error, SyntaxError) else ""
+            raise InputError(f"cannot load {path}: {describe_failure(error)}{line}") from None
+    return sys.modules[key]

@@ -14,6 +14,7 @@ from turncoat.renamed import keep_old_names
 __all__ = [
     "Game",
     "InputError",
+    "Pool",
     "State",
     "View",
     "aec_env",
@@ -24,6 +25,7 @@ __all__ = [
 
 _HOMES = {
     "Game": "core.game",
+    "Pool": "agents.lineup",
     "State": "core.state",
     "View": "core.state",
     "aec_env": "adapters.environments",
@@ -33,6 +35,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from turncoat.adapters.environments import aec_env, parallel_env, sb3_vec_env
+    from turncoat.agents.lineup import Pool
     from turncoat.core.game import Game
     from turncoat.core.state import State, View
 

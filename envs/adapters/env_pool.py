@@ -58,7 +58,9 @@ class EnvPool:
             if not (is_whole(value) and 1 <= value <= most):
                 raise InputError(f"{name} should be from 1 to {most} (found {value!r})")
         self.seating, self.game, self.size = seating, seating.game, int(size)
-        self.batch = Batch(self.game, self.size)
+        self.batch = Batch(
+            self.game, self.size, bool(seating.others and seating.others.needs_events)
+        )
         self.dealt = False
         self._seeds = np.zeros(size, np.int64)
         self._own_seats = np.zeros(size, np.int64)

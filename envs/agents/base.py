@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from turncoat.core.batch import Batch
+from turncoat.core.spec import GameSpec
 from turncoat.core.state import State, View
 from turncoat.errors import InputError
 
@@ -13,7 +16,13 @@ ALL_SEATS = 0xFF
 
 
 class Agent(ABC):
-    """A player. Only `act` is required; the rest exist to be overridden with faster forms."""
+    """A player. Only `act` is required; the rest exist to be overridden with faster forms.
+
+    Attributes:
+        needs_events: Whether it reads events or history, so that a batch must keep them for it.
+    """
+
+    needs_events = True
 
     @abstractmethod
     def act(self, view: View) -> int:
@@ -40,10 +49,49 @@ class Agent(ABC):
             state.step(self.act(state.view()))
 
 
+def seat_bits(seats: np.ndarray) -> np.ndarray:
+    """From flags by game and seat to the `seats` that `Agent.play` takes."""
+    return np.packbits(seats, axis=1, bitorder="little")[:, 0]
+
+
+def play_seats(batch: Batch, agents: Sequence[tuple[Agent, np.ndarray]]) -> None:
+    """Let each agent play its own seats, until none of those is deciding in any game."""
+    # An agent that has just played has nothing left until another has moved.
+    idle = turn = 0
+    while idle < len(agents):
+        agent, seats = agents[turn % len(agents)]
+        idle, turn = 1 if agent.play(batch, seats) else idle + 1, turn + 1
+
+
 def play_out(batch: Batch, agents: Agent | Sequence[tuple[Agent, np.ndarray]]) -> None:
     """Play every game to its end, with one agent, or with each agent in its own seats."""
     if isinstance(agents, Agent):
         agents = [(agents, np.full(batch.size, ALL_SEATS, np.uint8))]
-    while not batch.done.all():
-        if not sum(agent.play(batch, seats) for agent, seats in agents):
-            raise InputError("a seat has no agent")
+    play_seats(batch, agents)
+    if not batch.done.all():
+        raise InputError("a seat has no agent")
+
+
+class OwnGames:
+    """One bot's own copies of the games that it plays.
+
+    Whatever the bot does to a copy reaches no rival, and no hidden card passes through one.
+    """
+
+    def __init__(self) -> None:
+        self._copies: WeakKeyDictionary[GameSpec, GameSpec] = WeakKeyDictionary()
+
+    def game(self, game: GameSpec) -> GameSpec:
+        if (own := self._copies.get(game)) is None:
+            if game in self._copies.values():
+                return game
+            own = self._copies[game] = game.clone()
+        return own
+
+    def view(self, view: View) -> View:
+        """The same view, from now on with the bot's own copy as its `game`."""
+        view.game = self.game(view.game)
+        return view
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OwnGames, ()

@@ -23,6 +23,8 @@ from turncoat.errors import InputError, suggestion
 class CompiledAgent(Agent):
     """Runs a game's baseline of this name. A styled one plays `style`, or else its default."""
 
+    needs_events = False
+
     def __init__(self, game: GameSpec, name: str, style: Record | None = None) -> None:
         engine = game.engine
         self.bot: Any
@@ -44,19 +46,24 @@ class CompiledAgent(Agent):
         return int(call(think, view.record, view.game.content, view.action_mask, self.style))
 
     def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
-        rows = batch.checked(rows)
-        if batch.done[rows].any():
-            raise InputError("a finished game has nothing to decide")
-        actions = np.empty(len(rows), np.int64)
         kernel = bot_rows(batch.game.engine, self.bot).choose
-        call(kernel, batch.game.content, self.style, batch.states, batch.masks, rows, actions)
+        with batch.lock:
+            rows = batch.checked(rows)
+            if batch.done[rows].any():
+                raise InputError("a finished game has nothing to decide")
+            actions = np.empty(len(rows), np.int64)
+            call(kernel, batch.game.content, self.style, batch.states, batch.masks, rows, actions)
         return actions
 
     def play(self, batch: Batch, seats: np.ndarray) -> int:
         seats = whole_numbers(seats, batch.size, "seats").astype(np.uint8)
-        kernel = bot_rows(batch.game.engine, self.bot).play
-        games = batch.log, batch.states, batch.masks
-        return int(call(kernel, batch.game.content, self.style, *games, seats))
+        kernel, taken = bot_rows(batch.game.engine, self.bot).play, 0
+        with batch.lock:
+            while True:
+                games = *batch.store.ready(), batch.states, batch.masks
+                taken += int(call(kernel, batch.game.content, self.style, *games, seats))
+                if not batch.store.is_full():
+                    return taken
 
     def play_alone(self, state: State, seats: int) -> None:
         while not state.done and seats >> state.seat & 1:

@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from turncoat.compiler.language import entry, local, rule
 from turncoat.compiler.records import Array, Record, i64, u8
 from turncoat.core.engine import Bot, C, Engine, Mask, S, StyledBot
-from turncoat.core.events import LOG_LENGTH, Log
+from turncoat.core.event_store import has_room
+from turncoat.core.events import LOG_LENGTH, Event, Log, check_fit
 from turncoat.core.kernels import MaskRow, specialiser, steps
 
 Style = TypeVar("Style", bound=Record)
@@ -38,7 +39,7 @@ class BotRows:
         here, one = specialiser(engine, {Style: styled.style if styled else NoStyle}), steps(engine)
         look, fill_mask, advance = one.look, one.fill_mask, one.advance
         state_class: Any = engine.state
-        mask_holder = one.mask_holder
+        mask_holder, advance_row = one.mask_holder, one.advance_row
 
         @here
         @rule
@@ -69,15 +70,21 @@ class BotRows:
             content: C,
             style: Style,
             log: Log,
+            events: Array[Event],
+            lengths: Array[i64],
             states: Array[S],
             masks: Array[MaskRow],
             seats: Array[u8],
         ) -> int:
+            """Play each game while one of its `seats` decides, and its events have room."""
             view = local(state_class)
             taken = 0
             for row, state in enumerate(states):
                 while not state.done and seats[row] >> state.seat & 1:
-                    advance(content, log, state, decide(content, style, view, state, masks[row]))
+                    if not has_room(log, events, lengths, row):
+                        break
+                    action = decide(content, style, view, state, masks[row])
+                    advance_row(content, log, events, lengths, row, state, action)
                     fill_mask(content, masks[row], state)
                     taken += 1
             return taken
@@ -91,6 +98,7 @@ class BotRows:
             while not state.done and seats >> state.seat & 1 and log.count < LOG_LENGTH // 4:
                 fill_mask(content, mask, state)
                 advance(content, log, state, decide(content, style, view, state, mask))
+            check_fit(log.count)
 
         self.decide, self.choose, self.play, self.play_alone = decide, choose, play, play_alone
 

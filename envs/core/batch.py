@@ -1,17 +1,34 @@
 """Many games in one array, stepped together by compiled code."""
 
-from typing import Any
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from turncoat.compiler.native import call
 from turncoat.compiler.records import dtype, from_bytes, record_at
-from turncoat.core.events import Log
+from turncoat.core.event_store import EventStore
+from turncoat.core.events import EVENT_WIDTH, Log, actions_in
 from turncoat.core.game import Game
 from turncoat.core.kernels import ALL_WELL, rows_of
-from turncoat.core.state import State, View, check_seal, illegal_action, seal_of
+from turncoat.core.state import NO_EVENTS, State, View, check_seal, illegal_action, seal_of
 from turncoat.errors import InputError
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def locked(method: Method) -> Method:
+    """Make threads take turns with an object's `lock`. Compiled code runs without the GIL."""
+
+    @functools.wraps(method)
+    def guarded(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        with self.lock:
+            return method(self, *arguments, **keywords)
+
+    return cast("Method", guarded)
 
 
 def whole_numbers(values: ArrayLike, count: int, what: str) -> np.ndarray:
@@ -35,15 +52,22 @@ class Batch:
 
     Methods take `rows`, the increasing numbers of the games concerned, and all games by default.
 
+    Args:
+        events: Whether to keep each game's events, for `events`, `first`, `actions` and views.
+
     Attributes:
         states: The games, as a NumPy array of records.
         masks: The deciding seat's legal actions in each game, always current. Only read it.
         seats: The deciding seat of each game: a live view of `states`.
         done: Whether each game is over: a live view of `states`.
+        forfeited: Whether its deciding seat gave it up: a live view of `states`.
+        lock: Held by every method. Hold it around any other compiled call on `states`.
     """
 
-    def __init__(self, game: Game, size: int) -> None:
-        self.game, self.size = game, size
+    def __init__(self, game: Game, size: int, events: bool = False) -> None:
+        self.game, self.size, self.keeps_events = game, size, events
+        self.lock = threading.RLock()
+        self.store = EventStore(size if events else 0)
         self.states = np.zeros(size, dtype(game.engine.state))
         self.states["done"] = True
         self.masks = np.zeros((size, len(game.action_names)), np.int8)
@@ -59,24 +83,39 @@ class Batch:
     def done(self) -> np.ndarray:
         return self.states["done"]
 
+    @property
+    def forfeited(self) -> np.ndarray:
+        return self.states["forfeited"]
+
+    @locked
     def reset(self, seeds: ArrayLike, rows: ArrayLike | None = None) -> None:
         """Deal the games that `Game.new` deals for these seeds."""
         rows = self._increasing(rows)
         seeds = whole_numbers(seeds, len(rows), "seeds")
-        content, players = self.game.content, self.game.players
         kernel = rows_of(self.game.engine).reset
-        call(kernel, content, self.log, self.states, self.masks, rows, seeds, players)
+        call(kernel, *self._games(), rows, seeds, self.game.players)
         self._dealt[rows] = True
 
+    @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> None:
         """Take one action in each game. If any is illegal, raise and take none."""
         rows = self.checked(rows)
         actions = whole_numbers(actions, len(rows), "actions")
         kernel = rows_of(self.game.engine).step
-        place = call(kernel, self.game.content, self.log, self.states, self.masks, rows, actions)
+        place = call(kernel, *self._games(), rows, actions)
         if place != ALL_WELL:
             raise self.refusal(rows[place], actions[place])
 
+    @locked
+    def forfeit(self, rows: ArrayLike | None = None) -> None:
+        """End each game as a loss for the deciding seat's role, and a win for the other."""
+        rows = self.checked(rows)
+        if self.done[rows].any():
+            raise self.refusal(rows[self.done[rows].argmax()], 0)
+        self.done[rows] = self.forfeited[rows] = True
+        self.masks[rows] = 0
+
+    @locked
     def refusal(self, row: int, action: int) -> InputError:
         return InputError(
             f"game {row}: {illegal_action(self.game, self._record(row), int(action))}"
@@ -91,6 +130,39 @@ class Batch:
         """Observations in a quarter of the space: `minimum(counts * game.scale, 1)` gives them."""
         return self._observe(rows_of(self.game.engine).counts, np.uint8, rows, seats)
 
+    @locked
+    def vectors(self, rows: ArrayLike | None = None) -> np.ndarray:
+        """The whole truth of each game, as `State.vector` gives it."""
+        rows = self.checked(rows)
+        out = np.empty((len(rows), self.game.state_size), np.float32)
+        self.game.state_layout.fill(self.states, rows, out)
+        return out
+
+    @locked
+    def events(
+        self, rows: ArrayLike | None = None, seats: ArrayLike | None = None, whole: bool = False
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What `seats` have seen since their last decisions, or with `whole` since the deal.
+
+        Gives the events by game, order and `SeenEvent` column, padded with zeros, and their counts.
+        """
+        store, asked = self._kept(), self._seated(rows, seats)
+        counts, _ = store.gather(*asked, whole)
+        out = np.empty((len(counts), counts.max(initial=0), EVENT_WIDTH), np.int16)
+        store.gather(*asked, whole, out)
+        return out, counts
+
+    @locked
+    def first(self, rows: ArrayLike | None = None, seats: ArrayLike | None = None) -> np.ndarray:
+        """Whether `seats` have yet to make a decision in their games."""
+        return self._kept().gather(*self._seated(rows, seats), whole=False)[1]
+
+    @locked
+    def actions(self, row: int) -> list[int]:
+        """Every action that one game has taken."""
+        self._record(row)
+        return actions_in(self._kept().read(row))
+
     def rewards(self, rows: ArrayLike | None = None) -> np.ndarray:
         """Each seat's result, by game and seat. 0 in games that are not over."""
         return self._by_seat(rows_of(self.game.engine).rewards, np.float32, rows)
@@ -99,6 +171,7 @@ class Batch:
         """Each seat's true `Role`, by game and seat."""
         return self._by_seat(rows_of(self.game.engine).roles, np.int8, rows)
 
+    @locked
     def summaries(self, rows: ArrayLike | None = None) -> np.ndarray:
         """The engine's summary record of each game."""
         rows = self.checked(rows)
@@ -106,14 +179,19 @@ class Batch:
         call(rows_of(self.game.engine).summaries, self.game.content, self.states, rows, out)
         return out
 
+    @locked
     def state(self, row: int) -> State:
-        """A copy of one game, without its past events."""
-        return State(self.game, from_bytes(self.game.engine.state, self._record(row)))
+        """A copy of one game. It has a past only if the batch keeps events."""
+        record = from_bytes(self.game.engine.state, self._record(row))
+        return State.trusted(self.game, record, self.store.read(row) if self.keeps_events else b"")
 
-    def view(self, row: int) -> View:
-        """The deciding seat's view of one game."""
-        record = self._record(row)
-        return View(self.game, record, record.seat)
+    def view(self, row: int, seat: int | None = None) -> View:
+        """A seat's view of one game, by default the deciding seat's."""
+        with self.lock:
+            record = self._record(row)
+            seat = record.seat if seat is None else self._seated([row], [seat])[1].item()
+            events = self.store.read(row) if self.keeps_events else None
+            return View(self.game, record, seat, events)
 
     def waiting(self, seats: np.ndarray) -> np.ndarray:
         """The rows whose deciding seat is among `seats`, a bit for each seat of a game."""
@@ -126,9 +204,30 @@ class Batch:
             raise InputError("a game has not been dealt: call reset() first")
         return rows
 
+    @locked
     def __reduce__(self) -> tuple[Any, ...]:
         data = b"".join(part.data for part in self._bytes())
-        return _restore, (self.game, self.size, data, seal_of(self.game, data))
+        events = [self.store.read(row) for row in self._all] if self.keeps_events else None
+        seal = seal_of(self.game, b"".join([data, *(events or ())]))
+        return _restore, (self.game, self.size, data, seal, events)
+
+    def _games(self) -> tuple[Any, ...]:
+        """The first arguments of the kernels that move games on."""
+        return self.game.content, *self.store.ready(), self.states, self.masks
+
+    def _kept(self) -> EventStore:
+        if not self.keeps_events:
+            raise InputError(NO_EVENTS)
+        return self.store
+
+    def _seated(
+        self, rows: ArrayLike | None, seats: ArrayLike | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        rows = self.checked(rows)
+        seats = whole_numbers(self.seats[rows] if seats is None else seats, len(rows), "seats")
+        if len(rows) and not 0 <= seats.min() <= seats.max() < self.game.players:
+            raise InputError(f"the seats are 0 to {self.game.players - 1}")
+        return rows, seats
 
     def _bytes(self) -> list[np.ndarray]:
         """Live views of all that the games consist of."""
@@ -147,17 +246,16 @@ class Batch:
             raise InputError(f"game {row} has not been dealt")
         return record_at(self.game.engine.state, self.states, int(row))
 
+    @locked
     def _observe(
         self, kernel: Any, kind: Any, rows: ArrayLike | None, seats: ArrayLike | None, *more: Any
     ) -> np.ndarray:
-        rows = self.checked(rows)
-        seats = whole_numbers(self.seats[rows] if seats is None else seats, len(rows), "seats")
-        if len(rows) and not 0 <= seats.min() <= seats.max() < self.game.players:
-            raise InputError(f"the seats are 0 to {self.game.players - 1}")
+        rows, seats = self._seated(rows, seats)
         out = np.empty((len(rows), self.game.observation_size), kind)
         call(kernel, self.game.content, self.states, rows, seats, out, *more)
         return out
 
+    @locked
     def _by_seat(self, kernel: Any, kind: Any, rows: ArrayLike | None) -> np.ndarray:
         rows = self.checked(rows)
         out = np.zeros((len(rows), self.game.players), kind)
@@ -165,9 +263,13 @@ class Batch:
         return out
 
 
-def _restore(game: Game, size: int, data: bytes, seal: bytes) -> Batch:
-    check_seal(game, data, seal)
-    batch, rest = Batch(game, size), np.frombuffer(data, np.uint8)
+def _restore(
+    game: Game, size: int, data: bytes, seal: bytes, events: list[bytes] | None = None
+) -> Batch:
+    check_seal(game, b"".join([data, *(events or ())]), seal)
+    batch, rest = Batch(game, size, events is not None), np.frombuffer(data, np.uint8)
     for part in batch._bytes():
         part[:], rest = np.split(rest, [len(part)])
+    for row, packed in enumerate(events or ()):
+        batch.store.write(row, packed)
     return batch

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from turncoat.compiler.language import entry, rule, splitmix
 from turncoat.compiler.records import Array, Record, flag, i8, i16, i32
 from turncoat.core.dice import Dice, scaled
-from turncoat.core.events import Event, Log
+from turncoat.core.events import Log
 from turncoat.core.packs import Pack
 from turncoat.drawing.scene import Scene
 from turncoat.files.schema import Schema
@@ -30,6 +31,7 @@ class BaseState(Record):
     players: i8
     seat: i8
     done: flag
+    forfeited: flag
 
 
 class Role(IntEnum):
@@ -90,8 +92,8 @@ class Narrator(Protocol):
     def action(self, view: Any, action: int) -> str:
         """What a legal action means right now."""
 
-    def event(self, event: Event) -> str:
-        """One sentence on what happened."""
+    def event(self, event: Any) -> str:
+        """One sentence on what happened, from an `Event` or a `SeenEvent`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +112,18 @@ class StyledBot:
     style: type[Record]
     styles: tuple[str, ...]
     read: Callable[[str | Path | None], Record]
+
+
+class TrueState(NamedTuple):
+    """A game's own layout for the vector that a critic sees.
+
+    Attributes:
+        record: A record of bytes, as `observations.py` describes.
+        write: An `@entry` that fills a zeroed one, from the whole state and the content.
+    """
+
+    record: type[Record]
+    write: Callable[[Any, Any, Any], None]
 
 
 class SearchSettings(NamedTuple):
@@ -163,6 +177,9 @@ class Engine(Generic[S, C]):
             what the deciding seat has seen players do. `search` samples deals in proportion.
         painter: Draws a `Game`'s state, concealed for a seat or whole for `None`, as a `Scene`.
             Without one, pictures show the narrator's text.
+        true_state: What a critic sees. Without one, it sees the numbers of the state record.
+        arrange: Sets up a position. From a `Game`, a copy of a state record and the user's changes
+            by name, it changes the record, or raises `InputError`. The rules trust its result.
     """
 
     name: str
@@ -193,3 +210,10 @@ class Engine(Generic[S, C]):
     effort: SearchSettings = field(default_factory=SearchSettings)
     plausibility: Callable[[S, C], float] = always_plausible
     painter: Callable[[Any, S, int | None], Scene] | None = None
+    true_state: TrueState | None = None
+    arrange: Callable[[Any, S, Mapping[str, Any]], None] | None = None
+
+    def __post_init__(self) -> None:
+        # Every bot is handed the engine, and its rivals are looked up here.
+        for name in ("bots", "styled_bots", "traitor_options"):
+            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))

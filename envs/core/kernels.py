@@ -9,10 +9,12 @@ import numpy as np
 
 from turncoat.compiler.language import F, as_bytes, clear, copy, entry, local, rule, splitmix
 from turncoat.compiler.records import Array, R, Record, f32, i8, i64, u8
-from turncoat.core.dice import STREAMS, reseed
+from turncoat.core.dice import reseed
 from turncoat.core.engine import C, Engine, Mask, S
-from turncoat.core.events import Log
+from turncoat.core.event_store import keep
+from turncoat.core.events import ACTION_BASE, DECIDED, Event, Log, check_fit, emit
 from turncoat.core.legal import packing
+from turncoat.core.seeds import SeedUse
 
 ALL_WELL = -1
 ILLEGAL = -1
@@ -75,9 +77,10 @@ class Steps:
             clear(state)
             reseed(state.dice, seed)
             state.players = players
-            state.bot_seed = splitmix(seed, STREAMS) >> 32
+            state.bot_seed = splitmix(seed, SeedUse.BOTS) >> 32
             log.count = 0
             reset(state, content, log)
+            check_fit(log.count)
 
         @here
         @entry
@@ -90,7 +93,43 @@ class Steps:
         @rule
         def advance(content: C, log: Log, state: S, action: int) -> None:
             state.decisions += 1
+            low, high = action % ACTION_BASE, action // ACTION_BASE
+            emit(log, DECIDED, state.seat, low, high, 0, 0, 1 << state.seat)
             apply(state, content, log, action)
+
+        @here
+        @rule
+        def start_row(
+            content: C,
+            log: Log,
+            events: Array[Event],
+            lengths: Array[i64],
+            row: int,
+            players: int,
+            state: S,
+            seed: int,
+        ) -> None:
+            """`start` for a game of a batch, whose events are kept if the log is on."""
+            start(content, log, players, state, seed)
+            if log.on:
+                lengths[row] = 0
+                keep(log, events, lengths, row)
+
+        @here
+        @rule
+        def advance_row(
+            content: C,
+            log: Log,
+            events: Array[Event],
+            lengths: Array[i64],
+            row: int,
+            state: S,
+            action: int,
+        ) -> None:
+            log.count = 0
+            advance(content, log, state, action)
+            if log.on:
+                keep(log, events, lengths, row)
 
         @here
         @entry
@@ -102,6 +141,7 @@ class Steps:
                 return ILLEGAL
             log.count = 0
             advance(content, log, state, action)
+            check_fit(log.count)
             return log.count
 
         @here
@@ -110,6 +150,11 @@ class Steps:
             seen = local(observation)
             observe(state, content, seat, seen)
             copy(counts, as_bytes(seen))
+
+        @here
+        @entry
+        def count_one(content: C, counts: Array[u8], state: S, seat: int) -> None:
+            fill_counts(content, counts, state, seat)
 
         @here
         @entry
@@ -136,7 +181,10 @@ class Steps:
         @here
         @entry
         def reward_of(content: C, state: S, seat: int) -> float:
-            return reward(state, content, seat)
+            """A seat's result in a finished game. A forfeit loses it for the mover's role."""
+            if not state.forfeited:
+                return reward(state, content, seat)
+            return 0.0 if role(state, content, seat) == role(state, content, state.seat) else 1.0
 
         @here
         @entry
@@ -163,6 +211,7 @@ class Steps:
         self.try_action, self.fill_counts, self.fill_values = try_action, fill_counts, fill_values
         self.fill_both, self.look, self.imagine = fill_both, look, imagine
         self.reward_of, self.role_of = reward_of, role_of
+        self.start_row, self.advance_row, self.count_one = start_row, advance_row, count_one
 
 
 steps = functools.cache(Steps)
@@ -173,15 +222,17 @@ class Rows:
 
     def __init__(self, engine: Engine[Any, Any]) -> None:
         here, one = specialiser(engine), steps(engine)
-        start, fill_mask, advance = one.start, one.fill_mask, one.advance
+        start_row, fill_mask, advance_row = one.start_row, one.fill_mask, one.advance_row
         fill_counts, fill_values = one.fill_counts, one.fill_values
-        reward, role, summarise = engine.reward, engine.role, engine.summarise
+        reward, role, summarise = one.reward_of, engine.role, engine.summarise
 
         @here
         @entry
         def reset(
             content: C,
             log: Log,
+            events: Array[Event],
+            lengths: Array[i64],
             states: Array[S],
             masks: Array[MaskRow],
             rows: Array[i64],
@@ -189,7 +240,7 @@ class Rows:
             players: int,
         ) -> None:
             for place, row in enumerate(rows):
-                start(content, log, players, states[row], seeds[place])
+                start_row(content, log, events, lengths, row, players, states[row], seeds[place])
                 fill_mask(content, masks[row], states[row])
 
         @here
@@ -197,6 +248,8 @@ class Rows:
         def step(
             content: C,
             log: Log,
+            events: Array[Event],
+            lengths: Array[i64],
             states: Array[S],
             masks: Array[MaskRow],
             rows: Array[i64],
@@ -208,7 +261,7 @@ class Rows:
                 if not (0 <= action < len(masks[row]) and masks[row][action]):
                     return place
             for place, row in enumerate(rows):
-                advance(content, log, states[row], actions[place])
+                advance_row(content, log, events, lengths, row, states[row], actions[place])
                 fill_mask(content, masks[row], states[row])
             return ALL_WELL
 
@@ -239,7 +292,7 @@ class Rows:
             for place, row in enumerate(rows):
                 state = states[row]
                 for seat in range(state.players if state.done else 0):
-                    out[place * state.players + seat] = reward(state, content, seat)
+                    out[place * state.players + seat] = reward(content, state, seat)
 
         @here
         @entry

@@ -2,15 +2,16 @@
 
     class Observation(Record):
         morale: Annotated[u8, Shown(10, "The colony's morale")]
-        phase: Annotated[Array[u8], 4, Shown(1, "The phase, one-hot")]
+        phase: Annotated[Array[u8], 4, Shown(1, "The phase, one-hot", labels_of(Phase))]
         heroes: Annotated[Array[HeroObservation], 5]
 
 A game writes whole numbers. Each is divided by its field's `high`, and capped at 1.
 """
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, get_args, get_type_hints
 
 import numpy as np
@@ -20,46 +21,72 @@ from turncoat.compiler.records import Record, fields
 
 @dataclass(frozen=True)
 class Shown:
+    """`labels` name a row's places. If the pack decides them, give a function from the pack to the
+    place of each name.
+    """
+
     high: int
     meaning: str
+    labels: tuple[str, ...] | Callable[[Any], Mapping[str, int]] = ()
+
+
+def labels_of(members: Iterable[Enum]) -> tuple[str, ...]:
+    return tuple(member.name.lower().replace("_", "-") for member in members)
 
 
 @dataclass(frozen=True)
 class Field:
-    """A named part of the observation: `observation[field.slice] * field.high` gives its counts."""
+    """A named part of the observation: `observation[field.slice] * field.high` gives its counts.
+
+    Attributes:
+        labels: A name for each place of a one-hot field, or of another row that goes by kind.
+    """
 
     name: str
     start: int
     size: int
     high: int
     meaning: str
+    labels: tuple[str, ...] = ()
 
     @property
     def slice(self) -> slice:
         return slice(self.start, self.start + self.size)
 
 
-def _walk(cls: Any, prefix: str, start: int) -> Iterator[Field]:
+def _labels(shown: Shown, name: str, size: int, pack: Any) -> tuple[str, ...]:
+    if not callable(shown.labels):
+        if len(shown.labels) not in (0, size):
+            raise TypeError(f"{name} has {size} places, but {len(shown.labels)} labels")
+        return tuple(shown.labels)
+    if pack is None:
+        return ()
+    names = {place: label for label, place in shown.labels(pack).items()}
+    return tuple(names.get(place, f"unused-{place}") for place in range(size))
+
+
+def _walk(cls: Any, prefix: str, start: int, pack: Any) -> Iterator[Field]:
     hints = get_type_hints(cls, include_extras=True)
     for name, (offset, kind) in fields(cls).items():
         shown = [note for note in get_args(hints[name]) if isinstance(note, Shown)]
         if shown:
-            size = ctypes.sizeof(kind)
-            yield Field(prefix + name, start + offset, size, shown[0].high, shown[0].meaning)
+            size, note = ctypes.sizeof(kind), shown[0]
+            labels = _labels(note, prefix + name, size, pack)
+            yield Field(prefix + name, start + offset, size, note.high, note.meaning, labels)
         elif issubclass(kind, Record):
-            yield from _walk(kind, f"{prefix}{name}.", start + offset)
+            yield from _walk(kind, f"{prefix}{name}.", start + offset, pack)
         elif issubclass(kind, ctypes.Array) and issubclass(kind._type_, Record):
             item: Any = kind._type_
             for index in range(ctypes.sizeof(kind) // ctypes.sizeof(item)):
                 place = start + offset + index * ctypes.sizeof(item)
-                yield from _walk(item, f"{prefix}{name}[{index}].", place)
+                yield from _walk(item, f"{prefix}{name}[{index}].", place, pack)
         else:
             raise TypeError(f"{cls.__name__}.{name} needs a Shown(high, meaning) annotation")
 
 
-def layout(cls: type[Record]) -> dict[str, Field]:
+def layout(cls: type[Record], pack: Any = None) -> dict[str, Field]:
     """Every field of an observation record, by names such as `heroes[0].life`."""
-    return {field.name: field for field in _walk(cls, "", 0)}
+    return {field.name: field for field in _walk(cls, "", 0, pack)}
 
 
 def scales(cls: type[Record]) -> np.ndarray:

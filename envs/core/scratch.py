@@ -10,7 +10,7 @@ import numpy as np
 from turncoat.compiler.native import bind
 from turncoat.compiler.sources import Function
 from turncoat.core.engine import Engine
-from turncoat.core.events import EVENT_SIZE, Log
+from turncoat.core.events import EVENT_SIZE, Log, keep_seen
 from turncoat.core.kernels import ILLEGAL, steps
 
 
@@ -53,6 +53,33 @@ class Scratch(threading.local):
             return None if count == ILLEGAL else events[: count * EVENT_SIZE].tobytes()
 
         return step
+
+    @cached_property
+    def seen(self) -> Callable[[bytes, int], bytes]:
+        """From packed events and a seat to those that it saw."""
+        log, events, sift = self.log, self._events, bind(keep_seen)
+        room = len(events)
+
+        def seen(packed: bytes, seat: int) -> bytes:
+            if len(packed) > room:
+                parts = range(0, len(packed), room)
+                return b"".join(seen(packed[at : at + room], seat) for at in parts)
+            events[: len(packed)], log.count = packed, len(packed) // EVENT_SIZE
+            return events[: sift(log, seat) * EVENT_SIZE].tobytes()
+
+        return seen
+
+    @cached_property
+    def counts(self) -> Callable[[Any, int], np.ndarray]:
+        """From a state and a seat to its observation, unscaled."""
+        counts = np.zeros(len(self._scale), np.uint8)
+        fill = bind(self._steps.count_one, self._content, counts)
+
+        def unscaled(record: Any, seat: int) -> np.ndarray:
+            fill(record, seat)
+            return counts.astype(np.int64)
+
+        return unscaled
 
     @cached_property
     def mask(self) -> Callable[[Any], np.ndarray]:

@@ -1,21 +1,29 @@
 """A game under fixed options: everything that never changes in play."""
 
+import copy
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Self
 
+import numpy as np
+
+from turncoat.compiler.records import from_bytes
 from turncoat.core import observations
 from turncoat.core.engine import Engine, Narrator
-from turncoat.core.packs import content_hash, load_pack
+from turncoat.core.events import Event, split
+from turncoat.core.packs import content_hash, load_pack, pack_options
 from turncoat.core.pickling import portable
 from turncoat.core.registry import find_engine
 from turncoat.core.scratch import Scratch
+from turncoat.core.true_state import GivenLayout, RecordLayout
 from turncoat.errors import InputError
 from turncoat.files.reading import read_toml, tidy_keys
 from turncoat.files.schema import validate
 
 Content = str | os.PathLike[str] | Mapping[str, Any] | None
+
+_SENTENCES_KEPT = 8192
 
 
 class GameSpec:
@@ -31,20 +39,21 @@ class GameSpec:
         self.engine = engine = name if isinstance(name, Engine) else find_engine(name)
         self.name = engine.name
         self._given = {key: value for key, value in options.items() if value is not None}
-        self.settings = validate(engine.options, self._given, f"{self.name} options")
+        self.changes, origin = _read_changes(content)
+        given = pack_options(engine.pack, self.changes, origin) | self._given
+        self.settings = validate(engine.options, given, f"{self.name} options")
         self.options: dict[str, Any] = self.settings.model_dump(mode="json")
         self.players = self.settings.players
         self.cooperative = self.settings.cooperative
 
-        self.changes, origin = _read_changes(content)
-        self.pack = load_pack(engine.pack, engine.pack_file, self.changes, origin)
+        self.pack = load_pack(engine.pack, engine.pack_file, self.changes, origin, self.options)
         try:
             self.content = engine.build_content(self.pack, self.settings)
         except InputError as error:
             raise InputError(f"{origin}: {error}" if self.changes else str(error)) from None
 
         self.action_names = engine.action_names
-        self.observation_fields = observations.layout(engine.observation)
+        self.observation_fields = observations.layout(engine.observation, self.pack)
         self.scale = observations.scales(engine.observation)
         self.observation_size = len(self.scale)
         self.scratch = Scratch(engine, self.content, self.players, self.scale)
@@ -52,6 +61,10 @@ class GameSpec:
     def with_options(self, **changes: Any) -> Self:
         """The same game and pack, with some options changed."""
         return type(self)(self.engine, self.changes, **(self._given | changes))
+
+    def clone(self) -> Self:
+        """An equal game that shares nothing that can be changed."""
+        return type(self)(self.engine, copy.deepcopy(self.changes), **copy.deepcopy(self._given))
 
     def with_traitor(self) -> Self:
         """The same game with a traitor in every deal."""
@@ -69,6 +82,35 @@ class GameSpec:
     @functools.cached_property
     def narrator(self) -> Narrator:
         return self.engine.narrator(self.pack, self.settings, self.content)
+
+    def sentences(self, packed: bytes) -> list[str]:
+        """The narrator's sentence for each of these packed events."""
+        return list(map(self._sentence, split(packed)))
+
+    @functools.cached_property
+    def _sentence(self) -> Callable[[bytes], str]:
+        tell = self.narrator.event
+        return functools.lru_cache(_SENTENCES_KEPT)(lambda event: tell(from_bytes(Event, event)))
+
+    @functools.cached_property
+    def state_layout(self) -> GivenLayout | RecordLayout:
+        if self.engine.true_state:
+            return GivenLayout(self.engine, self.pack, self.content)
+        return RecordLayout(self.engine)
+
+    @property
+    def state_fields(self) -> dict[str, observations.Field]:
+        """The parts of `State.vector`, by name."""
+        return self.state_layout.fields
+
+    @property
+    def state_size(self) -> int:
+        return len(self.state_layout.low)
+
+    @property
+    def state_bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the greatest value of each place in `State.vector`."""
+        return self.state_layout.low.copy(), self.state_layout.high.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(type(self), **self._given), (portable(self.engine), self.changes)

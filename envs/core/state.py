@@ -1,24 +1,43 @@
 """One game in play, and one seat's view of it."""
 
+import ctypes
 import functools
 import hashlib
 import numbers
-from collections.abc import Callable, Iterator
-from typing import Any
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from turncoat.compiler.records import dtype, from_bytes
 from turncoat.compiler.sources import Function
-from turncoat.core.events import EVENT_SIZE, EVERYONE, NOBODY, Event
+from turncoat.core.events import (
+    EVERYONE,
+    NOBODY,
+    Event,
+    SeenEvent,
+    after_last_decision,
+    split,
+    unpack,
+)
 from turncoat.core.seeds import checked_seed
 from turncoat.core.spec import GameSpec
-from turncoat.errors import InputError
+from turncoat.errors import InputError, suggestion
+
+NO_EVENTS = "these games keep no events: make the Batch with events=True, or set needs_events"
 
 _PLAIN_NUMBERS = (int, np.int64)
 
 _Past = tuple[Any, bytes]
 """The past before one step, and that step's events. Copies of a state share their past."""
+
+
+class Origin(NamedTuple):
+    """The last record that a state is known to have had by the rules, and its past's size then."""
+
+    record: bytes
+    events: int
 
 
 def illegal_action(game: GameSpec, record: Any, action: object) -> InputError:
@@ -44,18 +63,26 @@ def is_whole(value: object) -> bool:
 class State:
     """A game in play, hidden cards included. `Game.new` makes one.
 
-    `step` changes it in place; `copy` and `resample` return new ones.
+    `step` changes it in place; `copy` and `resample` return new ones. Threads take turns with it.
     """
 
-    __slots__ = ("_past", "game", "record")
+    __slots__ = ("_lock", "_past", "game", "origin", "record")
 
-    def __init__(self, game: GameSpec, record: Any, past: _Past | None = None) -> None:
-        self.game, self.record, self._past = game, record, past
+    def __init__(
+        self, game: GameSpec, record: Any, past: _Past | None = None, origin: Origin | None = None
+    ) -> None:
+        self.game, self.record, self._past, self.origin = game, record, past, origin
+        self._lock = threading.Lock()
 
     @classmethod
     def deal(cls, game: GameSpec, seed: int) -> "State":
         record = game.engine.state()
-        return cls(game, record, (None, game.scratch.start(record, seed)))
+        return cls.trusted(game, record, game.scratch.start(record, seed))
+
+    @classmethod
+    def trusted(cls, game: GameSpec, record: Any, events: bytes) -> "State":
+        """A state whose record the rules made, or have checked."""
+        return cls(game, record, (None, events), Origin(bytes(record), len(events)))
 
     @property
     def seat(self) -> int:
@@ -66,37 +93,62 @@ class State:
     def done(self) -> bool:
         return self.record.done
 
+    @property
+    def forfeited(self) -> bool:
+        """Whether the game ended because `seat` gave it up."""
+        return self.record.forfeited
+
     def action_mask(self) -> np.ndarray:
         """1 for each legal action of the deciding seat. All 0 after the end."""
-        return self.game.scratch.mask(self.record)
+        with self._lock:
+            return self.game.scratch.mask(self.record)
 
     def legal_actions(self) -> list[int]:
-        return self.game.scratch.mask(self.record).nonzero()[0].tolist()
+        with self._lock:
+            return self.game.scratch.mask(self.record).nonzero()[0].tolist()
 
     def step(self, action: int) -> None:
         """Take an action for the deciding seat. An illegal one raises and changes nothing."""
         if (type(action) in _PLAIN_NUMBERS or is_whole(action)) and 0 <= action < 2**29:
-            events = self.game.scratch.step(self.record, int(action))
-            if events is not None:
-                self._past = self._past, events
-                return
-        raise illegal_action(self.game, self.record, action)
+            with self._lock:
+                events = self.game.scratch.step(self.record, int(action))
+                if events is not None:
+                    self._past = self._past, events
+                    return
+        raise illegal_action(self.game, self.copy().record, action)
+
+    def forfeit(self) -> None:
+        """End the game as a loss for the deciding seat's role, and a win for the other."""
+        with self._lock:
+            if self.done:
+                raise illegal_action(self.game, self.record, None)
+            self.record.done = self.record.forfeited = True
 
     def run(self, kernel: Function, *arguments: Any) -> None:
         """Let an entry that takes the content, the log and the state move the game on."""
-        self._past = self._past, self.game.scratch.run(kernel, self.record, *arguments)
+        with self._lock:
+            self._past = self._past, self.game.scratch.run(kernel, self.record, *arguments)
 
     def observation(self, seat: int | None = None) -> np.ndarray:
         """What a seat sees, the deciding one by default. See `Game.observation_fields`."""
-        return self.game.scratch.values(self.record, self._seat(seat))
+        with self._lock:
+            return self.game.scratch.values(self.record, self._seat(seat))
 
     def observation_and_mask(self, seat: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Both in one pass. The mask is all 0 unless the seat is deciding."""
-        return self.game.scratch.both(self.record, self._seat(seat))
+        with self._lock:
+            return self.game.scratch.both(self.record, self._seat(seat))
+
+    def vector(self) -> np.ndarray:
+        """The whole truth, for a critic. See `Game.state_fields`. Never show it to an agent."""
+        out = np.empty((1, self.game.state_size), np.float32)
+        self.game.state_layout.fill(self.as_row(), np.zeros(1, np.int64), out)
+        return out[0]
 
     def view(self, seat: int | None = None) -> "View":
         """All that a seat may know, and nothing else. Agents are given this."""
-        return View(self.game, self.record, self._seat(seat))
+        with self._lock:
+            return View(self.game, self.record, self._seat(seat), self._joined_past())
 
     def text(self, seat: int | None = None) -> str:
         """The table in words, as a seat sees it."""
@@ -114,23 +166,39 @@ class State:
 
     def events(self, seat: int | None = None) -> list[Event]:
         """The events that a seat has seen: with no seat all, and for `NOBODY` the public ones."""
+        events = [from_bytes(Event, event) for event in split(self.packed_events())]
         if seat is None:
-            return list(self._events())
+            return events
         needed = EVERYONE if seat == NOBODY else 1 << self._seat(seat)
-        return [event for event in self._events() if event.seen_by & needed == needed]
+        return [event for event in events if event.seen_by & needed == needed]
+
+    def latest_events(self) -> list[Event]:
+        """The events of the last decision alone, or else of the deal. Hidden ones are included."""
+        packed = self.packed_events()
+        return [from_bytes(Event, event) for event in split(packed[after_last_decision(packed) :])]
 
     def history(self, seat: int) -> list[str]:
         """Everything that a seat has seen happen, in sentences."""
-        return [self.game.narrator.event(event) for event in self.events(self._seat(seat))]
+        return self.view(seat).history
 
     def copy(self) -> "State":
-        return State(self.game, from_bytes(type(self.record), self.record), self._past)
+        with self._lock:
+            record = from_bytes(type(self.record), self.record)
+            return State(self.game, record, self._past, self.origin)
 
     def resample(self, seat: int, seed: int | None = None) -> "State":
         """A state that the seat cannot tell from this one, with a new deal and new future dice."""
-        imagined = self.view(seat).sample_state(seed)
-        imagined._past = (None, b"".join(map(bytes, self.events(self._seat(seat)))))  # type: ignore[arg-type]
-        return imagined
+        return self.view(seat).sample_state(seed)
+
+    def as_row(self) -> np.ndarray:
+        """A copy of the record, as the `states` of a batch of one."""
+        with self._lock:
+            return np.frombuffer(bytearray(self.record), dtype(self.game.engine.state))
+
+    def packed_events(self) -> bytes:
+        """Every event so far, with the marks of the decisions."""
+        with self._lock:
+            return self._joined_past()
 
     def _seat(self, seat: int | None) -> int:
         if seat is None:
@@ -140,19 +208,16 @@ class State:
         return int(seat)
 
     def _each_seat(self, ask: Callable[[Any, int], Any]) -> list[Any]:
-        return [ask(self.record, seat) for seat in range(self.game.players)]
+        with self._lock:
+            return [ask(self.record, seat) for seat in range(self.game.players)]
 
-    def _packed_events(self) -> bytes:
+    def _joined_past(self) -> bytes:
         steps, past = [], self._past
         while past is not None:
             past, events = past
             steps.append(events)
-        return b"".join(reversed(steps))
-
-    def _events(self) -> Iterator[Event]:
-        packed = self._packed_events()
-        places = range(0, len(packed), EVENT_SIZE)
-        return (from_bytes(Event, packed[at : at + EVENT_SIZE]) for at in places)
+        self._past = None, b"".join(reversed(steps))
+        return self._past[1]
 
     def __copy__(self) -> "State":
         return self.copy()
@@ -161,8 +226,10 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        record, events = bytes(self.record), self._packed_events()
-        return _restore, (self.game, record, events, seal_of(self.game, record + events))
+        still = self.copy()
+        record, events, origin = bytes(still.record), still.packed_events(), still.origin
+        seal = seal_of(self.game, record + events + (origin.record if origin else b""))
+        return _restore, (self.game, record, events, seal, origin)
 
 
 def seal_of(game: GameSpec, data: bytes) -> bytes:
@@ -176,43 +243,118 @@ def check_seal(game: GameSpec, data: bytes, seal: bytes) -> None:
         raise InputError("this pickled state is damaged, or from another release; use a replay")
 
 
-def _restore(game: GameSpec, record: bytes, events: bytes, seal: bytes) -> State:
-    check_seal(game, record + events, seal)
-    return State(game, from_bytes(game.engine.state, record), (None, events))
+def _restore(
+    game: GameSpec, record: bytes, events: bytes, seal: bytes, origin: Origin | None = None
+) -> State:
+    check_seal(game, record + events + (origin.record if origin else b""), seal)
+    return State(game, from_bytes(game.engine.state, record), (None, events), origin)
 
 
 class View:
     """What one seat may know at one moment. It holds nothing hidden, and never changes.
+
+    Args:
+        events: All the game's events so far, packed, if they were kept.
 
     Attributes:
         seat: Whose view this is.
         game: The game's names, fields and options.
     """
 
-    def __init__(self, game: GameSpec, record: Any, seat: int) -> None:
+    def __init__(self, game: GameSpec, record: Any, seat: int, events: bytes | None = None) -> None:
         self.game, self.seat = game, seat
         self.record = game.engine.state()
-        game.scratch.look(self.record, record, seat)
+        scratch = game.scratch
+        scratch.look(self.record, record, seat)
+        self._seen = None if events is None else scratch.seen(events, seat)
 
     @functools.cached_property
     def observation(self) -> np.ndarray:
-        return State(self.game, self.record).observation(self.seat)
+        return self.game.scratch.values(self.record, self.seat)
 
     @functools.cached_property
     def action_mask(self) -> np.ndarray:
         """1 for each legal action. All 0 if another seat is deciding."""
-        return State(self.game, self.record).observation_and_mask(self.seat)[1]
+        if self.seat != self.record.seat:
+            return np.zeros(len(self.game.action_names), np.int8)
+        return self.game.scratch.mask(self.record)
 
     @functools.cached_property
     def legal_actions(self) -> list[int]:
         return self.action_mask.nonzero()[0].tolist()
 
+    def field(self, name: str) -> Any:
+        """The counts of one of `Game.observation_fields`: an `int`, or an array of them."""
+        fields = self.game.observation_fields
+        if not isinstance(name, str) or name not in fields:
+            raise InputError(f"there is no field {name!r}; {suggestion(name, fields)}")
+        counts = self._counts[fields[name].slice]
+        return counts.item() if len(counts) == 1 else counts.copy()
+
     @functools.cached_property
     def text(self) -> str:
-        return self.game.narrator.text(self.record, self.seat)
+        table = self.game.narrator.text(self.drawn_record(), self.seat)
+        return table + f"\n\nSeat {self.record.seat} forfeits." * self.record.forfeited
+
+    def drawn_record(self) -> Any:
+        """The record for narrators and painters, to which a forfeited game is still in play."""
+        if not self.record.forfeited:
+            return self.record
+        record = from_bytes(type(self.record), self.record)
+        record.done = False
+        return record
+
+    @functools.cached_property
+    def events(self) -> list[SeenEvent]:
+        """What the seat has seen since its last decision, that decision's effects included."""
+        seen = self._kept_events()
+        return unpack(seen[after_last_decision(seen) :])
+
+    @functools.cached_property
+    def all_events(self) -> list[SeenEvent]:
+        """What the seat has seen since the deal: an event for each sentence of `history`."""
+        return unpack(self._kept_events())
+
+    @functools.cached_property
+    def history(self) -> list[str]:
+        """Everything that the seat has seen happen, in sentences."""
+        return self.game.sentences(self._kept_events())
+
+    @property
+    def first(self) -> bool:
+        """Whether the seat has yet to make a decision in this game."""
+        return after_last_decision(self._kept_events()) == 0
 
     def sample_state(self, seed: int | None = None) -> State:
-        """A whole game that fits this view, to search in."""
+        """A whole game that fits this view, to search in. Its past is what the seat has seen."""
         record = self.game.engine.state()
         self.game.scratch.imagine(record, self.record, self.seat, checked_seed(seed))
-        return State(self.game, record)
+        return State.trusted(self.game, record, self._seen or b"")
+
+    def to_bytes(self) -> bytes:
+        """For a process that has the same `Game`, and trusts this one. Otherwise, pickle it."""
+        return bytes([self.seat, self._seen is not None]) + bytes(self.record) + (self._seen or b"")
+
+    @classmethod
+    def from_bytes(cls, game: GameSpec, data: bytes) -> "View":
+        end = 2 + ctypes.sizeof(game.engine.state)
+        record = from_bytes(game.engine.state, data[2:end])
+        return cls(game, record, data[0], data[end:] if data[1] else None)
+
+    @functools.cached_property
+    def _counts(self) -> np.ndarray:
+        return self.game.scratch.counts(self.record, self.seat)
+
+    def _kept_events(self) -> bytes:
+        if self._seen is None:
+            raise InputError(NO_EVENTS)
+        return self._seen
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        data = self.to_bytes()
+        return _restore_view, (self.game, data, seal_of(self.game, data))
+
+
+def _restore_view(game: GameSpec, data: bytes, seal: bytes) -> View:
+    check_seal(game, data, seal)
+    return View.from_bytes(game, data)

@@ -1,11 +1,11 @@
 """The layout of what a seat sees. Seats count clockwise from its own, and what is absent is 0."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from turncoat.compiler.records import Array, Record, u8
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.observations import Shown
-from turncoat.dead_of_winter.content import EXILE_GOALS, LOYAL_GOALS
+from turncoat.core.observations import Shown, labels_of
+from turncoat.dead_of_winter.content import EXILE_GOALS, LOYAL_GOALS, numbers
 from turncoat.dead_of_winter.state import Do
 from turncoat.dead_of_winter.vocabulary import (
     COLONY_ENTRANCES,
@@ -15,6 +15,7 @@ from turncoat.dead_of_winter.vocabulary import (
     MAX_PARTY,
     PLACES,
     SYMBOLS,
+    Symbol,
 )
 
 QUESTIONS = int(Do.BEGIN_ROUND)
@@ -22,12 +23,46 @@ PAST_CRISES = 3
 TALENTS = 5
 Row = Array[u8]
 
+BY_QUESTION = labels_of(Do)[:QUESTIONS]
+BY_SYMBOL = labels_of(Symbol)
+BY_TALENT = ("kills", "searches", "supplies", "helps-dice", "endures")
+
+
+def by_place(pack: Any) -> dict[str, int]:
+    return numbers(pack).places
+
+
+def by_location(pack: Any) -> dict[str, int]:
+    return {name: place - 1 for name, place in by_place(pack).items() if place}
+
+
+def by_item(pack: Any) -> dict[str, int]:
+    return numbers(pack).items
+
+
+def by_objective(pack: Any) -> dict[str, int]:
+    return numbers(pack).objectives
+
+
+def by_secret_objective(pack: Any) -> dict[str, int]:
+    """A betrayal that shares a loyal objective's name is told apart by its table's."""
+    number = numbers(pack)
+    betrayals = {
+        f"betrayal.{name}" if name in number.loyal else name: goal
+        for name, goal in number.betrayal.items()
+    }
+    return {name: goal - LOYAL_GOALS for name, goal in (number.loyal | betrayals).items()}
+
 
 class QuestionView(Record):
-    kind: Annotated[Row, QUESTIONS, Shown(1, "What this seat is asked, one-hot by `state.Do`")]
+    kind: Annotated[
+        Row, QUESTIONS, Shown(1, "What this seat is asked, one-hot by `state.Do`", BY_QUESTION)
+    ]
     left: Annotated[u8, Shown(4, "Kills, barricades or cards still to come in this action")]
-    place: Annotated[Row, PLACES, Shown(1, "Where the survivor concerned is, one-hot")]
-    symbol: Annotated[Row, SYMBOLS, Shown(2, "Cards seen in a search, or the symbol requested")]
+    place: Annotated[Row, PLACES, Shown(1, "Where the survivor concerned is, one-hot", by_place)]
+    symbol: Annotated[
+        Row, SYMBOLS, Shown(2, "Cards seen in a search, or the symbol requested", BY_SYMBOL)
+    ]
     safe: Annotated[u8, Shown(1, "The move being chosen rolls no exposure")]
 
 
@@ -56,11 +91,13 @@ class ColonyView(Record):
 
 
 class ObjectiveView(Record):
-    which: Annotated[Row, MAX_OBJECTIVES, Shown(1, "The main objective, one-hot in pack order")]
+    which: Annotated[
+        Row, MAX_OBJECTIVES, Shown(1, "The main objective, one-hot in pack order", by_objective)
+    ]
     short: Annotated[Row, MAX_NEEDS, Shown(16, "How far each of its needs is from being met")]
     nearly: Annotated[u8, Shown(4, "4 less the sum of those shortfalls, if that is positive")]
     met: Annotated[u8, Shown(1, "It would be met if checked now")]
-    wants: Annotated[Row, SYMBOLS, Shown(1, "The symbols of the cards that it wants")]
+    wants: Annotated[Row, SYMBOLS, Shown(1, "The symbols of the cards that it wants", BY_SYMBOL)]
 
 
 class OutcomeView(Record):
@@ -86,7 +123,7 @@ class PastCrisisView(Record):
 
 
 class CrisisView(Record):
-    symbols: Annotated[Row, SYMBOLS, Shown(1, "The symbols that match")]
+    symbols: Annotated[Row, SYMBOLS, Shown(1, "The symbols that match", BY_SYMBOL)]
     needed: Annotated[u8, Shown(5, "The total that averts it")]
     cards: Annotated[u8, Shown(8, "Cards given so far")]
     short: Annotated[u8, Shown(5, "What it lacks, if claims are true and other cards count 1")]
@@ -94,8 +131,8 @@ class CrisisView(Record):
     my_help: Annotated[u8, Shown(5, "The worth of this seat's cards on it, if positive")]
     my_harm: Annotated[u8, Shown(3, "The same, if negative")]
     in_hand: Annotated[u8, Shown(6, "The worth of the matching cards in this seat's hand")]
-    next_symbols: Annotated[Row, SYMBOLS, Shown(1, "The next crisis's symbols, if seen")]
-    later_symbols: Annotated[Row, SYMBOLS, Shown(1, "Those of the one after, if seen")]
+    next_symbols: Annotated[Row, SYMBOLS, Shown(1, "The next crisis's symbols, if seen", BY_SYMBOL)]
+    later_symbols: Annotated[Row, SYMBOLS, Shown(1, "Those of the one after, if seen", BY_SYMBOL)]
     penalty: OutcomeView
     past: Annotated[Array[PastCrisisView], PAST_CRISES]
 
@@ -103,17 +140,25 @@ class CrisisView(Record):
 class SelfView(Record):
     betrayer: Annotated[u8, Shown(1, "This seat is the betrayer")]
     objective: Annotated[
-        Row, EXILE_GOALS - LOYAL_GOALS, Shown(1, "The secret objective: 40 loyal, then betrayals")
+        Row,
+        EXILE_GOALS - LOYAL_GOALS,
+        Shown(1, "The secret objective: 40 loyal, then betrayals", by_secret_objective),
     ]
     needs_main: Annotated[u8, Shown(1, "Winning needs the main objective")]
     needs_collapse: Annotated[u8, Shown(1, "Winning needs morale at 0")]
     short: Annotated[Row, MAX_NEEDS, Shown(4, "How far each private need is from being met")]
     total_short: Annotated[u8, Shown(8, "The sum of those, with an exiled betrayer's second goal")]
     met: Annotated[u8, Shown(1, "The private needs are all met")]
-    wants: Annotated[Row, SYMBOLS, Shown(3, "Cards of each symbol that they still call for")]
-    keeps: Annotated[Row, SYMBOLS, Shown(1, "Symbols of which the hand has none to spare")]
-    hand: Annotated[Row, MAX_ITEMS, Shown(3, "Each item in the hand, or equipped and unused")]
-    symbols: Annotated[Row, SYMBOLS, Shown(4, "Cards in the hand by symbol")]
+    wants: Annotated[
+        Row, SYMBOLS, Shown(3, "Cards of each symbol that they still call for", BY_SYMBOL)
+    ]
+    keeps: Annotated[
+        Row, SYMBOLS, Shown(1, "Symbols of which the hand has none to spare", BY_SYMBOL)
+    ]
+    hand: Annotated[
+        Row, MAX_ITEMS, Shown(3, "Each item in the hand, or equipped and unused", by_item)
+    ]
+    symbols: Annotated[Row, SYMBOLS, Shown(4, "Cards in the hand by symbol", BY_SYMBOL)]
     dice: Annotated[Row, 6, Shown(4, "Unused dice showing at least 1, 2 and so on")]
     held_die: Annotated[u8, Shown(6, "The die picked out to spend next")]
 
@@ -121,13 +166,15 @@ class SelfView(Record):
 class SurvivorView(Record):
     """In the draft, the first four slots show those dealt, and those kept are in the colony."""
 
-    place: Annotated[Row, PLACES, Shown(1, "Where it is, one-hot")]
+    place: Annotated[Row, PLACES, Shown(1, "Where it is, one-hot", by_place)]
     health: Annotated[u8, Shown(5, "Wounds that would kill it; 0 for an empty slot")]
     frostbite: Annotated[u8, Shown(1, "It is frostbitten")]
     attack: Annotated[u8, Shown(6, "Faces with which it can attack")]
     search: Annotated[u8, Shown(6, "Faces with which it can search")]
     influence: Annotated[u8, Shown(70, "Influence")]
-    talent: Annotated[Row, TALENTS, Shown(1, "It kills, searches, supplies, helps dice or endures")]
+    talent: Annotated[
+        Row, TALENTS, Shown(1, "It kills, searches, supplies, helps dice or endures", BY_TALENT)
+    ]
     safe_attacks: Annotated[u8, Shown(1, "Its attacks roll no exposure")]
     gear: Annotated[u8, Shown(3, "Cards equipped")]
     moved: Annotated[u8, Shown(1, "It has moved this turn")]
@@ -167,7 +214,7 @@ class SeatView(Record):
     tainted: Annotated[u8, Shown(6, "Those given to crises in which a bad card came out")]
     blame: Annotated[u8, Shown(24, "Its share of the bad cards, in twelfths, by deck and number")]
     contradicted: Annotated[u8, Shown(2, "Its claims in rounds when more was claimed than given")]
-    searches: Annotated[Row, PLACES - 1, Shown(6, "Its searches at each location")]
+    searches: Annotated[Row, PLACES - 1, Shown(6, "Its searches at each location", by_location)]
     suspected: Annotated[u8, Shown(3, "Players who name it as their suspect")]
     my_suspect: Annotated[u8, Shown(1, "This seat names it as its suspect")]
     hostility: Annotated[u8, Shown(3, "Its suspicion of, votes against and assaults on this seat")]

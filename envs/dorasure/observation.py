@@ -1,12 +1,12 @@
 """What a seat sees, as numbers. Heroes are listed in play order from the observer's own."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from turncoat.compiler.language import copy, count_bits, entry, lowest_bit, rule, spread_bits
 from turncoat.compiler.records import Array, Record, u8
 from turncoat.core.engine import MAX_PLAYERS
-from turncoat.core.observations import Shown
-from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, SITES
+from turncoat.core.observations import Shown, labels_of
+from turncoat.dorasure.board import MAX_HEXES, MAX_MOVE, SITES, Board
 from turncoat.dorasure.content import Ability, Content, Skill, Treasure
 from turncoat.dorasure.pack import MAX_DAMAGE, MAX_LIFE, MAX_SKILL, MAX_SPEND, MAX_TARGET
 from turncoat.dorasure.rules.checks import adventure_dice, check_dice, total_of
@@ -28,15 +28,27 @@ from turncoat.dorasure.state import (
 LOWEST_TOTAL, HIGHEST_TOTAL = -2, 5
 ABILITIES, TREASURES = len(Ability) - 1, len(Treasure) - 2
 
+BY_SKILL = labels_of(Skill)
+BY_TOTAL = tuple(map(str, range(LOWEST_TOTAL, HIGHEST_TOTAL + 1)))
+
+
+def by_hex(pack: Any) -> dict[str, int]:
+    board = Board.parse(pack.map.rows)
+    return {board.name(place): place for place in range(len(board.symbols))}
+
 
 class HeroObservation(Record):
     alive: Annotated[u8, Shown(1, "The seat is taken and its hero lives")]
     on_turn: Annotated[u8, Shown(1, "It is this hero's turn")]
     ability: Annotated[
-        Array[u8], ABILITIES, Shown(1, "Retainers, stealth, resupply, recovery or prayer")
+        Array[u8],
+        ABILITIES,
+        Shown(1, "Retainers, stealth, resupply, recovery or prayer", labels_of(Ability)[1:]),
     ]
     treasure: Annotated[
-        Array[u8], TREASURES, Shown(1, "Holds reroll, set-six, heal or cancel-rampage")
+        Array[u8],
+        TREASURES,
+        Shown(1, "Holds reroll, set-six, heal or cancel-rampage", labels_of(Treasure)[2:]),
     ]
     life: Annotated[u8, Shown(MAX_LIFE, "Life")]
     wounds: Annotated[u8, Shown(MAX_LIFE, "Life below the maximum")]
@@ -61,7 +73,7 @@ class SiteObservation(Record):
     face_up: Annotated[u8, Shown(1, "The quest is face up and unsolved")]
     in_reach: Annotated[u8, Shown(1, "The move in hand can end beside this unsolved site")]
     challenged: Annotated[u8, Shown(1, "The check in hand is against it")]
-    skill: Annotated[Array[u8], len(Skill), Shown(1, "Combat, explore or lore")]
+    skill: Annotated[Array[u8], len(Skill), Shown(1, "Combat, explore or lore", BY_SKILL)]
     target: Annotated[u8, Shown(MAX_TARGET, "The total that solves it")]
     progress: Annotated[u8, Shown(10, "Progress markers")]
     own_dice: Annotated[u8, Shown(12, "The observer's dice against it, with the markers")]
@@ -77,7 +89,9 @@ class Observation(Record):
         Array[u8],
         len(Question) - 1,
         Shown(
-            1, "Being decided: move, act, join, boost, defend, reroll, set-six or cancel-rampage"
+            1,
+            "Being decided: move, act, join, boost, defend, reroll, set-six or cancel-rampage",
+            labels_of(Question)[1:],
         ),
     ]
     deciding: Annotated[u8, Shown(1, "The observer decides")]
@@ -91,14 +105,24 @@ class Observation(Record):
     rampages: Annotated[u8, Shown(6, "Rampages so far")]
     rampages_due: Annotated[u8, Shown(2, "Rampages that are about to happen")]
     belk_burns: Annotated[u8, Shown(1, "Belk village burns")]
-    taken: Annotated[Array[u8], len(Reward), Shown(2, "Lairs, book, weapon and treasure taken")]
+    taken: Annotated[
+        Array[u8],
+        len(Reward),
+        Shown(2, "Lairs, book, weapon and treasure taken", labels_of(Reward)),
+    ]
     quests_left: Annotated[u8, Shown(SITES, "Unsolved quests")]
-    unseen: Annotated[Array[u8], len(Skill), Shown(4, "Unseen combat, explore and lore quests")]
+    unseen: Annotated[
+        Array[u8], len(Skill), Shown(4, "Unseen combat, explore and lore quests", BY_SKILL)
+    ]
     move_dice: Annotated[Array[u8], 3, Shown(4, "Move dice showing 2, 3 or 4, and 5 or 6")]
     purpose: Annotated[
         Array[u8],
         len(Purpose) - 1,
-        Shown(1, "The check in hand: adventure, challenge, attack or combined attack"),
+        Shown(
+            1,
+            "The check in hand: adventure, challenge, attack or combined attack",
+            labels_of(Purpose)[1:],
+        ),
     ]
     check_dice: Annotated[u8, Shown(16, "All participants' dice in that check so far")]
     check_target: Annotated[u8, Shown(MAX_TARGET, "Its target, in a challenge")]
@@ -106,14 +130,14 @@ class Observation(Record):
     total: Annotated[
         Array[u8],
         HIGHEST_TOTAL - LOWEST_TOTAL + 1,
-        Shown(1, "The total on the table, one-hot from -2 or less to 5 or more"),
+        Shown(1, "The total on the table, one-hot from -2 or less to 5 or more", BY_TOTAL),
     ]
     roll: Annotated[
         Array[u8], 4, Shown(4, "Its dice worth -1, 0 and +1 (not sixes), and extra dice owed")
     ]
     plains: Annotated[u8, Shown(MAX_SKILL, "The observer's adventure dice on plains")]
     forest: Annotated[u8, Shown(MAX_SKILL, "The observer's adventure dice in a forest")]
-    place: Annotated[Array[u8], MAX_HEXES, Shown(1, "The observer's hex, one-hot")]
+    place: Annotated[Array[u8], MAX_HEXES, Shown(1, "The observer's hex, one-hot", by_hex)]
     heroes: Annotated[Array[HeroObservation], MAX_PLAYERS]
     sites: Annotated[Array[SiteObservation], SITES]
 

@@ -69,7 +69,7 @@ FACE_CODES = sum(
 )
 """A byte for each face of a die, with its code."""
 
-ROLL_NUMBER = np.zeros(8**3, np.int8)
+ROLL_NUMBER = np.zeros(8**3, np.int64)
 ROLL_NUMBER[[code_of(dice) for dice in ROLLS]] = range(len(ROLLS))
 """The place in `ROLLS` of each code."""
 

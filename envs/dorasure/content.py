@@ -132,6 +132,7 @@ class Content(Record):
     """`flames`, `marks` and `quests_of_skill` are sets of bits. `party` has each seat's sheet."""
 
     easy: flag
+    errata: flag
     last_space: i8
     flames: i64
     dragon_life: i8
@@ -214,9 +215,17 @@ def _party(pack: DorasurePack, options: DorasureOptions) -> list[int]:
     return [names.index(name) for name in options.heroes]
 
 
+def _put_gladiator_first(content: Content, names: list[str]) -> None:
+    """D3: with the errata, the Gladiator starts before the Hunter."""
+    if "gladiator" in names and "hunter" in names:
+        gladiator, hunter = (content.sheets[names.index(name)] for name in ("gladiator", "hunter"))
+        gladiator.order, hunter.order = sorted((gladiator.order, hunter.order))
+
+
 def build_content(pack: DorasurePack, options: DorasureOptions) -> Content:
     content = Content()
     content.easy = options.difficulty == "easy"
+    content.errata = options.rules == "errata"
     content.last_space, content.flames = pack.gauge.last, bit_set(pack.gauge.flames)
     content.dragon_life, content.marks = pack.dragon.life, bit_set(pack.dragon.marks)
     for seat, number in enumerate(_party(pack, options)):
@@ -224,6 +233,8 @@ def build_content(pack: DorasurePack, options: DorasureOptions) -> Content:
     content.sheet_count, content.quest_count = len(pack.heroes), len(pack.quests)
     for number, hero in enumerate(pack.heroes.values()):
         content.sheets[number] = _sheet(hero)
+    if content.errata:
+        _put_gladiator_first(content, list(pack.heroes))
     for number, quest in enumerate(pack.quests.values()):
         content.quests[number] = _quest(quest)
         content.quests_of_skill[content.quests[number].skill] |= 1 << number

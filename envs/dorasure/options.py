@@ -21,6 +21,14 @@ class DorasureOptions(Options):
     difficulty: Literal["normal", "easy"] = Field(
         "normal", description="Easy cancels some of the dragon's attacks and softens bad rolls"
     )
+    rules: Literal["article", "errata"] = Field(
+        "article",
+        description="Whose rules: a rule article's, or those with the publisher's corrections",
+    )
+
+    @classmethod
+    def as_stored(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {"rules": "article", **options}
 
     @model_validator(mode="before")
     @classmethod

@@ -40,23 +40,33 @@ def extra(dice: int) -> np.ndarray:
 
 
 @functools.cache
-def set_six(worth: int) -> np.ndarray:
-    """Turning a die of some worth into a 6, and rolling its extra die."""
-    return _matrix(odds.added(odds.certain(1 - worth), odds.EXTRA[1]))
+def shifted(change: int, extra_dice: int) -> np.ndarray:
+    """Adding to the total, and then rolling extra dice."""
+    return _matrix(odds.added(odds.certain(change), odds.EXTRA[extra_dice]))
 
 
 @functools.cache
-def first_dice(dice: int) -> tuple[np.ndarray, np.ndarray]:
-    """The chance of each way that a check's first dice can fall, and its odds of each total."""
-    chances: dict[tuple[int, int], float] = {}
+def falls(dice: int) -> dict[tuple[int, int, tuple[int, ...]], float]:
+    """The chance of each fall of a check's first dice: its total, sixes, and the others' worths."""
+    chances: dict[tuple[int, int, tuple[int, ...]], float] = {}
     for ones, pluses, sixes in itertools.product(range(dice + 1), repeat=3):
         blanks = dice - ones - pluses - sixes
         if blanks >= 0:
             orders = math.factorial(dice) // math.prod(
                 map(math.factorial, (ones, blanks, pluses, sixes))
             )
-            key = (pluses + sixes - ones, sixes)
+            worths = tuple(itertools.compress(WORTHS, (ones, blanks, pluses)))
+            key = (pluses + sixes - ones, sixes, worths)
             chances[key] = chances.get(key, 0) + orders * 2 ** (blanks + pluses) / 6**dice
+    return chances
+
+
+@functools.cache
+def first_dice(dice: int) -> tuple[np.ndarray, np.ndarray]:
+    """The chance of each way that a check's first dice can fall, and its odds of each total."""
+    chances: dict[tuple[int, int], float] = {}
+    for (total, sixes, _), chance in falls(dice).items():
+        chances[total, sixes] = chances.get((total, sixes), 0) + chance
     finals = [extra(sixes)[row(total)] for total, sixes in chances]
     return np.array(list(chances.values())), np.array(finals)
 

@@ -8,7 +8,7 @@ before: dice take a mean, and decisions a maximum.
 import functools
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +57,7 @@ class Fighter:
         hero = state.heroes[seat]
         refill = values(content, hero).resource_cap * (ability(content, hero) == Ability.RETAINERS)
         self.axis, self.dice = seat - state.players, battle_dice(state, content, hero)
-        self.treasure = hero.treasure
+        self.treasure, self.sets_six_early = hero.treasure, content.errata
         one_use = hero.treasure in (Treasure.SET_SIX, Treasure.CANCEL_RAMPAGE)
         living = itertools.product(
             range(1, hero.life + 1),
@@ -99,13 +99,34 @@ class Fighter:
             return table
         return np.asarray(table.take(self.defences[damage], self.axis).max(self.axis - 1))
 
-    def before_six(self, totals: np.ndarray, worth: int) -> np.ndarray:
-        return _mean(dice.set_six(worth), self.before(totals, self.used))
+    def before_six(self, totals: np.ndarray, worth: int, owed: int = 0) -> np.ndarray:
+        return _mean(dice.shifted(1 - worth, owed + 1), self.before(totals, self.used))
 
-    def best_sixes(self, totals: np.ndarray) -> dict[int, np.ndarray]:
-        """For each worth of die, the better of keeping the roll and setting that die to 6."""
-        changed = {worth: self.before_six(totals, worth) for worth in dice.WORTHS}
-        return {w: np.maximum(totals, table * self.holding) for w, table in changed.items()}
+    def rolls_with_six(self, totals: np.ndarray, rows: int | slice) -> Callable[[int], np.ndarray]:
+        """From a number of dice to the table before they are rolled, with the best use of a 6."""
+        if self.sets_six_early:
+            return self._rolls_with_early_six(totals, rows)
+        best = {
+            w: np.maximum(totals, self.before_six(totals, w) * self.holding) for w in dice.WORTHS
+        }
+        return lambda count: _sum(
+            _mean(chances[rows], functools.reduce(np.maximum, (best[worth] for worth in worths)))
+            for worths, chances in dice.check_by_worths(count).items()
+        )
+
+    def _rolls_with_early_six(
+        self, totals: np.ndarray, rows: int | slice
+    ) -> Callable[[int], np.ndarray]:
+        used = self.before(totals, self.used) * self.holding
+
+        def best(total: int, sixes: int, worths: tuple[int, ...]) -> np.ndarray:
+            changed = (_mean(dice.shifted(total + 1 - w, sixes + 1)[rows], used) for w in worths)
+            kept = _mean(dice.shifted(total, sixes)[rows], totals)
+            return functools.reduce(np.maximum, changed, kept)
+
+        return lambda count: _sum(
+            chance * best(*fall) for fall, chance in dice.falls(count).items()
+        )
 
 
 def _mean(chances: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -114,14 +135,8 @@ def _mean(chances: np.ndarray, totals: np.ndarray) -> np.ndarray:
     return np.asarray(flat.reshape(chances.shape[:-1] + totals.shape[1:]))
 
 
-def _before_roll_with_six(
-    sixes: dict[int, np.ndarray], count: int, rows: int | slice
-) -> np.ndarray:
-    parts = (
-        _mean(chances[rows], functools.reduce(np.maximum, (sixes[worth] for worth in worths)))
-        for worths, chances in dice.check_by_worths(count).items()
-    )
-    return functools.reduce(np.add, parts)
+def _sum(tables: Iterable[np.ndarray]) -> np.ndarray:
+    return functools.reduce(np.add, tables)
 
 
 class BattleSolver:
@@ -218,7 +233,8 @@ class BattleSolver:
             afresh = dice.check(check_dice(state, self._content, seat))[row(0)]
             return answers | {Action.REROLL: _mean(afresh, totals)}
         sixes = {
-            Action.SET_BLANK_TO_SIX + w: decider.before_six(totals, w)[now] for w in dice.WORTHS
+            Action.SET_BLANK_TO_SIX + w: decider.before_six(totals, w, check.roll.owed)[now]
+            for w in dice.WORTHS
         }
         return answers | sixes
 
@@ -307,7 +323,7 @@ class BattleSolver:
         for helper in reversed(self._from(seat)):
             fighter = self._party[helper]
             if waiting >> helper & 1 and fighter.treasure == Treasure.SET_SIX:
-                rolled = _before_roll_with_six(fighter.best_sixes(totals), 1, slice(None))
+                rolled = fighter.rolls_with_six(totals, slice(None))(1)
                 totals = np.where(fighter.holding, rolled, totals)
         return totals
 
@@ -323,14 +339,12 @@ class BattleSolver:
 
     def _boosts(self, fighter: Fighter, totals: np.ndarray) -> list[np.ndarray]:
         """A table for each boost, with 0 where the hero cannot afford it."""
-        sixes = fighter.best_sixes(totals) if fighter.treasure == Treasure.SET_SIX else None
+        holder = fighter.treasure == Treasure.SET_SIX
+        with_six = fighter.rolls_with_six(totals, row(0)) if holder else None
         tables = []
         for spent, event in enumerate(fighter.boosted):
             count = fighter.dice + spent
-            if sixes:
-                table = _before_roll_with_six(sixes, count, row(0))
-            else:
-                table = _mean(dice.check(count)[row(0)], totals)
+            table = with_six(count) if with_six else _mean(dice.check(count)[row(0)], totals)
             if fighter.treasure == Treasure.REROLL:
                 chances, finals = dice.first_dice(count)
                 table = _mean(chances, np.maximum(_mean(finals, totals), table))

@@ -16,8 +16,8 @@ QUIET = (3, 3, 3, 3)
 
 
 @functools.cache
-def game_of(heroes, difficulty):
-    return turncoat.Game("dorasure", heroes=heroes, difficulty=difficulty)
+def game_of(heroes, **options):
+    return turncoat.Game("dorasure", heroes=heroes, **options)
 
 
 def totalling(total, dice):
@@ -43,10 +43,10 @@ class Scene:
         G  T = = = B = = -
     """
 
-    def __init__(self, *heroes, difficulty="normal", content=None):
-        self.game = game_of(heroes, difficulty)
+    def __init__(self, *heroes, content=None, **options):
+        self.game = game_of(heroes, **options)
         if content:
-            self.game = turncoat.Game("dorasure", content, heroes=heroes, difficulty=difficulty)
+            self.game = turncoat.Game("dorasure", content, heroes=heroes, **options)
         self.state = self.game.new(seed=0)
         self.record = self.state.record
         self.board = Board.parse(self.game.pack.map.rows)

@@ -55,6 +55,7 @@ def greedy(view: State, content: Content, mask: Mask) -> int:
         return Action.DEFEND + (most_defence(hero) if hero.harm >= hero.life else 0)
     if view.question == Question.CANCEL_RAMPAGE:
         return Action.CANCEL_RAMPAGE
-    if view.check.total + total_of(view.check.roll) < COMBINED_TOTAL:
+    hoped = view.check.roll.owed if view.question == Question.SET_SIX else 0
+    if view.check.total + total_of(view.check.roll) + hoped < COMBINED_TOTAL:
         return first_legal(mask, Action.REROLL, Action.SET_PLUS_TO_SIX, Action.KEEP_ROLL)
     return Action.KEEP_ROLL

@@ -136,7 +136,7 @@ def change_roll(view: State, content: Content, weights: Weights, mask: Mask) -> 
         return Action.REROLL if afresh > best else Action.KEEP_ROLL
     foresee(view, content, weights, 0, -weights.set_six, prospects)
     for worth in range(-1, 2):
-        chance = expected(prospects, total + 1 - worth, 1, True)
+        chance = expected(prospects, total + 1 - worth, dice.owed + 1, True)
         if mask[Action.SET_BLANK_TO_SIX + worth] and chance > best:
             choice, best = Action.SET_BLANK_TO_SIX + worth, chance
     return choice

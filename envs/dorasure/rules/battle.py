@@ -93,12 +93,14 @@ def reroll(state: State, content: Content, log: Log) -> None:
 
 
 @rule
-def add_extra_dice(state: State, log: Log) -> None:
-    """D5. D32: the Hunter's treasure is offered when all the Hunter's dice lie on the table."""
-    seat = state.check.roller
-    roll_extra_dice(state, log, seat, state.check.roll)
+def add_extra_dice(state: State, content: Content, log: Log) -> None:
+    """D5. D32: the Hunter's treasure is offered after the extra dice, or with the errata before."""
+    seat, dice = state.check.roller, state.check.roll
+    holds = state.heroes[seat].treasure == Treasure.SET_SIX
+    if not (holds and content.errata):
+        roll_extra_dice(state, log, seat, dice)
     push(state, Step.TALLY)
-    if state.heroes[seat].treasure == Treasure.SET_SIX:
+    if holds and dice.minuses + dice.blanks + dice.pluses > 0:
         ask(state, seat, Question.SET_SIX)
 
 
@@ -113,7 +115,6 @@ def set_six(state: State, log: Log, worth: int) -> None:
     dice.owed += 1
     state.heroes[state.seat].treasure = Treasure.NONE
     emit(log, Happened.SET_SIX, state.seat, worth)
-    roll_extra_dice(state, log, state.seat, dice)
 
 
 @rule
@@ -135,6 +136,7 @@ def resolve_attack(state: State, content: Content, log: Log, total: int) -> None
 def tally(state: State, content: Content, log: Log) -> None:
     """D25: on a total of 2, each other living hero adds one check die."""
     check = state.check
+    roll_extra_dice(state, log, check.roller, check.roll)  # Any that waited for the Hunter.
     check.total += total_of(check.roll)
     state.heroes[check.roller].boost = 0
     if check.purpose == Purpose.ATTACK and check.total == COMBINED_TOTAL:

@@ -33,7 +33,10 @@ from turncoat.dorasure.state import (
 
 @rule
 def begin_turn(state: State, content: Content, log: Log) -> None:
-    """D28: the dead are skipped. D30: retainers refill. D19: a trapped hero only challenges."""
+    """D28: the dead are skipped. D30: retainers refill. D19: a trapped hero only challenges.
+
+    With the errata it first rolls its move dice, whose sixes raise the gauge.
+    """
     state.turn = first_of(state, living(state))
     state.turns += 1
     emit(log, Happened.TURN_BEGAN, state.turn, state.turns)
@@ -44,7 +47,7 @@ def begin_turn(state: State, content: Content, log: Log) -> None:
     if state.battle:
         state.battle_turns += 1
         begin_check(state, Purpose.ATTACK, Step.ATTACK)
-    elif hero.trapped_at != NO_SITE:
+    elif hero.trapped_at != NO_SITE and not content.errata:
         begin_challenge(state, content, log, hero.trapped_at)
     else:
         roll_move(state, content, log)
@@ -89,7 +92,7 @@ def take_step(state: State, content: Content, log: Log, step: int) -> None:
     elif step == Step.ATTACK:
         attack(state, content, log)
     elif step == Step.EXTRA_DICE:
-        add_extra_dice(state, log)
+        add_extra_dice(state, content, log)
     elif step == Step.TALLY:
         tally(state, content, log)
     else:

@@ -8,7 +8,8 @@ from turncoat.dorasure.content import Ability, Content, Reach
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.dragon import raise_gauge
 from turncoat.dorasure.rules.heroes import ability, regain, room, values
-from turncoat.dorasure.state import Question, State, Step, Stream, ask, push
+from turncoat.dorasure.rules.quests import begin_challenge
+from turncoat.dorasure.state import NO_SITE, Question, State, Step, Stream, ask, push
 
 NO_DIE = -1
 
@@ -109,6 +110,9 @@ def offer_move(state: State, content: Content, log: Log) -> None:
     """D23: there is no move once the gauge is full. A game always opens with a decision."""
     if state.gauge == content.last_space:
         put_away_move_dice(state)
+    elif state.heroes[state.turn].trapped_at != NO_SITE:
+        put_away_move_dice(state)
+        begin_challenge(state, content, log, state.heroes[state.turn].trapped_at)
     elif (
         count_bits(destinations(state, content)) > 1 or may_pray(state, content) or state.turns == 1
     ):

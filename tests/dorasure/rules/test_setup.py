@@ -66,6 +66,7 @@ def test_heroes_set_the_number_of_players():
         "players": 3,
         "heroes": ["paladin", "ninja", "prince"],
         "difficulty": "normal",
+        "rules": "article",
     }
     assert turncoat.Game("dorasure", heroes="paladin, ninja, prince").options == game.options
 

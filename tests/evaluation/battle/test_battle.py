@@ -7,20 +7,22 @@ from turncoat import Game
 from turncoat.agents.base import Agent
 from turncoat.agents.baselines import baseline
 from turncoat.core.state import State
+from turncoat.dorasure.content import Treasure
 from turncoat.evaluation.battle.regret import BattleSolver, battle_openings, battle_regret
 
 
 @pytest.mark.parametrize(
-    ("heroes", "difficulty"),
+    ("heroes", "options"),
     [
-        (["ninja", "hunter"], "normal"),
-        (["prince", "paladin"], "normal"),
-        (["gladiator", "hunter"], "easy"),
-        (["paladin", "hunter", "ninja"], "normal"),
+        (["ninja", "hunter"], {}),
+        (["ninja", "hunter"], {"rules": "errata"}),
+        (["prince", "paladin"], {}),
+        (["gladiator", "hunter"], {"difficulty": "easy"}),
+        (["paladin", "hunter", "ninja"], {}),
     ],
 )
-def test_the_engine_wins_as_often_as_the_solver_says(heroes, difficulty):
-    openings = battle_openings(Game("dorasure", heroes=heroes, difficulty=difficulty), 40, seed=0)
+def test_the_engine_wins_as_often_as_the_solver_says(heroes, options):
+    openings = battle_openings(Game("dorasure", heroes=heroes, **options), 40, seed=0)
     opening = next(state for state in openings if any(h.treasure for h in state.record.heroes))
     solver, known, wins = BattleSolver(opening), {}, []
 
@@ -52,6 +54,31 @@ def test_each_actions_value_is_the_mean_of_the_values_that_follow_it():
             after.step(action)
             following.append(solver.win_probability(after))
         scores.append((np.mean(following) - value) / (np.std(following) / np.sqrt(150) + 1e-9))
+    assert np.abs(scores).max() < 4
+
+
+@pytest.mark.parametrize("rules", ["article", "errata"])
+def test_the_hunters_choices_are_valued_as_the_engine_plays_them(rules):
+    """The same equation, where the errata change the battle: before and at the Hunter's six."""
+    game, scores = Game("dorasure", heroes=["hunter", "gladiator"], rules=rules), []
+    state = next(battle_openings(game, 1, seed=0))
+    hunter, gladiator = state.record.heroes[:2]
+    hunter.treasure, hunter.life, hunter.resource, gladiator.life = Treasure.SET_SIX, 4, 1, 5
+    state.record.dragon_damage = 6
+    solver, owed = BattleSolver(state), 0
+    for seed in range(12):
+        now = state.resample(0, seed)
+        while not now.done and now.record.heroes[0].treasure:
+            (action, value), following = solver.action_values(now).popitem(), []
+            if now.seat == 0 and len(scores) < 12:
+                owed += now.record.check.roll.owed
+                for luck in range(100):
+                    after = now.resample(0, 1000 * len(scores) + luck)
+                    after.step(action)
+                    following.append(solver.win_probability(after))
+                scores.append((np.mean(following) - value) / (np.std(following) / 10 + 1e-3))
+            now.step(action)
+    assert (len(scores), owed > 0) == (12, rules == "errata")
     assert np.abs(scores).max() < 4
 
 

@@ -5,16 +5,17 @@ import functools
 import hashlib
 import json
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from turncoat.errors import InputError, suggestion
 from turncoat.files.reading import read_toml
 from turncoat.files.schema import Name, Schema, tidy, validate
 
+REORDERED = "the order differs, and order matters: it changes the hash, and can change the deals"
 Source = Literal["reported", "uncertain", "ours", "user"]
 
 
@@ -135,18 +136,35 @@ def load_pack(
     return validate(model, document, origin)
 
 
-def exported(shipped: Path) -> str:
+def exported(shipped: Path, revisions: Sequence[Path] = ()) -> str:
     """The shipped pack as a user's own, so that deleting an entry from it removes that entry."""
-    return f"complete = true\n{shipped.read_text('utf-8')}"
+    text = shipped.read_text("utf-8")
+    if revisions:
+        import tomlkit
+
+        document = tomlkit.parse(text)
+        for path in revisions:
+            _merge(document, tomlkit.parse(path.read_text("utf-8")))
+        text = tomlkit.dumps(document)
+    return f"complete = true\n{text}"
 
 
 def _values(pack: Pack) -> dict[str, Any]:
-    def strip(node: Any) -> Any:
-        if isinstance(node, dict):
-            return {k: strip(v) for k, v in node.items() if k not in ("source", "sources")}
-        return [strip(item) for item in node] if isinstance(node, list) else node
+    """The values that are not defaults, without provenance. An entry may be called `source`."""
 
-    return strip(pack.model_dump(mode="json", by_alias=True, exclude_defaults=True))
+    def strip(node: Any, dumped: Any) -> Any:
+        if isinstance(node, BaseModel):
+            fields = type(node).model_fields
+            skipped = Entry.model_fields if isinstance(node, Entry) else ()
+            node = {fields[k].serialization_alias or k: v for k, v in node if k not in skipped}
+        if isinstance(node, dict) and isinstance(dumped, dict):
+            node = {str(key): value for key, value in node.items()}
+            return {key: strip(node[key], value) for key, value in dumped.items() if key in node}
+        if isinstance(node, list | tuple) and isinstance(dumped, list):
+            return list(map(strip, node, dumped))
+        return dumped
+
+    return strip(pack, pack.model_dump(mode="json", by_alias=True, exclude_defaults=True))
 
 
 def content_hash(pack: Pack) -> str:
@@ -155,10 +173,12 @@ def content_hash(pack: Pack) -> str:
 
 
 def differences(shipped: Pack, pack: Pack) -> list[str]:
-    """One line for each entry or value that a pack adds, removes or changes."""
+    """One line for each entry or value that a pack adds, removes, changes or reorders."""
 
     def compare(old: Any, new: Any, place: str) -> Iterator[str]:
         if isinstance(old, dict) and isinstance(new, dict):
+            if [key for key in old if key in new] != [key for key in new if key in old]:
+                yield f"{place}: {REORDERED}"
             for key in old | new:
                 yield from compare(old.get(key), new.get(key), f"{place}.{key}".lstrip("."))
         elif isinstance(old, dict) or isinstance(new, dict):

@@ -5,31 +5,93 @@ import re
 import gymnasium
 import pytest
 
+from tests import kuhn
 from tests.tables import DORASURE, both_games
 from turncoat import Game
 from turncoat.cli import main
+from turncoat.core import registry
 
 
 @pytest.fixture
 def check(tmp_path, capsys):
-    def run(text):
+    def run(text, *flags):
         (tmp_path / "mine.toml").write_text(text)
-        status = main(["content", "check", str(tmp_path / "mine.toml")])
+        status = main(["content", "check", str(tmp_path / "mine.toml"), *flags])
         return status, "".join(capsys.readouterr())
 
     return run
 
 
-@both_games
-def test_an_exported_pack_is_the_shipped_game(name, tmp_path, capsys):
-    path = str(tmp_path / "pack.toml")
-    assert main(["content", "export", name, path]) == main(["content", "check", path]) == 0
+@pytest.mark.parametrize(
+    ("name", "revision"),
+    [("dorasure", None), ("dead-of-winter", None), ("dead-of-winter", 0), ("dead-of-winter", 1)],
+)
+def test_an_exported_pack_is_the_shipped_game(name, revision, tmp_path, capsys):
+    path, flags = str(tmp_path / "pack.toml"), ["--revision", str(revision)]
+    assert main(["content", "export", name, path, *flags * (revision is not None)]) == 0
+    assert main(["content", "check", path]) == 0
     assert "matches the shipped pack" in capsys.readouterr().out
-    mine, shipped = Game(name, content=path), Game(name)
-    assert (mine.content_hash, bytes(mine.content)) == (
-        shipped.content_hash,
-        bytes(shipped.content),
-    )
+    mine, shipped = Game(name, content=path), Game(name, revision=revision)
+    assert (mine.content_hash, mine.options) == (shipped.content_hash, shipped.options)
+    assert (mine.pack, bytes(mine.content)) == (shipped.pack, bytes(shipped.content))
+
+
+@pytest.mark.parametrize("revision", [0, 1])
+def test_a_whole_pack_is_never_played_as_another_revision(revision, tmp_path):
+    path = str(tmp_path / "pack.toml")
+    main(["content", "export", "dead-of-winter", path, "--revision", str(revision)])
+    with pytest.raises(ValueError, match=f"is a pack for revision {revision}, not {1 - revision}"):
+        Game("dead-of-winter", path, revision=1 - revision)
+
+
+@both_games
+def test_export_refuses_a_revision_that_the_game_lacks(name, tmp_path, capsys):
+    assert main(["content", "export", name, str(tmp_path / "pack.toml"), "--revision", "2"]) == 2
+    assert "there is no revision 2" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_differences_lie_over_the_revision_in_play_or_the_one_that_they_name(check):
+    text = 'game = "dead-of-winter"\nformat = 1\n'
+    for flags, lines, revision in (
+        ([], "", 1),
+        (["--revision", "0"], "", 0),
+        ([], "revision=0", 0),
+    ):
+        output = check(text + lines, *flags)[1]
+        shipped = Game("dead-of-winter", revision=revision).content_hash
+        assert f"revision {revision}. Its content hash is {shipped}" in output
+    for bad in ("2", "-1", "true", '"one"'):
+        assert (
+            "revision should be a whole number from 0 to 1" in check(f"{text}revision = {bad}")[1]
+        )
+
+
+def test_a_change_of_order_is_reported_at_any_depth(check, tmp_path):
+    main(["content", "export", "dead-of-winter", str(tmp_path / "all.toml")])
+    lines = "cards.pistol = 3\n", "cards.shotgun = 1\n"
+    text = (tmp_path / "all.toml").read_text().replace("".join(lines), "".join(reversed(lines)))
+    status, output = check(text)
+    assert (status, "matches" in output) == (0, False)
+    assert "locations.police-station.cards: the order differs, and order matters" in output
+
+
+def test_an_entry_called_source_is_content_like_any_other(check):
+    status, output = check('game = "dorasure"\n[quests.source]\nskill = "lore"\ntarget = 2')
+    assert (status, output.splitlines()[1:]) == (0, ["  quests.source: added"])
+    assert Game("dorasure").content_hash not in output
+
+
+def test_a_pack_that_needs_other_options_is_valid_with_a_note(check):
+    status, output = check('game = "dead-of-winter"\nremove = ["objectives.we-need-more-samples"]')
+    assert status == 0
+    assert "It needs other options, such as --objective random" in output
+
+
+def test_a_registered_game_is_checked_at_its_own_player_counts(check, monkeypatch):
+    monkeypatch.setattr(registry, "_registered", {"kuhn": kuhn.ENGINE})
+    status, output = check('game = "kuhn"')
+    assert (status, output.splitlines()[1:]) == (0, ["  It matches the shipped pack."])
 
 
 def test_export_does_not_overwrite_unasked(tmp_path, capsys):

@@ -38,6 +38,7 @@ def winter(states, content, batch):
     slots = cards + MAX_KINDS * np.arange(size)[:, None]
     copies = np.bincount(slots.ravel(), minlength=size * MAX_KINDS).reshape(size, -1)
     assert ((copies + states["removed"])[:, 1:] == content["cards"]["copies"][1:]).all(), "cards"
+    assert (seats["given_openly"]["count"] <= seats["given"]["count"]).all()
 
     alive = np.bitwise_or.reduce(seats["party"], axis=1)
     assert np.array_equal(alive, seats["party"].sum(axis=1)), "one player for each survivor"

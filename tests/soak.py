@@ -17,33 +17,31 @@ from turncoat.compiler import settings
 from turncoat.core.batch import Batch
 from turncoat.errors import InputError
 
-GAMES_AT_ONCE = 48
+GAMES_AT_ONCE = 24
 LONGEST = 20_000
 
 
 def tables():
-    """Every combination of options, with the parties and main objectives dealt at random."""
+    """Every value of each option at each table size, with random parties and main objectives."""
     for players in range(2, 6):
-        for difficulty in ("normal", "easy"):
-            yield "dorasure", {"players": players, "difficulty": difficulty}
+        for difficulty, rules in itertools.product(("normal", "easy"), ("article", "errata")):
+            yield "dorasure", {"players": players, "difficulty": difficulty, "rules": rules}
         modes = [{"mode": "cooperative", "talk": players > 3}]
         if players > 2:
             modes += [{"betrayer": word} for word in ("dealt", "always", "never")]
-            modes += [{"talk": False}]
-        for rules, mode in itertools.product(("wiki", "rulebook"), modes):
-            yield (
-                "dead-of-winter",
-                {"players": players, "rules": rules, "objective": "random"} | mode,
-            )
+            modes += [{"betrayer": "likely", "talk": False}, {"hardcore": True}]
+        for revision, rules, mode in itertools.product((0, 1), ("wiki", "rulebook"), modes):
+            table = {"players": players, "revision": revision, "rules": rules}
+            yield "dead-of-winter", table | {"objective": "random"} | mode
 
 
 def odd_game(name, options, chooser):
     """The game with as many of some arbitrary changes to its pack as are accepted."""
-    game, kept = Game(name, **options), []
+    game, kept, revision = Game(name, **options), [], options.get("revision", 0)
     for _ in range(12):
-        change = odd_packs.odd_change(name, chooser)
+        change = odd_packs.odd_change(name, chooser, revision)
         try:
-            game = Game(name, odd_packs.changed(name, [*kept, change]), **options)
+            game = Game(name, odd_packs.changed(name, [*kept, change], revision), **options)
             kept.append(change)
         except InputError:
             pass
@@ -78,12 +76,12 @@ def play(game, seed):
 
 
 def soak(decisions):
-    """Go round the tables, with odd packs at every third, until enough has been played."""
+    """Go round the tables, with odd packs at every fifth, until enough has been played."""
     played, every = Counter(), list(tables())
     for seed, (name, options) in enumerate(itertools.cycle(every)):
         if seed >= len(every) and played.total() >= decisions:
             return played
-        odd = seed % 3 == 2
+        odd = seed % 5 == 4
         game = odd_game(name, options, random.Random(seed)) if odd else Game(name, **options)
         try:
             played[name] += play(game, seed)

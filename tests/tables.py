@@ -36,7 +36,7 @@ def game_at(table):
     return turncoat.Game(name, **options)
 
 
-DORASURE, WINTER = "turncoat/Dorasure-v0", "turncoat/DeadOfWinter-v0"
+DORASURE, WINTER = "turncoat/Dorasure-v0", "turncoat/DeadOfWinter-v1"
 
 every_seating = pytest.mark.parametrize(
     ("env_id", "options"),

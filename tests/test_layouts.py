@@ -35,4 +35,5 @@ def digest(game):
 
 @pytest.mark.parametrize("table", DIGESTS)
 def test_seeded_games_show_what_they_always_have(table):
-    assert digest(game_at(table)) == DIGESTS[table]
+    game = game_at(table)
+    assert digest(game.with_options(**game.settings.as_stored({}))) == DIGESTS[table]

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from turncoat import Game
+from turncoat.core.registry import find_engine
 from turncoat.evaluation import evaluate, read_replay, read_results, resolve
 from turncoat.evaluation.reports.html import page
 from turncoat.training.recipe import Recipe
@@ -42,7 +43,12 @@ def test_expert_still_plays_as_it_did(game):
     ],
 )
 def test_a_pack_gives_the_same_content(game, file, content_hash):
-    assert Game(game, SAMPLES / file).content_hash == content_hash
+    then = find_engine(game).options.as_stored({})
+    assert Game(game, SAMPLES / file, **then).content_hash == content_hash
+
+
+def test_a_pack_for_revision_1_gives_the_same_content():
+    assert Game("dead-of-winter", SAMPLES / "pack-2-winter.toml").content_hash == "92d1e9804fd75183"
 
 
 def test_a_recipe_opens():

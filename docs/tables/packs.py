@@ -8,6 +8,7 @@ from typing import Any
 import turncoat
 from docs.tables._markdown import markdown
 from turncoat.core.packs import Entry
+from turncoat.dead_of_winter.pack import Profile
 from turncoat.dead_of_winter.text import wording
 from turncoat.dead_of_winter.vocabulary import word
 
@@ -57,7 +58,7 @@ def quests() -> str:
 def provenance() -> str:
     rows = []
     for name, table in turncoat.Game("dead-of-winter").pack:
-        if name not in ("format", "game"):
+        if name not in ("format", "game", "revision"):
             entries = {name: table} if isinstance(table, Entry) else dict(table)
             counts = Counter(entry.source for entry in entries.values())
             doubts = [
@@ -68,6 +69,30 @@ def provenance() -> str:
             sources = ", ".join(f"{count} {source}" for source, count in counts.items())
             rows.append((f"`{name}`", sources, ", ".join(doubts)))
     return markdown(("Table", "Entries", "Uncertain, wholly or in part"), rows)
+
+
+def profiles() -> str:
+    """Each switch of a rule profile, with revision 0's value in brackets where that differs."""
+    old, new = (turncoat.Game("dead-of-winter", revision=number).pack.profiles for number in (0, 1))
+
+    def shown(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return ", ".join(value) if isinstance(value, list) else str(value)
+
+    def cell(name: str, key: str) -> str:
+        then, now = (shown(getattr(getattr(each, name), key)) for each in (old, new))
+        return now if now == then else f"**{now}** ({then})"
+
+    fields = [(field.description, key) for key, field in Profile.model_fields.items()]
+    rows = [
+        (f"`{key}`", meaning, cell("wiki", key), cell("rulebook", key))
+        for meaning, key in sorted(
+            ((meaning, key) for meaning, key in fields if meaning),
+            key=lambda field: int(field[0][1:].partition(":")[0]),
+        )
+    ]
+    return markdown(("Key", "Meaning", "`wiki`", "`rulebook`"), rows)
 
 
 def words(meanings: Mapping[Any, str]) -> str:
@@ -82,6 +107,7 @@ TABLES = {
     "heroes": heroes,
     "quests": quests,
     "provenance": provenance,
+    "profiles": profiles,
     "powers": partial(words, wording.ABILITIES),
     "counts": partial(words, wording.MEASURES),
     "effects": partial(words, wording.CHANGES),

@@ -4,5 +4,6 @@ from typing import Any
 
 BUILT_IN_IDS: dict[str, dict[str, Any]] = {
     "turncoat/Dorasure-v0": {"game": "dorasure"},
-    "turncoat/DeadOfWinter-v0": {"game": "dead-of-winter"},
+    "turncoat/DeadOfWinter-v0": {"game": "dead-of-winter", "revision": 0},
+    "turncoat/DeadOfWinter-v1": {"game": "dead-of-winter", "revision": 1},
 }

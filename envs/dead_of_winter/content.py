@@ -24,6 +24,7 @@ BASIC_ATTACK = SURVIVOR_POWERS + v.MAX_SURVIVORS
 BASIC_CLEAN = BASIC_ATTACK + 1
 BASIC_ATTRACT = BASIC_ATTACK + 2
 BASIC_MOVE = BASIC_ATTACK + 3
+BASIC_EAT = BASIC_ATTACK + 4
 
 # `Content.goals` holds nothing at 0, then each kind of secret objective.
 LOYAL_GOALS = 1
@@ -39,6 +40,7 @@ class Betrayer(IntEnum):
     DEALT = 0
     ALWAYS = 1
     NEVER = 2
+    LIKELY = 3
 
 
 class Profile(Record):
@@ -56,10 +58,30 @@ class Profile(Record):
     surplus: i8
     waste_per_ten: flag
     order: Annotated[Array[i8], 3]
+    attract_fills_first: flag
+    attract_from_one_place: flag
+    barricades_first: flag
+    noise_per_search: i8
+    next_player_holds_crossroads: flag
+    crossroads_always_voted: flag
+    one_helpless_per_outsider: flag
+    leaders: flag
+    betrayer_draws_exile_objective: flag
+    exiles_call_votes: flag
+    exiles_break_ties: flag
+    exiles_eat_cards: flag
+    exiles_swap_places: flag
+    equipment_to_crisis: flag
+    hand_off_needs_consent: flag
+    morale_checked_per_batch: flag
+    any_die_combines: flag
 
 
 class Power(Record):
-    """`does` is an `Ability`. `die` is the lowest face that pays, or 0. Plurals are bit sets."""
+    """`does` is an `Ability`. `die` is the lowest face that pays, or 0. Plurals are bit sets.
+
+    Equipment that `lends_any_die` lets any die pay for another of its bearer's attacks.
+    """
 
     does: i8
     amount: i8
@@ -72,6 +94,7 @@ class Power(Record):
     anywhere: flag
     one_source: flag
     needs_helpless: flag
+    lends_any_die: flag
 
 
 class Card(Record):
@@ -183,7 +206,7 @@ class Content(Record):
     entrance_spaces: Annotated[Array[i8], v.ENTRANCES]
     cards: Annotated[Array[Card], v.MAX_KINDS]
     characters: Annotated[Array[Character], v.MAX_SURVIVORS]
-    powers: Annotated[Array[Power], BASIC_MOVE + 1]
+    powers: Annotated[Array[Power], BASIC_EAT + 1]
     crisis_symbols: Annotated[Array[i8], v.MAX_CRISES + 1]
     objectives: Annotated[Array[MainObjective], v.MAX_OBJECTIVES]
     goals: Annotated[Array[Goal], EXILED_BETRAYER_GOALS + v.MAX_EXILES]
@@ -196,7 +219,9 @@ BASIC_POWERS = {
     BASIC_CLEAN: {"does": "clean", "amount": 3, "die": 1, "place": "colony"},
     BASIC_ATTRACT: {"does": "attract", "amount": 2, "die": 1},
     BASIC_MOVE: {"does": "move"},
+    BASIC_EAT: {"does": "raise-die", "spends": "food"},
 }
+ATTACK_WITH_ANY_DIE = {"does": "kill", "die": 1, "exposure": 1}
 
 
 @dataclass(frozen=True)
@@ -295,6 +320,7 @@ class _Builder:
                 content.exposure_faces += 1
         for index, power in BASIC_POWERS.items():
             self.power(index, schema.Power.model_validate(power))
+        content.powers[BASIC_ATTRACT].one_source = profile.attract_from_one_place
 
     def board(self) -> None:
         content = self.content
@@ -307,10 +333,18 @@ class _Builder:
             content.noise_spaces[place] = location.noise_spaces
             content.entrance_spaces[v.COLONY_ENTRANCES + place - 1] = location.entrance_spaces
 
+    def item(self, index: int, given: schema.Item) -> None:
+        power, profile = self.content.powers[index], self.content.profile
+        self.power(index, given.power)
+        if profile.one_helpless_per_outsider and power.does == v.Ability.RECRUIT:
+            power.amount = 2
+        if profile.any_die_combines:
+            power.lends_any_die = given.power == schema.Power.model_validate(ATTACK_WITH_ANY_DIE)
+
     def cards(self) -> None:
         content, decks = self.content, _decks(self.pack)
         for name, item in self.pack.items.items():
-            self.power(self.number.items[name], item.power)
+            self.item(self.number.items[name], item)
         content.card_count = len(self.number.cards)
         for (deck, name), number in self.number.cards.items():
             card, item = content.cards[number], self.pack.items[name]
@@ -336,11 +370,12 @@ class _Builder:
 
     def crossroads(self) -> None:
         self.content.crossroads_count = len(self.pack.crossroads)
+        always_voted = self.content.profile.crossroads_always_voted
         for name, number in self.number.crossroads.items():
             card, given = self.content.crossroads[number], self.pack.crossroads[name]
             card.trigger, card.places = v.code(v.Trigger, given.trigger), self.regions[given.place]
             card.survivor = self.number.survivors[given.survivor] if given.survivor else NONE
-            card.exiled, card.vote = given.exiled, given.vote
+            card.exiled, card.vote = given.exiled, given.vote or (always_voted and not given.exiled)
             card.secret_price = any(need.count in schema.PRIVATE for need in given.yes.needs)
             self.goal(card.condition, given.needs)
             self.goal(card.price, given.yes.needs)
@@ -353,7 +388,7 @@ class _Builder:
         for objective, given in zip(
             self.content.objectives, self.pack.objectives.values(), strict=False
         ):
-            side = given.hard if self.options.cooperative else given.normal
+            side = given.hard if self.options.cooperative or self.options.hardcore else given.normal
             objective.morale, objective.rounds = side.morale, side.rounds
             objective.colony_zombies = side.colony_zombies
             objective.location_zombies = side.location_zombies

@@ -79,3 +79,8 @@ class Saw(IntEnum):
     WASTE = 72  # cards
     SWAPPED_CRISES = 73
     PEEKED_AT_DECK = 74  # place
+    LEADER = 75  # survivor
+    UNEQUIPPED = 76  # card, survivor
+    OFFERED_ITEM = 77  # card, survivor
+    DECLINED = 78
+    CANNOT_PAY = 79

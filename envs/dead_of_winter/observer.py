@@ -65,7 +65,7 @@ _TALENTS = (
 )
 TALENT = np.array(
     [next((i for i, kind in enumerate(_TALENTS) if does in kind), NONE) for does in Ability],
-    np.int8,
+    np.int64,
 )
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import Annotated, Any, Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
@@ -115,22 +116,69 @@ class ExposureDie(Entry):
 
 
 class Profile(Entry):
-    """Where the two sets of rules differ."""
+    """Where the two sets of rules differ. The defaults are the rules of revision 0."""
 
-    deadly_wounds: Annotated[int, _between(1, 8)]
-    medicine_heals_all: bool
-    assault_needs_roll: bool
-    attract_overruns: bool
-    gifts_played_at_once: bool
-    betrayer_revealed: bool
-    exiles_recruit: bool
-    exiles_trade: bool
-    any_two_exiles_end: bool
-    crisis_counts_quantity: bool
-    surplus_before_sabotage: bool
-    surplus: Annotated[int, _between(1, 8)]
-    waste_per_ten: bool
-    order: Annotated[list[Annotated[Name, _one_of(v.Chore)]], _sized(3, 3)]
+    deadly_wounds: Annotated[int, _between(1, 8)] = Field(description="W9: the wounds that kill")
+    medicine_heals_all: bool = Field(description="W12: medicine removes every token of one kind")
+    assault_needs_roll: bool = Field(description="W13: an attack on a survivor must roll to hit")
+    attract_overruns: bool = Field(description="W16: attracted zombies need no empty space")
+    gifts_played_at_once: bool = Field(description="W19: a requested card is shown and played")
+    betrayer_revealed: bool = Field(
+        description="W20: an exiled betrayer shows its objective, and draws an exile's"
+    )
+    exiles_recruit: bool = Field(description="W21: an exile gains survivors")
+    exiles_trade: bool = Field(description="W21: an exile gives and receives cards")
+    any_two_exiles_end: bool = Field(description="W30: any two exiles end the game")
+    crisis_counts_quantity: bool = Field(description="W23: a card counts its printed quantity")
+    surplus_before_sabotage: bool = Field(
+        description="W23: the surplus is counted before bad cards"
+    )
+    surplus: Annotated[int, _between(1, 8)] = Field(
+        description="W23: the surplus that gains 1 morale"
+    )
+    waste_per_ten: bool = Field(description="W24: every ten cards of waste cost 1 morale")
+    order: Annotated[list[Annotated[Name, _one_of(v.Chore)]], _sized(3, 3)] = Field(
+        description="W29: the order of the colony phase"
+    )
+    attract_fills_first: bool = Field(
+        False, description="W16: they overrun only a place that is full"
+    )
+    attract_from_one_place: bool = Field(False, description="W16: they come from one place")
+    barricades_first: bool = Field(
+        False, description="W28: a zombie meets a barricade before an empty space"
+    )
+    noise_per_search: Annotated[int, _between(0, 8)] = Field(
+        8, description="W14: the most noise tokens in one search"
+    )
+    next_player_holds_crossroads: bool = Field(
+        False, description="W7: the next player holds the card, not the previous"
+    )
+    crossroads_always_voted: bool = Field(False, description="W7: every card is put to a vote")
+    one_helpless_per_outsider: bool = Field(
+        False, description="W15: every outsider brings one helpless survivor"
+    )
+    leaders: bool = Field(False, description="W4: leaders decide who starts")
+    betrayer_draws_exile_objective: bool = Field(
+        False, description="W20: an exiled betrayer draws an exile's objective"
+    )
+    exiles_call_votes: bool = Field(False, description="W20: an exile may call a vote")
+    exiles_break_ties: bool = Field(False, description="W20: an exiled first player breaks ties")
+    exiles_eat_cards: bool = Field(
+        False, description="W21: an exile may spend a food card on a die"
+    )
+    exiles_swap_places: bool = Field(
+        False, description="W20: with no room outside, survivors swap places"
+    )
+    equipment_to_crisis: bool = Field(False, description="W18: equipped cards may go on the crisis")
+    hand_off_needs_consent: bool = Field(
+        False, description="W19: another player may refuse a hand-off"
+    )
+    morale_checked_per_batch: bool = Field(
+        False, description="W30: morale is checked after each batch of zombies"
+    )
+    any_die_combines: bool = Field(
+        False, description="W22: a knife lets any die pay for another weapon"
+    )
 
     @model_validator(mode="after")
     def _each_once(self) -> Self:
@@ -282,6 +330,10 @@ def _require(path: str, name: str, known: list[str]) -> None:
 
 
 class WinterPack(Pack):
+    FORMAT: ClassVar[int] = 2
+    REVISIONS: ClassVar[tuple[Path, ...]] = (Path(__file__).with_name("revision-1.toml"),)
+
+    revision: int = 0
     profiles: Profiles
     exposure: ExposureDie
     colony: Colony

@@ -14,6 +14,7 @@ from turncoat.dead_of_winter.rules.exile import draw_exile_objective, takes_exil
 from turncoat.dead_of_winter.rules.setup import (
     choose_betrayer,
     deal_objectives,
+    keep_survivor,
     offer_survivors,
     pick,
 )
@@ -119,7 +120,7 @@ def strike_out(deal: Deal, cards: Array[i8], count: int) -> None:
 
 
 @rule
-def count_unplaced(state: State, content: Content, deal: Deal) -> None:
+def count_unplaced(state: State, content: Content, deal: Deal, hidden: int) -> None:
     for card in range(1, content.card_count + 1):
         deal.unplaced[card] = content.cards[card].copies - state.removed[card]
     strike_out(deal, state.waste, state.waste_count)
@@ -130,14 +131,16 @@ def count_unplaced(state: State, content: Content, deal: Deal) -> None:
     for seat in range(state.players):
         player = state.seats[seat]
         strike_out(deal, player.hand.cards, player.hand.count)
-        strike_out(deal, player.given.cards, player.given.count)
+        given = player.given_openly if has(hidden, seat) else player.given
+        strike_out(deal, given.cards, given.count)
 
 
 @rule
 def vacancies(state: State, deal: Deal, seat: int) -> int:
     """How many of a concealed player's cards are still to be dealt."""
     player = state.seats[seat]
-    return player.hand.count + player.given.count - deal.sure[seat].count - deal.held[seat].count
+    face_down = player.given.count - player.given_openly.count
+    return player.hand.count + face_down - deal.sure[seat].count - deal.held[seat].count
 
 
 @rule
@@ -250,9 +253,9 @@ def share_out(state: State, content: Content, deal: Deal, hidden: int, place: in
 @rule
 def fill_player(state: State, deal: Deal, seat: int) -> None:
     player, held = state.seats[seat], deal.held[seat]
-    given = player.given.count
-    player.given.count = 0
-    for _ in range(given):
+    face_down = player.given.count - player.given_openly.count
+    copy(player.given, player.given_openly)
+    for _ in range(face_down):
         put(player.given, take_any(state, held))
     copy(player.hand, deal.sure[seat])
     for index in range(held.count):
@@ -262,7 +265,7 @@ def fill_player(state: State, deal: Deal, seat: int) -> None:
 @rule
 def redeal_items(state: State, content: Content, observer: int, hidden: int) -> None:
     deal = local(Deal)
-    count_unplaced(state, content, deal)
+    count_unplaced(state, content, deal, hidden)
     for seat in range(state.players):
         if has(hidden, seat):
             place_sighted(state, deal, seat, state.knowledge[observer].hands[seat])
@@ -347,9 +350,8 @@ def redeal_draft(state: State, content: Content, hidden: int) -> None:
                 content.party_size if seat < step.seat else step.count if seat == step.seat else 0
             )
             while count_bits(secrets.kept) < picks:
-                secrets.kept |= 1 << pick(
-                    state, Stream.DEAL, ((1 << DRAFT_OFFER) - 1) & ~secrets.kept
-                )
+                slots = ((1 << DRAFT_OFFER) - 1) & ~secrets.kept
+                keep_survivor(secrets, pick(state, Stream.DEAL, slots))
 
 
 @entry

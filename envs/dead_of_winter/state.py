@@ -125,6 +125,15 @@ class Do(IntEnum):
     COLONY_PHASE = 53
 
 
+class Purpose(IntEnum):
+    """What a question is for, where a rule borrows another's kind so that the layout holds."""
+
+    USUAL = 0
+    CONSENT = 1  # `RESCUE`: take the item that is being handed off, or pass.
+    CRISIS = 2  # `GIVER`: whose copy of an equipped item goes on the crisis.
+    SWAP = 3  # `PASSED`: which survivor returns to the colony, to make room for an exile's.
+
+
 class Step(Record):
     """A pending step. All of it is public.
 
@@ -136,7 +145,8 @@ class Step(Record):
         power: The index in `Content.powers` of the power in use.
         count: How many are left (kills, barricades, cards to keep), or how far the step has got.
         extra: `SEARCH`: cards seen. `GIVE`: the symbol asked for. `BEARER` and `RECEIVER`: the
-            index in `State.gear`. `LOWERED_DIE`: whose. `EFFECTS`: the index in `Content.outcomes`.
+            index in `State.gear`, as for a consent. `GIVER`: the item for the crisis.
+            `LOWERED_DIE`: whose. `EFFECTS`: the index in `Content.outcomes`.
         optional: Whether `pass` is an answer.
     """
 
@@ -149,6 +159,7 @@ class Step(Record):
     count: i8
     extra: u8
     optional: flag
+    purpose: i8
 
 
 class Pile(Record):
@@ -204,13 +215,17 @@ class Gear(Record):
 
 
 class Secrets(Record):
-    """What only the player knows, beside their cards. `kept` has a bit for each of `offered`."""
+    """What only the player knows, beside their cards.
+
+    `kept` has a bit for each of `offered`, and `leader` is the place there of the first one kept.
+    """
 
     betrayer: flag
     objective: i8
     exile_objective: i8
     offered: Annotated[Array[i8], DRAFT_OFFER]
     kept: i8
+    leader: i8
     ballot: flag
     sabotage: u8
     first_sabotage_round: i8
@@ -256,8 +271,9 @@ class Conduct(Record):
 
 
 class Player(Record):
-    """`dice[face]` counts unused dice. `given` lies face down on the crisis.
+    """`dice[face]` counts unused dice. `given` lies on the crisis.
 
+    Of those cards, everyone knows the ones `given_openly`, which were equipped.
     An exile's `secrets.betrayer` is public, and so is `secrets.objective` once `revealed`.
     """
 
@@ -265,6 +281,7 @@ class Player(Record):
     dice: Annotated[Array[i8], 7]
     hand: Pile
     given: Pile
+    given_openly: Pile
     exiled: flag
     revealed: flag
     won: flag
@@ -286,6 +303,7 @@ class CrisisRecord(Record):
         claimed: What each seat said that its cards are worth, or `NONE`. 0 is "I hold none".
         help: What the matching cards were worth, once `resolved`. `harm` is for the others.
         helpful_from: The matching cards, counted by the deck that they name; so `harmful_from`.
+        openly_harmful_from: Those of the latter that were equipped, so that all know the giver.
     """
 
     crisis: i8
@@ -298,6 +316,7 @@ class CrisisRecord(Record):
     claimed: Annotated[Array[i8], MAX_PLAYERS]
     helpful_from: Annotated[Array[i8], PLACES]
     harmful_from: Annotated[Array[i8], PLACES]
+    openly_harmful_from: Annotated[Array[i8], PLACES]
 
 
 class Turn(Record):
@@ -309,6 +328,7 @@ class Turn(Record):
             `subject` and `place`.
         held_die: The face that the player chose to spend next, or 0 for the lowest that will do.
         refused: The seats that have refused a request.
+        noise: The noise tokens that the latest search has placed.
     """
 
     moved: i64
@@ -318,6 +338,7 @@ class Turn(Record):
     place: i8
     held_die: i8
     refused: i8
+    noise: i8
     acted: flag
     called_vote: flag
     named_suspect: flag
@@ -336,6 +357,7 @@ class State(BaseState):
         turns_taken: The turns begun this round.
         bereft: The seats that have just lost their last survivor.
         no_moves: How many more ends of rounds the ban lasts; so `no_feeding`.
+        in_batch: A batch of zombies is arriving, and morale is checked only after it.
         dilemma: The crossroads card being resolved, or 0. `fortune` is its roll.
         accused: The seat whose exile is being voted on, or `NONE`. `voted` are the seats done.
         decks: The starting deck's remainder, then each location's deck.
@@ -367,6 +389,7 @@ class State(BaseState):
     bereft: i8
     no_moves: i8
     no_feeding: i8
+    in_batch: flag
     dilemma: i8
     fortune: i8
     accused: i8

@@ -31,7 +31,8 @@ def test_it_is_a_whole_run_of_the_shipped_recipe_on_the_shipped_pack(name, role,
     made = read_policy(SHIPPED / f"{name}-{role}.safetensors", game)[1].training
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     assert Recipe(**settings) == recipe
-    assert (made["role"], made["content_hash"]) == (role, game.content_hash)
+    trained_on = Game(name, **game.settings.as_stored(made["options"]))
+    assert (made["role"], made["content_hash"]) == (role, trained_on.content_hash)
     assert made["steps"] >= recipe.steps
 
 

@@ -47,8 +47,11 @@ class Scene:
     morale. The crisis needs fuel, and its penalty is 3 zombies at the school and police station.
     """
 
-    def __init__(self, **options):
-        self.game = game_of(**{"objective": "find-a-cure", "betrayer": "never"} | options)
+    def __init__(self, content=None, **options):
+        options = {"objective": "find-a-cure", "betrayer": "never"} | options
+        self.game = game_of(**options)
+        if content:
+            self.game = turncoat.Game("dead-of-winter", content, **options)
         self.state = self.game.new(seed=0)
         self.record = record = self.state.record
         record.crossroads.count = 0

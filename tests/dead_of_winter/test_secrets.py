@@ -25,9 +25,11 @@ CHANGES = {
 }
 
 
+@pytest.mark.parametrize("revision", [0, 1])
 @pytest.mark.parametrize("secret", CHANGES)
-def test_two_games_that_differ_in_a_secret_look_and_run_alike(secret):
-    plain, other = Scene().crossroads("roll-call"), Scene().crossroads("roll-call")
+def test_two_games_that_differ_in_a_secret_look_and_run_alike(secret, revision):
+    plain, other = (Scene(revision=revision).crossroads("roll-call") for _ in range(2))
+    watcher = 3 if revision else 2  # The other of the two draws the next crossroads card.
     plain.give("medicine", seat=1)
     if secret != "hand":
         other.give("medicine", seat=1)
@@ -36,8 +38,18 @@ def test_two_games_that_differ_in_a_secret_look_and_run_alike(secret):
     script = ["request medicine", "pass", "call-vote", "player +1", "no", "no", "no", "no", "pass"]
     for action in script:
         assert plain.asked == other.asked
-        assert everything_for(plain.state, 2) == everything_for(other.state, 2)
+        assert everything_for(plain.state, watcher) == everything_for(other.state, watcher)
         plain.do(action), other.do(action)
+
+
+def test_nobody_sees_a_leader_until_the_draft_is_over():
+    def drafted(*slots):
+        state = game_of(rules="rulebook").new(0)
+        for slot in slots:
+            state.step(state.game.action_names.index(f"survivor {slot}"))
+        return state
+
+    assert everything_for(drafted(0, 3), 1) == everything_for(drafted(3, 0), 1)
 
 
 def test_a_view_holds_no_other_hand_objective_or_unseen_card():
@@ -95,9 +107,11 @@ def test_equipment_seen_to_go_into_a_deck_stays_there_in_every_resample():
         assert card("radio") in scene.state.resample(2, seed).record.decks[school].cards
 
 
-def test_resampling_deals_the_betrayer_at_the_odds_that_a_loyal_seat_should_hold():
-    state = next(s for s in map(game_of().new, itertools.count()) if not s.roles()[0])
+@pytest.mark.parametrize(("betrayer", "odds"), [("dealt", 1 / 8), ("likely", 1 / 4)])
+def test_resampling_deals_the_betrayer_at_the_odds_that_a_loyal_seat_should_hold(betrayer, odds):
+    deals = map(game_of(betrayer=betrayer).new, itertools.count())
+    state = next(state for state in deals if not state.roles()[0])
     roles = np.array([state.resample(0, seed).roles() for seed in range(3000)])
-    assert roles.mean(axis=0) == pytest.approx([0, 1 / 8, 1 / 8, 1 / 8], abs=0.02)
+    assert roles.mean(axis=0) == pytest.approx([0, odds, odds, odds], abs=0.025)
     hands = {bytes(state.resample(0, seed).record.seats[1].hand) for seed in range(50)}
     assert len(hands) > 10

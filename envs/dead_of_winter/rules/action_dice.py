@@ -3,9 +3,10 @@
 from turncoat.compiler.language import clear, count_bits, lowest_bit, nonzero_bits, rule
 from turncoat.core.dice import roll
 from turncoat.core.events import Log, emit
-from turncoat.dead_of_winter.content import Content
+from turncoat.dead_of_winter.content import BASIC_EAT, Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import change_food, tally
+from turncoat.dead_of_winter.rules.cards import count_cards
 from turncoat.dead_of_winter.rules.steps import push
 from turncoat.dead_of_winter.rules.traits import bonus
 from turncoat.dead_of_winter.state import NONE, Do, Player, State, Step, Stream
@@ -103,10 +104,14 @@ def ask_raise(state: State, seat: int, pips: int) -> None:
 
 
 @rule
-def can_feed_die(state: State, seat: int) -> bool:
-    """W5: food from the supply raises a die by 1. W21: an exile may not spend it."""
+def can_feed_die(state: State, content: Content, seat: int) -> bool:
+    """W5: food from the supply raises a die by 1. W21: an exile may have food cards instead."""
     player = state.seats[seat]
-    allowed = state.food > 0 and state.no_feeding == 0 and not player.exiled
+    if player.exiled:
+        cards = count_cards(content, player.hand, content.powers[BASIC_EAT].spends, True)
+        allowed = content.profile.exiles_eat_cards and cards > 0 and player.party != 0
+    else:
+        allowed = state.food > 0 and state.no_feeding == 0
     return allowed and faces(player) & BELOW_SIX != 0
 
 

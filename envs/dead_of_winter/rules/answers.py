@@ -9,10 +9,15 @@ from turncoat.dead_of_winter.rules.action_dice import ALL_FACES, ask_raise, rero
 from turncoat.dead_of_winter.rules.board import place_of
 from turncoat.dead_of_winter.rules.cards import discard
 from turncoat.dead_of_winter.rules.colony import ask_tribute
-from turncoat.dead_of_winter.rules.crisis import contribute, swap_crises
+from turncoat.dead_of_winter.rules.crisis import (
+    ask_whose_gear,
+    contribute,
+    contribute_gear,
+    swap_crises,
+)
 from turncoat.dead_of_winter.rules.crossroads import resolve_crossroads
 from turncoat.dead_of_winter.rules.effects import ask_discard
-from turncoat.dead_of_winter.rules.exile import call_vote, close_exile_vote
+from turncoat.dead_of_winter.rules.exile import call_vote, close_exile_vote, swap_places
 from turncoat.dead_of_winter.rules.hand import card_of, donate, give
 from turncoat.dead_of_winter.rules.powers import aim, perform, use
 from turncoat.dead_of_winter.rules.search import keep, look, rescue
@@ -34,13 +39,14 @@ from turncoat.dead_of_winter.rules.trade import (
     bear,
     equip,
     hand_off,
+    receive,
     refuse,
     request,
     victims,
 )
 from turncoat.dead_of_winter.rules.votes import cast
 from turncoat.dead_of_winter.rules.zombies import add_zombie, ask_build, build, kill_zombie, pull
-from turncoat.dead_of_winter.state import NONE, Do, State, Step
+from turncoat.dead_of_winter.state import NONE, Do, Purpose, State, Step
 
 
 @rule
@@ -50,6 +56,8 @@ def answer_pass(state: State, content: Content, log: Log, step: Step) -> None:
     elif step.kind == Do.TRIBUTE:
         emit(log, Saw.REFUSED, step.seat)
         ask_tribute(state, content, step.count)
+    elif step.purpose == Purpose.CONSENT:
+        emit(log, Saw.DECLINED, step.seat)
     elif step.kind == Do.RESCUE:
         rescue(state, content, log, step, NONE)
     elif step.kind == Do.REROLLED_DIE:
@@ -62,6 +70,8 @@ def answer_card(state: State, content: Content, log: Log, step: Step, item: int)
     card = card_of(state, content, seat, item, kind != Do.DONATE)
     if kind == Do.EQUIP:
         equip(state, content, log, seat, seat, card)
+    elif kind == Do.CONTRIBUTE and card == NONE:
+        ask_whose_gear(state, content, seat, item)
     elif kind == Do.CONTRIBUTE:
         contribute(state, content, log, seat, card)
     elif kind == Do.GIVE:
@@ -79,7 +89,11 @@ def answer_card(state: State, content: Content, log: Log, step: Step, item: int)
 @rule
 def answer_survivor(state: State, content: Content, log: Log, step: Step, who: int) -> None:
     kind = step.kind
-    if kind == Do.USER:
+    if step.purpose == Purpose.CRISIS:
+        contribute_gear(state, content, log, who, step.extra)
+    elif step.purpose == Purpose.SWAP:
+        swap_places(state, content, log, step, who)
+    elif kind == Do.USER:
         use(state, content, log, who, step.power)
     elif kind == Do.MODEL:
         use(state, content, log, step.who, SURVIVOR_POWERS + who)
@@ -88,7 +102,7 @@ def answer_survivor(state: State, content: Content, log: Log, step: Step, who: i
     elif kind == Do.GIVER:
         ask_handed_item(state, content, step.seat, who)
     elif kind == Do.RECEIVER:
-        hand_off(state, log, step, who)
+        hand_off(state, content, log, step, who)
     elif kind == Do.ASSAILANT:
         push(state, Do.VICTIM, step.seat, victims(state, who), who)
     elif kind == Do.VICTIM:
@@ -164,7 +178,7 @@ def answer_yes_or_no(state: State, content: Content, log: Log, step: Step, choic
             swap_crises(state, log, step.seat)
     else:
         if kind == Do.VOTE:
-            choice = cast(state, log, step.seat, yes)
+            choice = cast(state, content, log, step.seat, yes)
         elif kind == Do.BREAK_TIE:
             emit(log, Saw.BROKE_TIE, step.seat, choice)
         if choice != NONE and state.accused != NONE:
@@ -185,6 +199,8 @@ def answer(state: State, content: Content, log: Log, step: Step, choice: int) ->
         draft(state, content, log, step.seat, choice)
     elif kind == Do.HANDED_ITEM:
         ask_receiver(state, content, step, choice)
+    elif step.purpose == Purpose.CONSENT:
+        receive(state, log, step.extra, step.who)
     elif kind == Do.RESCUE:
         rescue(state, content, log, step, choice)
     elif first == Act.ITEM:

@@ -145,12 +145,12 @@ def end_game(state: State, ending: int) -> None:
 
 @rule
 def change_morale(state: State, log: Log, change: int) -> None:
-    """W30: the game ends the moment that morale reaches 0."""
+    """W30: the game ends the moment that morale reaches 0, or after the batch of zombies."""
     morale = max(0, min(state.morale + change, MAX_MORALE))
     if not state.done and morale != state.morale:
         emit(log, Saw.MORALE, NOBODY, morale - state.morale, morale)
         state.morale = morale
-        if morale == 0:
+        if morale == 0 and not state.in_batch:
             end_game(state, Ending.MORALE_LOST)
 
 

@@ -31,12 +31,16 @@ NOISE_ROLL = 3
 
 
 class Stage(IntEnum):
-    """Between `TRIBUTE` and `ZOMBIES` come the three chores, in the profile's order."""
+    """Between `TRIBUTE` and `ZOMBIES` come the three chores, in the profile's order.
+
+    Those from `ZOMBIES` to `NOISE` each bring a batch of zombies.
+    """
 
     TRIBUTE = 0
     ZOMBIES = 4
-    NOISE = 5
-    END = 6
+    OUTSIDE = 5
+    NOISE = 6
+    END = 7
 
 
 @rule
@@ -110,6 +114,19 @@ def resolve_noise(state: State, content: Content, log: Log, place: int) -> None:
 
 
 @rule
+def add_batch(state: State, content: Content, log: Log, stage: int) -> None:
+    """W26, W27. Unless morale is checked per batch, the locations' come with the colony's."""
+    apart = content.profile.morale_checked_per_batch
+    state.in_batch = apart
+    for place in range(PLACES):
+        if stage == Stage.NOISE:
+            resolve_noise(state, content, log, place)
+        elif (stage == Stage.OUTSIDE) == (apart and place != COLONY):
+            add_zombies(state, content, log, place, zombies_due(state, place))
+    state.in_batch = False
+
+
+@rule
 def end_round(state: State, content: Content) -> None:
     """W29: check the main objective, move the round marker, and pass the token to the right."""
     if main_objective_met(state, content):
@@ -127,6 +144,9 @@ def end_round(state: State, content: Content) -> None:
 @rule
 def colony_stage(state: State, content: Content, log: Log, step: Step) -> None:
     stage = step.count
+    if state.morale == 0:
+        end_game(state, Ending.MORALE_LOST)
+        return
     if stage == Stage.END:
         end_round(state, content)
         return
@@ -135,12 +155,8 @@ def colony_stage(state: State, content: Content, log: Log, step: Step) -> None:
         emit(log, Saw.COLONY_PHASE, NOBODY)
         if content.objectives[state.objective].tribute:
             ask_tribute(state, content, 0)
-    elif stage == Stage.ZOMBIES:
-        for place in range(PLACES):
-            add_zombies(state, content, log, place, zombies_due(state, place))
-    elif stage == Stage.NOISE:
-        for place in range(1, PLACES):
-            resolve_noise(state, content, log, place)
+    elif stage >= Stage.ZOMBIES:
+        add_batch(state, content, log, stage)
     elif content.profile.order[stage - 1] == Chore.CRISIS:
         face_crisis(state, content, log)
     elif content.profile.order[stage - 1] == Chore.FOOD:

@@ -7,10 +7,11 @@ from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import change_morale, has, members, tally
 from turncoat.dead_of_winter.rules.cards import count_cards, draw, put, take
-from turncoat.dead_of_winter.rules.evidence import weigh_evidence
+from turncoat.dead_of_winter.rules.evidence import blame_openly, weigh_evidence
 from turncoat.dead_of_winter.rules.knowledge import forget, set_doubt
 from turncoat.dead_of_winter.rules.steps import NO_OR_YES, note, push
-from turncoat.dead_of_winter.state import NONE, OBSERVERS, CrisisRecord, Do, Pile, State
+from turncoat.dead_of_winter.rules.survivors import unequip
+from turncoat.dead_of_winter.state import NONE, OBSERVERS, CrisisRecord, Do, Pile, Purpose, State
 from turncoat.dead_of_winter.vocabulary import MAX_KINDS, MAX_PILE, Trigger
 
 
@@ -47,28 +48,72 @@ def pile_worth(state: State, content: Content, pile: Pile) -> int:
 
 
 @rule
-def can_contribute(state: State, seat: int) -> bool:
-    """W18, W21."""
-    player = state.seats[seat]
-    return player.hand.count > 0 and player.given.count < MAX_PILE and not player.exiled
+def contributable_gear(state: State, content: Content, seat: int) -> int:
+    """W18: the items that a player may take off its survivors for the crisis."""
+    items = 0
+    for index in range(state.gear_count if content.profile.equipment_to_crisis else 0):
+        gear = state.gear[index]
+        if has(state.seats[seat].party, gear.bearer):
+            items |= 1 << content.cards[gear.card].item
+    return items
 
 
 @rule
-def contribute(state: State, content: Content, log: Log, seat: int, card: int) -> None:
-    """W18: everyone sees who gave how many cards, never which. An earlier claim lapses."""
+def can_contribute(state: State, content: Content, seat: int) -> bool:
+    """W18, W21."""
+    player = state.seats[seat]
+    holds = player.hand.count > 0 or contributable_gear(state, content, seat) != 0
+    return holds and player.given.count < MAX_PILE and not player.exiled
+
+
+@rule
+def put_on_crisis(state: State, content: Content, seat: int, card: int) -> None:
+    """An earlier claim lapses."""
     player, record = state.seats[seat], current(state)
-    take(player.hand, card)
     put(player.given, card)
     record.given[seat], record.claimed[seat] = player.given.count, NONE
-    for observer in range(OBSERVERS):
-        set_doubt(state.knowledge[observer].hands[seat], True)
     if worth(state, content, card) < 0:
         player.secrets.sabotage += 1
         if player.secrets.first_sabotage_round == 0:
             player.secrets.first_sabotage_round = state.round
     note(state, Trigger.CONTRIBUTE, NONE, NONE)
+
+
+@rule
+def contribute(state: State, content: Content, log: Log, seat: int, card: int) -> None:
+    """W18: everyone sees who gave how many cards from the hand, never which."""
+    take(state.seats[seat].hand, card)
+    put_on_crisis(state, content, seat, card)
+    for observer in range(OBSERVERS):
+        set_doubt(state.knowledge[observer].hands[seat], True)
     emit(log, Saw.CONTRIBUTED, seat)
     emit(log, Saw.CONTRIBUTION, seat, card, 0, 0, 0, 1 << seat)
+
+
+@rule
+def ask_whose_gear(state: State, content: Content, seat: int, item: int) -> None:
+    step = push(state, Do.GIVER, seat, 0, NONE)
+    step.purpose, step.extra = Purpose.CRISIS, item
+    for index in range(state.gear_count):
+        if content.cards[state.gear[index].card].item == item:
+            step.options |= 1 << state.gear[index].bearer & state.seats[seat].party
+
+
+@rule
+def contribute_gear(state: State, content: Content, log: Log, who: int, item: int) -> None:
+    """W18: everyone sees an equipped card go. Of two like pieces, a used one does."""
+    seat, chosen = state.survivors[who].owner, NONE
+    for index in range(state.gear_count):
+        gear = state.gear[index]
+        fits = gear.bearer == who and content.cards[gear.card].item == item
+        if fits and (chosen == NONE or gear.used):
+            chosen = index
+    card = unequip(state, chosen)
+    put(state.seats[seat].given_openly, card)
+    put_on_crisis(state, content, seat, card)
+    if worth(state, content, card) < 0:
+        blame_openly(state, current(state), seat, content.cards[card].deck)
+    emit(log, Saw.UNEQUIPPED, seat, card, who)
 
 
 @rule
@@ -139,6 +184,7 @@ def reveal_contributions(state: State, content: Content, log: Log) -> None:
         for index in range(given.count):
             copies[given.cards[index]] += 1
         clear(given)
+        clear(state.seats[seat].given_openly)
     for card in range(1, content.card_count + 1):
         if copies[card] > 0:
             value, deck = worth(state, content, card) * copies[card], content.cards[card].deck

@@ -14,11 +14,12 @@ from turncoat.dead_of_winter.vocabulary import Trigger
 
 
 @rule
-def draw_crossroads(state: State, log: Log) -> None:
-    """The player to the right of the active one draws a card, unseen by the others."""
+def draw_crossroads(state: State, content: Content, log: Log) -> None:
+    """The next player or the previous one draws a card, unseen by the others."""
     deck = state.crossroads
     if deck.count > 0:
-        neighbour = clockwise(state, state.turn.seat, state.players - 1)
+        steps = 1 if content.profile.next_player_holds_crossroads else state.players - 1
+        neighbour = clockwise(state, state.turn.seat, steps)
         deck.waiting = True
         deck.seen_by[0] |= 1 << neighbour
         emit(log, Saw.HOLDS_CROSSROADS, neighbour, deck.cards[0], 0, 0, 0, 1 << neighbour)
@@ -71,10 +72,10 @@ def check_crossroads(state: State, content: Content, log: Log) -> None:
     return_crossroads(deck)
     deck.count -= 1
     emit(log, Saw.CROSSROADS, turn.seat, state.dilemma, who)
-    if card.vote:
+    open_to_all = card.secret_price or can_accept(state, content)
+    if card.vote and open_to_all:
         ask_next_voter(state)
     else:
-        open_to_all = card.secret_price or can_accept(state, content)
         push(state, Do.CROSSROADS, turn.seat, NO_OR_YES if open_to_all else 1, who)
 
 
@@ -92,7 +93,11 @@ def outcome_of(card: int, answer: int) -> int:
 
 @rule
 def resolve_crossroads(state: State, content: Content, log: Log, answer: int) -> None:
+    """A vote may ask for a card that the active player turns out not to hold. It is then no."""
     turn = state.turn
+    if answer == 1 and not can_accept(state, content):
+        emit(log, Saw.CANNOT_PAY, turn.seat)
+        answer = 0
     emit(log, Saw.CHOSE, turn.seat, state.dilemma, answer)
     set_off(
         state, content, log, outcome_of(state.dilemma, answer), turn.seat, turn.subject, turn.place

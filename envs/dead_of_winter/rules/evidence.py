@@ -9,7 +9,15 @@ BLAME = 12
 
 
 @rule
-def share_blame(state: State, record: CrisisRecord, deck: int) -> None:
+def blame_openly(state: State, record: CrisisRecord, seat: int, deck: int) -> None:
+    """A bad card that everyone saw given is its giver's alone."""
+    conduct = state.seats[seat].conduct
+    conduct.blame = tally(conduct.blame, BLAME)
+    record.openly_harmful_from[deck] += 1
+
+
+@rule
+def share_blame(state: State, record: CrisisRecord, deck: int, cards: int) -> None:
     """A deck's bad cards are laid to the givers who could have held one, by how many they gave."""
     givers = suspects = 0
     for seat in range(state.players):
@@ -20,7 +28,7 @@ def share_blame(state: State, record: CrisisRecord, deck: int) -> None:
     for seat in range(state.players):
         if has(suspects, seat):
             conduct = state.seats[seat].conduct
-            share = BLAME * record.harmful_from[deck] * record.given[seat]
+            share = BLAME * cards * record.given[seat]
             conduct.blame = tally(conduct.blame, share // total(record.given, suspects))
 
 
@@ -36,14 +44,17 @@ def claims_exceed_cards(state: State, record: CrisisRecord) -> bool:
 
 @rule
 def weigh_evidence(state: State, record: CrisisRecord) -> None:
+    spoiled = False
     for deck in range(PLACES):
-        if record.harmful_from[deck] > 0:
-            share_blame(state, record, deck)
+        unexplained = record.harmful_from[deck] - record.openly_harmful_from[deck]
+        if unexplained > 0:
+            share_blame(state, record, deck, unexplained)
+            spoiled = True
     false_claim = claims_exceed_cards(state, record)
     for seat in range(state.players):
         conduct = state.seats[seat].conduct
         conduct.given = tally(conduct.given, record.given[seat])
-        if record.harm > 0:
+        if spoiled:
             conduct.tainted = tally(conduct.tainted, record.given[seat])
         if false_claim and record.claimed[seat] > 0:
             conduct.contradicted += 1

@@ -5,19 +5,27 @@ from turncoat.core.dice import below
 from turncoat.core.events import Log, emit
 from turncoat.dead_of_winter.content import EXILE_GOALS, Content
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.board import change_morale, end_game, members, open_places, tally
+from turncoat.dead_of_winter.rules.board import (
+    change_morale,
+    end_game,
+    members,
+    open_places,
+    survivors_of,
+    tally,
+)
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import push, schedule
-from turncoat.dead_of_winter.rules.survivors import die, leave_game
+from turncoat.dead_of_winter.rules.survivors import die, leave_game, travel
 from turncoat.dead_of_winter.rules.votes import ask_next_voter
-from turncoat.dead_of_winter.state import NONE, Do, Ending, State, Stream
+from turncoat.dead_of_winter.state import NONE, Do, Ending, Purpose, State, Step, Stream
 from turncoat.dead_of_winter.vocabulary import COLONY, MAX_MORALE
 
 
 @rule
 def accusable(state: State, content: Content, seat: int) -> int:
     """Once a turn, a player may call a vote on another. W32: not in a cooperative game."""
-    if content.cooperative or state.turn.called_vote or state.seats[seat].exiled:
+    silenced = state.seats[seat].exiled and not content.profile.exiles_call_votes
+    if content.cooperative or state.turn.called_vote or silenced:
         return 0
     return members(state) & ~(1 << seat)
 
@@ -52,7 +60,8 @@ def call_vote(state: State, log: Log, seat: int, accused: int) -> None:
 @rule
 def takes_exile_objective(state: State, content: Content, seat: int) -> bool:
     player = state.seats[seat]
-    return player.revealed and not content.objectives[state.objective].exiles_leave
+    draws = player.revealed or (player.exiled and content.profile.betrayer_draws_exile_objective)
+    return draws and not content.objectives[state.objective].exiles_leave
 
 
 @rule
@@ -110,15 +119,26 @@ def end_by_exiles(state: State, content: Content, log: Log) -> None:
 
 @rule
 def banish_next(state: State, content: Content, log: Log, seat: int) -> None:
-    """An exile's survivors leave the colony one by one. One with nowhere to go dies."""
+    """An exile's survivors leave the colony one by one. With no room, one swaps places or dies."""
     inside = state.seats[seat].party & state.present[COLONY]
     if inside:
         schedule(state, Do.BANISH, seat)
         places = open_places(state, content, seat)
+        outside = survivors_of(state, members(state)) & ~state.present[COLONY]
         if places:
             push(state, Do.REFUGE, seat, places, lowest_bit(inside))
+        elif outside and content.profile.exiles_swap_places:
+            push(state, Do.PASSED, seat, outside, lowest_bit(inside)).purpose = Purpose.SWAP
         else:
             die(state, content, log, lowest_bit(inside))
+
+
+@rule
+def swap_places(state: State, content: Content, log: Log, step: Step, other: int) -> None:
+    """A colony member's survivor comes home unharmed, and the exile's takes its place."""
+    place = state.survivors[other].place
+    travel(state, content, log, other, COLONY, True)
+    travel(state, content, log, step.who, place, False)
 
 
 @rule

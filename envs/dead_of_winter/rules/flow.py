@@ -9,6 +9,7 @@ from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.answers import answer
 from turncoat.dead_of_winter.rules.board import clockwise, rank_of, relative
 from turncoat.dead_of_winter.rules.colony import colony_stage
+from turncoat.dead_of_winter.rules.crisis import contributable_gear
 from turncoat.dead_of_winter.rules.crossroads import can_accept, check_crossroads
 from turncoat.dead_of_winter.rules.effects import chill_next, next_effect, pass_next
 from turncoat.dead_of_winter.rules.exile import banish_next
@@ -64,9 +65,11 @@ def forced_answer(state: State, content: Content, step: Step) -> int:
             return OPEN
         return content.cards[state.decks[step.place].cards[0]].item
     if kind < Do.HANDED_ITEM:
-        if kind <= Do.SPEND and state.seats[step.seat].hand.count == 1:
-            return content.cards[state.seats[step.seat].hand.cards[0]].item
-        return OPEN
+        hand = state.seats[step.seat].hand
+        gear = contributable_gear(state, content, step.seat) if kind == Do.CONTRIBUTE else 0
+        if kind <= Do.SPEND and hand.count == 1 and gear == 0:
+            return content.cards[hand.cards[0]].item
+        return lowest_bit(gear) if hand.count == 0 and count_bits(gear) == 1 else OPEN
     if step.options == 0:
         return NONE
     return OPEN if step.optional or count_bits(step.options) > 1 else lowest_bit(step.options)
@@ -175,6 +178,8 @@ def write_mask(state: State, content: Content, mask: Mask) -> None:
         allow(mask, first, ((1 << DRAFT_OFFER) - 1) & ~state.seats[step.seat].secrets.kept)
     elif kind < Do.HANDED_ITEM:
         items = suitable_items(state, content, step.seat, kind, step.options)
+        if kind == Do.CONTRIBUTE:
+            items |= contributable_gear(state, content, step.seat)
         allow(mask, first, items)
         allow_if(mask, Act.PASS, step.optional or items == 0)
     elif kind == Do.CROSSROADS:

@@ -16,6 +16,7 @@ from turncoat.dead_of_winter.rules.action_dice import (
     ask_raise,
     ask_reroll,
     dice_from,
+    die_to_spend,
     faces,
     has_die,
     lenders,
@@ -42,7 +43,7 @@ from turncoat.dead_of_winter.rules.survivors import (
     recruit,
 )
 from turncoat.dead_of_winter.rules.trade import equip, partners, steal, with_cards
-from turncoat.dead_of_winter.rules.traits import exhaust, fresh_models
+from turncoat.dead_of_winter.rules.traits import any_die_lender, exhaust, fresh_models
 from turncoat.dead_of_winter.rules.zombies import (
     ask_build,
     attack,
@@ -74,6 +75,27 @@ LOCAL = sum(
 def die_needed(content: Content, who: int, power: Power) -> int:
     """The lowest face that pays for a power, or 0 if it takes no die."""
     return content.characters[who].attack if power.die == ATTACK_VALUE else power.die
+
+
+@rule
+def lowest_payment(state: State, content: Content, who: int, index: int) -> int:
+    """`die_needed`, unless a knife or the like lets any die pay for a weapon's attack."""
+    power = content.powers[index]
+    combines = content.profile.any_die_combines & (index < BASIC_ATTACK)
+    if combines and power.die == ATTACK_VALUE and any_die_lender(state, content, who) != NONE:
+        return 1
+    return die_needed(content, who, power)
+
+
+@rule
+def pay_die(state: State, content: Content, log: Log, who: int, index: int) -> None:
+    """The knife is used up only if the die spent falls short without it."""
+    seat, lowest = state.survivors[who].owner, lowest_payment(state, content, who, index)
+    if die_to_spend(state, seat, lowest) < die_needed(content, who, content.powers[index]):
+        lender = any_die_lender(state, content, who)
+        exhaust(state, content, who, lender)
+        emit(log, Saw.USED, seat, who, lender)
+    spend_die(state, log, seat, lowest)
 
 
 @rule
@@ -134,7 +156,7 @@ def can_use(state: State, content: Content, who: int, index: int) -> bool:
     power, survivor = content.powers[index], state.survivors[who]
     player = state.seats[survivor.owner]
     able = (power.does <= Ability.RETIRE) & has(power.places, survivor.place)
-    able &= (power.die == 0) | has_die(player, die_needed(content, who, power))
+    able &= (power.die == 0) | has_die(player, lowest_payment(state, content, who, index))
     able &= (not power.needs_helpless) | (state.helpless > 0)
     if not able or (power.second_die and dice_from(player, 1) < 2):
         return False
@@ -272,7 +294,7 @@ def use(state: State, content: Content, log: Log, who: int, index: int) -> None:
     if index < BASIC_ATTACK and exhaust(state, content, who, index):
         emit(log, Saw.USED, seat, who, index)
     if power.die > 0:
-        spend_die(state, log, seat, die_needed(content, who, power))
+        pay_die(state, content, log, who, index)
     if power.second_die:
         spend_die(state, log, seat, 1)
     if power.spends:

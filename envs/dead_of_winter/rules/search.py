@@ -56,7 +56,7 @@ def search(state: State, content: Content, log: Log, who: int) -> None:
     note(state, Trigger.SEARCH, who, place)
     emit(log, Saw.SEARCHED, seat, who, place)
     step = push(state, Do.SEARCH, seat, 1, who)
-    step.place, step.count = place, 1
+    step.place, step.count, state.turn.noise = place, 1, 0
     if state.decks[place].count > 1:
         step.count += use_aid(state, content, log, who, Ability.PLANS)
     look_further(state, log, step, step.count + bonus(state, content, who, Ability.KEEN_EYES))
@@ -69,9 +69,9 @@ def can_look_further(state: State, step: Step) -> bool:
 
 @rule
 def can_make_noise(state: State, content: Content, step: Step) -> bool:
-    return (
-        can_look_further(state, step) and state.noise[step.place] < content.noise_spaces[step.place]
-    )
+    allowed = state.turn.noise < content.profile.noise_per_search
+    space = state.noise[step.place] < content.noise_spaces[step.place]
+    return allowed and space and can_look_further(state, step)
 
 
 @rule
@@ -86,6 +86,7 @@ def can_rummage(state: State, content: Content, step: Step) -> bool:
 def make_noise(state: State, content: Content, log: Log, step: Step, cards: int) -> None:
     conduct = state.seats[step.seat].conduct
     conduct.noise = tally(conduct.noise, change_noise(state, content, log, step.place, 1))
+    state.turn.noise += 1
     look_further(state, log, step, cards)
 
 

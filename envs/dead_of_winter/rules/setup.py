@@ -10,7 +10,7 @@ from turncoat.dead_of_winter.rules.cards import draw, put, put_under
 from turncoat.dead_of_winter.rules.steps import push, schedule
 from turncoat.dead_of_winter.rules.survivors import join
 from turncoat.dead_of_winter.rules.zombies import entrance_in_turn, free_spaces
-from turncoat.dead_of_winter.state import DRAFT_OFFER, NONE, Do, State, Stream
+from turncoat.dead_of_winter.state import DRAFT_OFFER, NONE, Do, Secrets, State, Stream
 from turncoat.dead_of_winter.vocabulary import COLONY, PLACES
 
 
@@ -53,16 +53,20 @@ def shuffle_decks(state: State, content: Content) -> None:
 
 
 @rule
-def choose_betrayer(state: State, content: Content, unknown: int) -> int:
-    """W3: the betrayer among the `unknown` seats, or `NONE`, given that the others are loyal.
+def undealt_objectives(state: State, content: Content) -> int:
+    """W3: the cards left over from one betrayal and two loyal objectives a player. W35: or one."""
+    if content.betrayer == Betrayer.ALWAYS:
+        return 0
+    return 1 if content.betrayer == Betrayer.LIKELY else state.players + 1
 
-    The pile holds two loyal objectives for each player and one betrayal.
-    """
+
+@rule
+def choose_betrayer(state: State, content: Content, unknown: int) -> int:
+    """W3: the betrayer among the `unknown` seats, or `NONE`, given that the others are loyal."""
     seats = count_bits(unknown)
     if content.betrayer == Betrayer.NEVER or seats == 0:
         return NONE
-    pile = seats if content.betrayer == Betrayer.ALWAYS else state.players + 1 + seats
-    position = below(state.dice, Stream.ROLES, pile)
+    position = below(state.dice, Stream.ROLES, seats + undealt_objectives(state, content))
     return nth_bit(unknown, position) if position < seats else NONE
 
 
@@ -134,24 +138,38 @@ def set_up(state: State, content: Content, log: Log) -> None:
 
 @rule
 def end_draft(state: State, content: Content, log: Log) -> None:
-    """The picks are shown together. W4: the most influential survivor's player goes first."""
+    """The picks are shown together. W4: the most influential leader's player goes first."""
+    leaders = 0
     for seat in range(state.players):
         secrets = state.seats[seat].secrets
         for slot in range(DRAFT_OFFER):
             if has(secrets.kept, slot):
                 join(state, log, seat, secrets.offered[slot], COLONY)
+        if content.profile.leaders:
+            leaders |= 1 << secrets.offered[secrets.leader]
+            emit(log, Saw.LEADER, seat, secrets.offered[secrets.leader])
+        else:
+            leaders |= state.seats[seat].party
         clear(secrets.offered)
-        secrets.kept = 0
+        secrets.kept = secrets.leader = 0
     change_helpless(state, content, log, content.objectives[state.objective].helpless)
-    state.first_player = state.survivors[most_influential(state.present[COLONY])].owner
+    state.first_player = state.survivors[most_influential(leaders)].owner
     schedule(state, Do.BEGIN_ROUND, state.first_player)
+
+
+@rule
+def keep_survivor(secrets: Secrets, slot: int) -> None:
+    """W4: where there are leaders, a player's first pick is its leader."""
+    if secrets.kept == 0:
+        secrets.leader = slot
+    secrets.kept |= 1 << slot
 
 
 @rule
 def draft(state: State, content: Content, log: Log, seat: int, slot: int) -> None:
     """W2: keep one of the survivors dealt. The step counts the picks that the player has made."""
     secrets = state.seats[seat].secrets
-    secrets.kept |= 1 << slot
+    keep_survivor(secrets, slot)
     if count_bits(secrets.kept) < content.party_size:
         push(state, Do.DRAFT, seat, 0, NONE).count = count_bits(secrets.kept)
     elif seat + 1 < state.players:

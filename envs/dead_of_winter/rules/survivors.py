@@ -13,7 +13,7 @@ from turncoat.dead_of_winter.rules.board import (
     tally,
 )
 from turncoat.dead_of_winter.rules.cards import gain, lose_hand, shuffle_in
-from turncoat.dead_of_winter.rules.steps import NO_OR_YES, note, push
+from turncoat.dead_of_winter.rules.steps import NO_OR_YES, note, push, top
 from turncoat.dead_of_winter.rules.traits import bonus
 from turncoat.dead_of_winter.state import ALL_OBSERVERS, NONE, Do, State, Step, Stream
 from turncoat.dead_of_winter.vocabulary import (
@@ -76,6 +76,18 @@ def replace_last_survivor(state: State, content: Content, log: Log) -> None:
     state.bereft &= state.bereft - 1
     lose_hand(state, content, log, seat)
     recruit(state, content, seat, 0)
+    if state.morale == 0:  # W30 is about to end the game, so nobody is asked where.
+        top(state).options &= -top(state).options
+
+
+@rule
+def unequip(state: State, index: int) -> int:
+    """Take away a piece of `State.gear`, and give its card. The last piece takes its index."""
+    card = state.gear[index].card
+    state.gear_count -= 1
+    copy(state.gear[index], state.gear[state.gear_count])
+    clear(state.gear[state.gear_count])
+    return card
 
 
 @rule
@@ -87,10 +99,7 @@ def leave_game(state: State, content: Content, who: int) -> None:
         if state.gear[index].bearer != who:
             index += 1
             continue
-        card = state.gear[index].card
-        state.gear_count -= 1
-        copy(state.gear[index], state.gear[state.gear_count])
-        clear(state.gear[state.gear_count])
+        card = unequip(state, index)
         if place == COLONY:
             gain(state, content, seat, card, ALL_OBSERVERS)
         else:

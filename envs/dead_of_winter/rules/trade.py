@@ -10,7 +10,7 @@ from turncoat.dead_of_winter.rules.board import has, members, survivors_of, tall
 from turncoat.dead_of_winter.rules.cards import lay_down, pass_card, random_card
 from turncoat.dead_of_winter.rules.steps import note, push
 from turncoat.dead_of_winter.rules.survivors import hurt
-from turncoat.dead_of_winter.state import NONE, Do, State, Step, Stream
+from turncoat.dead_of_winter.state import NONE, Do, Purpose, State, Step, Stream
 from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, MAX_PILE, Trigger
 
 
@@ -90,10 +90,23 @@ def ask_receiver(state: State, content: Content, last: Step, item: int) -> None:
 
 
 @rule
-def hand_off(state: State, log: Log, step: Step, receiver: int) -> None:
-    gear = state.gear[step.extra]
-    gear.bearer, gear.handed = receiver, True
-    emit(log, Saw.HANDED, step.seat, gear.card, receiver)
+def hand_off(state: State, content: Content, log: Log, step: Step, receiver: int) -> None:
+    """W19: another player may have to consent. A refused piece is not offered again this turn."""
+    gear, taker = state.gear[step.extra], state.survivors[receiver].owner
+    gear.handed = True
+    if taker == step.seat or not content.profile.hand_off_needs_consent:
+        receive(state, log, step.extra, receiver)
+        return
+    emit(log, Saw.OFFERED_ITEM, step.seat, gear.card, receiver)
+    consent = push(state, Do.RESCUE, taker, 1 << content.cards[gear.card].item, receiver)
+    consent.purpose, consent.extra, consent.optional = Purpose.CONSENT, step.extra, True
+
+
+@rule
+def receive(state: State, log: Log, index: int, receiver: int) -> None:
+    gear = state.gear[index]
+    gear.bearer = receiver
+    emit(log, Saw.HANDED, state.turn.seat, gear.card, receiver)
 
 
 @rule

@@ -88,6 +88,17 @@ def exhaust(state: State, content: Content, who: int, power: int) -> bool:
 
 
 @rule
+def any_die_lender(state: State, content: Content, who: int) -> int:
+    """The survivor's unused knife or the like, which lets any die pay; or `NONE`."""
+    for index in range(state.gear_count):
+        gear = state.gear[index]
+        item = content.cards[gear.card].item
+        if gear.bearer == who and not gear.used and content.powers[item].lends_any_die:
+            return item
+    return NONE
+
+
+@rule
 def count_equipped(state: State, content: Content, survivors: int, symbols: int) -> int:
     found = 0
     for index in range(state.gear_count):

@@ -12,6 +12,7 @@ from turncoat.dead_of_winter.content import (
     BASIC_ATTACK,
     BASIC_ATTRACT,
     BASIC_CLEAN,
+    BASIC_EAT,
     BASIC_MOVE,
     Content,
 )
@@ -87,7 +88,7 @@ def next_turn(state: State, content: Content, log: Log) -> None:
     if state.seats[turn.seat].party:
         state.turns += 1
         emit(log, Saw.TURN, turn.seat)
-        draw_crossroads(state, log)
+        draw_crossroads(state, content, log)
         turn.happened = 1 << Trigger.TURN_START
         push(state, Do.TURN, turn.seat, 0, NONE)
         schedule(state, Do.CHECK_CROSSROADS, turn.seat)
@@ -135,7 +136,7 @@ def offer_dice(state: State, content: Content, seat: int, mask: Mask) -> None:
     allow_if(mask, Act.CLEAN, players_of(state, content, seat, BASIC_CLEAN) != 0)
     allow_if(mask, Act.ATTRACT, players_of(state, content, seat, BASIC_ATTRACT) != 0)
     allow_if(mask, Act.ASSAULT, assailants(state, content, seat) != 0)
-    allow_if(mask, Act.FEED_DIE, can_feed_die(state, seat))
+    allow_if(mask, Act.FEED_DIE, can_feed_die(state, content, seat))
 
 
 @rule
@@ -158,7 +159,7 @@ def offer_cards(state: State, content: Content, seat: int, mask: Mask) -> None:
         Act.DONATE,
         wanted != 0 and suitable_items(state, content, seat, Do.DONATE, wanted) != 0,
     )
-    allow_if(mask, Act.CONTRIBUTE, can_contribute(state, seat))
+    allow_if(mask, Act.CONTRIBUTE, can_contribute(state, content, seat))
     allow_if(mask, Act.HAND_OFF, givers(state, content, seat) != 0)
     spread_bits(mask, Act.REQUEST, SYMBOLS, ANY_SYMBOL if askable(state, content, seat) else 0)
 
@@ -184,6 +185,8 @@ def act_plainly(state: State, content: Content, log: Log, seat: int, action: int
         push(state, Do.USER, seat, players_of(state, content, seat, power), NONE).power = power
     elif action == Act.ASSAULT:
         push(state, Do.ASSAILANT, seat, assailants(state, content, seat), NONE)
+    elif action == Act.FEED_DIE and state.seats[seat].exiled:
+        use(state, content, log, lowest_bit(state.seats[seat].party), BASIC_EAT)
     elif action == Act.FEED_DIE:
         feed_die(state, log, seat)
     elif action == Act.EQUIP:

@@ -2,6 +2,7 @@
 
 from turncoat.compiler.language import rule
 from turncoat.core.events import Log, emit
+from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.rules.board import has, members, next_among, tally
 from turncoat.dead_of_winter.rules.steps import NO_OR_YES, push
@@ -36,18 +37,22 @@ def open_ballots(state: State, log: Log) -> int:
 
 
 @rule
-def cast(state: State, log: Log, seat: int, aye: bool) -> int:
-    """Cast a vote. Give 1 or 0 if that decides it, or else `NONE`.
+def tie_breaker(state: State, content: Content) -> int:
+    """W20: the first player, or if that is an exile who may not, the next player in the colony."""
+    if content.profile.exiles_break_ties and not content.objectives[state.objective].exiles_leave:
+        return state.first_player
+    return next_among(state, members(state), state.first_player)
 
-    W20: the first player breaks a tie, or if that is an exile, the next player who is not.
-    """
+
+@rule
+def cast(state: State, content: Content, log: Log, seat: int, aye: bool) -> int:
+    """Cast a vote. Give 1 or 0 if that decides it, or else `NONE`."""
     state.seats[seat].secrets.ballot = aye
     state.voted |= 1 << seat
     if ask_next_voter(state):
         return NONE
     margin = open_ballots(state, log)
     if margin == 0:
-        judge = next_among(state, members(state), state.first_player)
-        push(state, Do.BREAK_TIE, judge, NO_OR_YES, NONE)
+        push(state, Do.BREAK_TIE, tie_breaker(state, content), NO_OR_YES, NONE)
         return NONE
     return 1 if margin > 0 else 0

@@ -45,9 +45,10 @@ def with_zombies(state: State, places: int) -> int:
 
 @rule
 def add_zombie(state: State, content: Content, log: Log, entrance: int) -> None:
-    """W28: with no empty space a zombie destroys a barricade, and with no barricade it overruns."""
+    """W28: a zombie takes an empty space or destroys a barricade. With neither, it overruns."""
     place = place_of(entrance)
-    if free_spaces(state, content, entrance) > 0:
+    stopped = content.profile.barricades_first and state.barricades[entrance] > 0
+    if free_spaces(state, content, entrance) > 0 and not stopped:
         state.zombies[entrance] += 1
     elif state.barricades[entrance] > 0:
         state.barricades[entrance] -= 1
@@ -155,10 +156,18 @@ def build(state: State, log: Log, seat: int, who: int, entrance: int) -> None:
 
 @rule
 def landings(state: State, content: Content, place: int) -> int:
-    """W16: the entrances of a place to which a zombie may be attracted."""
-    if content.profile.attract_overruns:
-        return entrances_of(1 << place)
-    return with_space(state, content, 1 << place)
+    """W16: the entrances of a place to which a zombie may be attracted.
+
+    Where it fills the place first, it overruns only once every entrance is full of zombies.
+    """
+    profile, entrances = content.profile, entrances_of(1 << place)
+    if profile.attract_overruns and not profile.attract_fills_first:
+        return entrances
+    roomy = with_space(state, content, 1 << place)
+    if roomy or not profile.attract_overruns:
+        return roomy
+    barricaded = nonzero_bits(state.barricades, 0, ENTRANCES) & entrances
+    return barricaded if barricaded else 1 << lowest_bit(entrances)
 
 
 @rule

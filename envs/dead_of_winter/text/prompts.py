@@ -8,7 +8,7 @@ from turncoat.dead_of_winter.rules.crossroads import outcome_of
 from turncoat.dead_of_winter.rules.flow import chosen
 from turncoat.dead_of_winter.rules.powers import wielders
 from turncoat.dead_of_winter.rules.steps import top
-from turncoat.dead_of_winter.state import NONE, Do, State
+from turncoat.dead_of_winter.state import NONE, Do, Purpose, State
 from turncoat.dead_of_winter.text.narration import claim, player
 from turncoat.dead_of_winter.text.wording import Wording
 from turncoat.dead_of_winter.vocabulary import Symbol, word
@@ -60,6 +60,15 @@ QUESTIONS = {
     Do.VOTE: ("A vote. {matter}", ""),
     Do.BREAK_TIE: ("The vote is tied, and this player decides. {matter}", ""),
 }
+PURPOSES = {
+    Purpose.CONSENT: ("{active} offers equipment to {who}. Take it?", "Take {}"),
+    Purpose.CRISIS: ("Whose equipment goes on the crisis?", "Take it from {}"),
+    Purpose.SWAP: (
+        "There is no room outside for {who}. Who returns to the colony to make some?",
+        "Swap places with {}",
+    ),
+}
+LEADER = ("Which survivor leads? The most influential leader starts.", "Keep {} as leader")
 PASSES = {
     Do.TURN: "End the turn",
     Do.GIVE: "Refuse",
@@ -87,16 +96,23 @@ WITH_SURVIVOR = {
 }
 
 
-def question(view: State, words: Wording) -> str:
-    """The pending question. It names nothing hidden, so any seat may read it."""
+def _phrases(view: State, words: Wording) -> tuple[str, str]:
+    step = top(view)
+    if step.kind == Do.DRAFT and step.count == 0 and words.content.profile.leaders:
+        return LEADER
+    return PURPOSES.get(Purpose(step.purpose)) or QUESTIONS[Do(step.kind)]
+
+
+def question(view: State, words: Wording, sides: bool = True) -> str:
+    """The pending question, with a crossroads card's `sides` or not. It names nothing hidden."""
     step = top(view)
     matter = ""
     if view.accused != NONE:
         matter = f"Exile {player(view.accused)}?"
     elif view.dilemma:
         yes, no = _side(view, words, 1), _side(view, words, 0)
-        matter = f"{words.stories[view.dilemma].text} Yes: {yes}. No: {no}."
-    return QUESTIONS[Do(step.kind)][0].format(
+        matter = words.stories[view.dilemma].text + f" Yes: {yes}. No: {no}." * sides
+    return _phrases(view, words)[0].format(
         who=f"the {words.survivors.get(step.who)}",
         active=player(view.turn.seat).capitalize(),
         symbol=word(Symbol(step.extra)) if step.kind == Do.GIVE else "",
@@ -130,7 +146,7 @@ def _turn_action(view: State, words: Wording, act: Act, number: int) -> str:
     if act == Act.SUSPECT:
         return f'Say "I suspect {player(clockwise(view, view.seat, number) if number else NONE)}."'
     if act == Act.DIE:
-        return f"Pick out a {number + 1} to spend next"
+        return f"Spend the die showing {number + 1} next"
     verb = "Use the" if wielders(view, words.content, view.seat, number) else "Play"
     return f"{verb} {words.items[number]} ({words.power(number)})"
 
@@ -149,7 +165,7 @@ def _named(view: State, words: Wording, act: Act, action: int) -> str:
     if act == Act.ENTRANCE:
         return words.entrance(choice)
     if act == Act.DIE:
-        return f"a {choice + 1}"
+        return f"a {choice + 1}" if step.kind == Do.NEW_FACE else f"a die showing {choice + 1}"
     return player(choice) if act == Act.PLAYER else words.items[choice]
 
 
@@ -158,11 +174,13 @@ def meaning(view: State, words: Wording, action: int) -> str:
     kind, (act, number) = Do(top(view).kind), split(action)
     if act == Act.PASS:
         return PASSES.get(kind, "Decline")
+    if act == Act.FEED_DIE and view.seats[view.seat].exiled:
+        return "Spend a food card to raise a die"
     if act in PLAIN:
         return PLAIN[act]
     if kind == Do.TURN:
         return _turn_action(view, words, act, number)
-    answer = QUESTIONS[kind][1]
+    answer = _phrases(view, words)[1]
     if act in (Act.NO, Act.YES):
         return answer.split("|")[act - Act.NO] if answer else _side(view, words, act - Act.NO)
     return answer.format(_named(view, words, act, action))

@@ -7,6 +7,7 @@ from turncoat.dead_of_winter.vocabulary import Chore, Exposure, word
 
 BETRAYERS = {
     "dealt": "At most one player is a hidden betrayer",
+    "likely": "Most likely one player is a hidden betrayer",
     "always": "One player is a hidden betrayer",
     "never": "At this table nobody is dealt the role of betrayer",
 }
@@ -45,11 +46,31 @@ def _exile(profile: Profile) -> str:
         if profile.any_two_exiles_end
         else "Two loyal exiles set morale to 0"
     )
+    draws = profile.betrayer_revealed or profile.betrayer_draws_exile_objective
+    rights = {
+        " It may still call a vote.": profile.exiles_call_votes,
+        " It may spend a food card to raise a die by 1.": profile.exiles_eat_cards,
+    }
     return (
         "- Once a turn, call a vote to exile a player; the first player breaks a tie. An exile "
-        "leaves the colony, cannot vote or give to crises, and if loyal gets a new objective. "
-        f"{end}."
+        f"leaves the colony, cannot vote or give to crises, and {'' if draws else 'if loyal '}gets "
+        f"a new objective.{''.join(right for right, held in rights.items() if held)} {end}."
     )
+
+
+def _attracting(profile: Profile) -> str:
+    source = " from one place" * profile.attract_from_one_place
+    if not profile.attract_overruns:
+        return f"{source} into empty spaces"
+    if profile.attract_fills_first:
+        return f"{source}, which overrun only a place that is full"
+    return f"{source}, which can overrun an entrance"
+
+
+def _arrival(profile: Profile) -> str:
+    if profile.barricades_first:
+        return "A zombie that meets a barricade goes with it. With no barricade or empty space, it"
+    return "With no empty space, a zombie destroys a barricade, or else"
 
 
 def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
@@ -59,30 +80,41 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
     gift = "is shown and played at once" if profile.gifts_played_at_once else "goes to your hand"
     hits = "if a roll is at most its attack value, " if profile.assault_needs_roll else ""
     heals = "all wounds or all frostbite" if profile.medicine_heals_all else "one token"
+    most = profile.noise_per_search
+    limit = f" (at most {most} a search)" * (most < max(content.noise_spaces))
+    equipped = " (or equipped ones, face up)" * profile.equipment_to_crisis
+    consent = " (another player may refuse it)" * profile.hand_off_needs_consent
+    leaders = "The first survivor that you keep leads, and the most influential leader starts."
     lines = [
         f"Dead of Winter, for {options.players} players. {_aim(options)} The game ends when morale "
         "reaches 0, the rounds run out, or the main objective is met at the end of a round.",
         "",
+        *[leaders] * profile.leaders,
         "Each round a crisis is revealed, and you roll one die plus one for each of your "
         "survivors. On your turn, take any number of actions, then pass. An action spends the "
         "lowest die that will do, unless you have picked out another.",
         "- Move each survivor once, and roll exposure unless you play fuel to do it.",
         "- Attack: with a die at or above the attack value, kill a zombie and roll exposure.",
         "- Search outside: with a die at or above the search value, see the top card, and one more "
-        "for each noise that you make. Keep one.",
-        "- With any die: build a barricade, remove 3 cards from the waste, or attract 2 zombies.",
+        f"for each noise that you make{limit}. Keep one.",
+        "- With any die: build a barricade, remove 3 cards from the waste, or attract 2 zombies"
+        f"{_attracting(profile)}.",
         f"- Assault another player's survivor with an attack die: {hits}wound it and take a card.",
         "- Spend 1 food to raise a die by 1.",
         "- Play or equip cards. Equipment and abilities that are actions work once a round. "
         f"Medicine heals {heals}.",
-        "- Put cards on the crisis face down, or give them to the main objective face up.",
-        f"- Hand off equipment, or request a card, which if given {gift}.",
+        *["- An unused knife or the like lets any die pay for another weapon's attack."]
+        * profile.any_die_combines,
+        f"- Put cards on the crisis face down{equipped}, or give them to the main objective "
+        "face up.",
+        f"- Hand off equipment{consent}, or request a card, which if given {gift}.",
         *([] if options.cooperative else [_exile(profile)]),
         *(
             ["- Talk: say what you gave to the crisis, or whom you suspect. You may lie."]
             * options.talk
         ),
-        "A hidden crossroads card may interrupt your turn with a choice or a vote.",
+        "A hidden crossroads card may interrupt your turn with "
+        f"{'a vote' if profile.crossroads_always_voted else 'a choice or a vote'}.",
         "",
         f"The exposure die has these faces: {exposure}. A survivor dies at {profile.deadly_wounds} "
         "wounds. Frostbite counts as a wound and adds one each turn. A bite kills, and spreads to "
@@ -91,8 +123,8 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
         "After all turns comes the colony phase:",
         *(f"- {_chore(chore, profile)}" for chore in profile.order),
         "- Zombies: one arrives for each survivor outside, one for every two in the colony, and "
-        "one for half of the noise tokens. With no empty space, a zombie destroys a barricade, or "
-        "else kills the least influential survivor there.",
+        f"one for half of the noise tokens. {_arrival(profile)} kills the least influential "
+        "survivor there.",
         "",
         "Items:",
         *(f"- {name}: {wording.power(item)}" for item, name in sorted(wording.items.items())),

@@ -146,6 +146,7 @@ TRIGGERS = {
     Trigger.RECRUIT: "takes in an outsider",
 }
 MOST_PIECES = 24
+COUNTS = {"1": "one", "2": "two", "3": "three"}
 
 
 def listed(parts: Iterable[object], empty: str = "none") -> str:
@@ -154,6 +155,14 @@ def listed(parts: Iterable[object], empty: str = "none") -> str:
 
 def _spaced(named: dict[str, int]) -> dict[int, str]:
     return {number: name.replace("-", " ") for name, number in named.items()}
+
+
+def _item_name(name: str) -> str:
+    """`outsider-2` reads as `two outsiders`: in words, since a typed number names a move."""
+    stem, _, last = name.rpartition("-")
+    if not stem or last not in COUNTS:
+        return name.replace("-", " ")
+    return f"{COUNTS[last]} {stem.replace('-', ' ')}{'s' * (stem == 'outsider' and last != '1')}"
 
 
 def _s(count: int) -> str:
@@ -169,7 +178,7 @@ class Wording:
         self.places, self.survivors = _spaced(number.places), _spaced(number.survivors)
         self.crises, self.objectives = _spaced(number.crises), _spaced(number.objectives)
         self.crossroads = _spaced(number.crossroads)
-        self.items = {slot: name for name, slot in number.items.items()}
+        self.items = {slot: _item_name(name) for name, slot in number.items.items()}
         self.stories = {n: pack.crossroads[name] for name, n in number.crossroads.items()}
 
     def card(self, card: int) -> str:
@@ -236,14 +245,18 @@ class Wording:
             parts.append("starting cards do not count")
         return "; ".join(parts) or "nothing"
 
-    def main_objective(self, number: int) -> str:
+    def objective_notes(self, number: int) -> list[str]:
+        """The rules that a main objective adds."""
         objective = self.content.objectives[number]
         notes = {
             "each kill is a sample on a roll of 4+": objective.takes_samples,
             f"each colony phase takes a {self.symbols(objective.tribute)} card": objective.tribute,
             "an exile leaves the game": objective.exiles_leave,
         }
-        parts = [self.goal(objective.goal), *(note for note, applies in notes.items() if applies)]
+        return [note for note, applies in notes.items() if applies]
+
+    def main_objective(self, number: int) -> str:
+        parts = [self.goal(self.content.objectives[number].goal), *self.objective_notes(number)]
         return f"{self.objectives[number]} ({'; '.join(parts)})"
 
     def effect(self, effect: Effect) -> str:

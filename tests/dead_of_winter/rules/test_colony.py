@@ -80,7 +80,8 @@ def test_w27_half_of_the_noise_rolls_add_a_zombie():
 
 
 def test_w28_a_zombie_with_no_space_destroys_a_barricade_and_is_removed():
-    record = Scene().zombies(colony=[2, 1]).barricades(colony=[1, 1]).end_round().record
+    scene = Scene(rules="rulebook").zombies(colony=[2, 1]).barricades(colony=[1, 1])
+    record = scene.end_round().record
     assert (record.zombies[:2], record.barricades[:2], record.deaths) == ([2, 2], [0, 1], 0)
 
 

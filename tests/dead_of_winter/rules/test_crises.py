@@ -25,12 +25,13 @@ CRISES = {
     "rats": ("food", "waste+3 morale-1"),
     "pilfering": ("food", "hand-1 morale-1"),
     "thin-rations": ("food", "starvation+1 morale-1"),
-    "famine": ("food", "deaths+2 morale-2 party-1 dice-1 food+1 zombies-1"),
+    "famine": ("food", "deaths+2 morale-2 party-1 dice-1 zombies-1"),
 }
 
 
 def after(name, *given):
-    scene = Scene().crisis(name).barricades(colony=[0] * 5 + [1], hospital=1).contribute(*given)
+    scene = Scene(rules="rulebook").crisis(name).barricades(colony=[0] * 5 + [1], hospital=1)
+    scene.contribute(*given)
     scene.record.removed[card("food-2")] = 3
     scene.give("radio").end_round(*[4] * (name == "ice-storm" and not given))
     for rolls in ([5, 1], [6]) if scene.asked[1] == "chilled" else ():

@@ -1,8 +1,12 @@
 """Each crossroads card fires on its trigger, and each answer does what the card says."""
 
+import numpy as np
 import pytest
 
-from tests.dead_of_winter.scene import BLANK, LOCATIONS, NUMBER, PACK, Scene
+from tests.dead_of_winter.scene import BLANK, LOCATIONS, NUMBER, Scene, both_profiles, game_of
+from turncoat.agents.base import play_out
+from turncoat.agents.baselines import baseline
+from turncoat.core.batch import Batch
 
 # What yes and no change. After `/` comes the result on a roll of 6, and before it, on a 1.
 CARDS = {
@@ -57,37 +61,79 @@ CARDS = {
     "shared-needles": ("wounds+1 / wounds-1", ""),
     "another-outcast": ("zombies+4 wounds+1", "hand+1"),
 }
-EXPOSING = {"the-regular", "followed-home", "the-walk-in-freezer"}
+# The cards that revision 1 adds.
+LATER_CARDS = {
+    "the-night-watch": ("frostbite+1 /", "zombies+2"),
+    "half-rations": ("food+2 morale-1 / food+2", ""),
+    "the-generator": ("dice+1 zombies+2", ""),
+    "a-birthday": ("hand-1 waste+1 / hand-1 waste+1 morale+1", ""),
+    "the-burst-pipe": ("dice-1", "food-1"),
+    "the-pedlar": ("hand-1 food+2", ""),
+    "a-rotten-floor": ("wounds+1 / hand+1", ""),
+    "the-car-alarm": ("wounds+1 /", "noise+2"),
+    "a-note-on-the-door": ("food+2 morale-1 / food+2", ""),
+    "the-dropped-glove": ("noise+1", "frostbite+1 /"),
+    "the-crawler": ("wounds+1 /", "zombies+1"),
+    "a-full-rucksack": ("hand+1 zombies+1", ""),
+    "bent-nails": ("barricades+1 wounds+1 / barricades+1", ""),
+    "the-tally-stick": ("", "food-1 /"),
+    "sleeping-it-off": ("dice-1 wounds-1", ""),
+    "smoke-on-the-hill": ("zombies+2 / zombies+2 party+1 helpless+1", ""),
+    "the-stray": ("hand-1 waste+1 / hand+1 waste+1", "noise+1 /"),
+    "the-bonfire": ("waste-4 zombies+2", ""),
+    "the-fire-escape": ("zombies-1 noise+2", ""),
+    "an-open-window": ("hand+1", ""),
+    "the-cough": ("hand-1 waste+1", "wounds+2 /"),
+    "a-game-of-cards": ("hand-1 / food+2", ""),
+    "ice-on-the-wall": ("barricades+2 frostbite+1 / barricades+2", ""),
+    "the-long-way-round": ("", ""),
+    "a-locked-cabinet": ("hand+1 waste+1 noise+1", ""),
+    "the-last-coffee": ("dice+1 morale-1 / dice+1", ""),
+    "short-weight": ("food-1", ""),
+    "a-fishing-hole": ("dice-1 / dice-1 food+2", ""),
+    "the-roof-is-groaning": ("wounds+1 /", "food-2 /"),
+    "a-voice-in-the-wall": ("helpless+1 hand+1", "morale-1 /"),
+}
+EXPOSING = {"the-regular", "followed-home", "the-walk-in-freezer", "an-open-window"}
+HUNGRY = {"strangers-at-the-gate", "half-rations", "the-pedlar"}
 
 
-def troubled(name):
+def card_in(revision, name):
+    return game_of(revision=revision).pack.crossroads[name]
+
+
+def troubled(revision, name):
     """A table that meets the card's conditions, with its survivor alone in seat 0's party."""
-    card = PACK.crossroads[name]
+    card = card_in(revision, name)
     who = card.survivor or "trainer"
     outside = card.trigger == "search" or card.exiled or card.place == "outside"
     place = card.place if card.place in LOCATIONS else "hospital" if outside else "colony"
-    scene = Scene().remove("farmer", "principal").add(who, 0, place).waste(8)
+    scene = Scene(revision=revision).remove("farmer", "principal").add(who, 0, place).waste(8)
     for seat in range(1, 4):
         if len(scene.party(seat)) < 2:
             scene.add("pilot", seat)
     scene.set(morale=4, helpless=2, starvation=1, dead=1 << NUMBER.survivors["farmer"])
     scene.set(rounds_left=2, unmet=1 << NUMBER.survivors["principal"])
-    scene.set(food=0 if name == "strangers-at-the-gate" else 5)
+    scene.set(food=0 if name in HUNGRY else 5)
     scene.zombies(colony=[2, 2, 2, 1, 1, 1], **dict.fromkeys(LOCATIONS, 2))
+    if name == "smoke-on-the-hill":
+        scene.set(rounds_left=5)
+    if name == "the-generator":
+        scene.zombies(colony=[0] * 6)
     scene[who].wounds = scene[scene.party(2)[0]].wounds = 1
     scene.record.seats[0].exiled = card.exiled
-    return scene.give("fuel", "medicine", "pistol", "outsider-1"), who, place
+    return scene.give("fuel", "medicine", "pistol", "outsider-1", "food-1", "junk"), who, place
 
 
-def set_off(name):
-    scene, who, place = troubled(name)
-    trigger, rolls = PACK.crossroads[name].trigger, []
+def set_off(revision, name):
+    scene, who, place = troubled(revision, name)
+    trigger, rolls = card_in(revision, name).trigger, []
     if trigger == "turn-start":
         scene.record.crossroads.count = 0
         scene.set(first_player=3, turns_taken=1).crossroads(name).record.crossroads.waiting = False
         return scene.do("pass")
     if trigger == "move":
-        place = "hospital" if PACK.crossroads[name].place == "everywhere" else place
+        place = "hospital" if card_in(revision, name).place == "everywhere" else place
         scene.put("police-station", who)
     scene.stack(place, "fuel")
     entrance = "colony-4" if place == "colony" else place
@@ -110,14 +156,25 @@ def set_off(name):
     return scene.crossroads(name).do(*actions, rolls=rolls)
 
 
-@pytest.mark.parametrize("name", PACK.crossroads)
-def test_a_crossroads_card(name):
-    card = PACK.crossroads[name]
-    for answer, expected in zip(("yes", "no"), CARDS[name], strict=True):
+NEW_OR_CHANGED = [
+    name
+    for name, card in game_of(revision=1).pack.crossroads.items()
+    if card != game_of(revision=0).pack.crossroads.get(name)
+]
+
+
+@pytest.mark.parametrize(
+    ("revision", "name"),
+    [(0, name) for name in game_of(revision=0).pack.crossroads]
+    + [(1, name) for name in NEW_OR_CHANGED],
+)
+def test_a_crossroads_card(revision, name):
+    vote = card_in(revision, name).vote or revision == 1
+    for answer, expected in zip(("yes", "no"), (CARDS | LATER_CARDS)[name], strict=True):
         for face, changes in zip((1, 6), expected.split("/"), strict=False):
-            scene = set_off(name)
-            assert scene.asked == (0, "vote" if card.vote else "crossroads")
-            scene.do(*[answer] * (3 if card.vote else 0))
+            scene = set_off(revision, name)
+            assert scene.asked == (0, "vote" if vote else "crossroads")
+            scene.do(*[answer] * (3 if vote else 0))
             before, rolled = (
                 scene.counts(),
                 "/" in expected or (name in EXPOSING and answer == "yes"),
@@ -130,9 +187,22 @@ def test_a_crossroads_card(name):
 
 def test_a_card_waits_for_its_survivor_and_its_conditions():
     assert Scene().crossroads("one-more-christmas").do("pass").asked == (1, "turn")
-    assert Scene().crossroads("the-weak-wall").zombies(colony=[3, 3, 2]).do("pass").asked[0] == 1
+    assert Scene().crossroads("the-weak-wall").zombies(colony=[3, 1]).do("pass").asked[0] == 1
+
+
+@pytest.mark.parametrize("rules", both_profiles)
+def test_about_a_quarter_of_turns_meet_a_card(rules):
+    batch = Batch(game_of(rules=rules), 200)
+    batch.reset(np.arange(batch.size))
+    play_out(batch, baseline(batch.game, "expert"))
+    assert 0.21 < batch.summaries()["crossroads"].sum() / batch.states["turns"].sum() < 0.29
+
+
+def test_an_exile_decides_its_own_card_where_others_are_voted_on():
+    assert set_off(1, "another-outcast").asked == (0, "crossroads")
 
 
 def test_a_player_who_cannot_pay_in_secret_is_asked_all_the_same():
-    scene = Scene().give("outsider-1").crossroads("a-hidden-bite").do("item outsider-1")
+    scene = Scene(rules="rulebook").give("outsider-1").crossroads("a-hidden-bite")
+    scene.do("item outsider-1")
     assert (scene.asked, scene.legal) == ((0, "crossroads"), ["no"])

@@ -43,9 +43,11 @@ def test_w20_a_loyal_exile_shows_the_objective_and_takes_another(rules):
     assert (seen.objective, seen.exile_objective) == (own.objective, 0)
 
 
-@pytest.mark.parametrize(("rules", "shown"), [("wiki", False), ("rulebook", True)])
-def test_w20_an_exiled_betrayer_keeps_the_objective(rules, shown):
-    scene = betrayed(rules=rules).exile(1)
+@pytest.mark.parametrize(
+    ("rules", "revision", "shown"), [("wiki", 1, False), ("wiki", 0, False), ("rulebook", 0, True)]
+)
+def test_w20_an_exiled_betrayer_keeps_the_objective(rules, revision, shown):
+    scene = betrayed(rules=rules, revision=revision).exile(1)
     assert scene.record.seats[1].secrets.objective == NUMBER.betrayal["the-larder"]
     assert (scene.state.view(0).record.seats[1].secrets.objective != 0) == shown
 
@@ -53,7 +55,8 @@ def test_w20_an_exiled_betrayer_keeps_the_objective(rules, shown):
 @pytest.mark.parametrize("rules", both_profiles)
 def test_w21_an_exile_is_no_part_of_the_colony(rules):
     scene = Scene(rules=rules).exile(1).turn_of(1).give("junk", seat=1).dice(1, seat=1)
-    assert not any(map(scene.can, ("contribute", "feed-die", "call-vote")))
+    assert not any(map(scene.can, ("contribute", "feed-die")))
+    assert scene.can("call-vote") == (rules == "rulebook")
     assert scene.do("item junk").record.waste_count == 0
     scene.do("move librarian", "place school", rolls=[BITE])
     assert (scene.alive("librarian"), scene.record.morale) == (False, 5)

@@ -163,8 +163,8 @@ def test_an_extra_die(name):
 
 @each("name", ["outsider-1", "outsider-2", "outsider-3"])
 def test_outsiders(name):
-    scene, _, action = having(name)
-    assert (len(scene.do(action).party()), scene.record.helpless) == (2, int(name[-1]))
+    scene = Scene(rules="rulebook").give(name).do(f"item {name}")
+    assert (len(scene.party()), scene.record.helpless) == (3, int(name[-1]) - 1)
 
 
 @each("name", ["megaphone"])

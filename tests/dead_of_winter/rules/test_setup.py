@@ -72,6 +72,21 @@ def test_w3_the_chance_of_a_betrayer_is_n_in_2n_plus_1(players):
     assert all(len(set(row)) == players for row in goals)
 
 
+@pytest.mark.parametrize("players", [3, 4, 5])
+def test_w35_a_likely_betrayer_is_dealt_n_times_in_n_plus_1(players):
+    roles = dealt(players=players, betrayer="likely").roles()
+    assert roles.sum(axis=1).max() == 1
+    assert roles.mean(axis=0) == pytest.approx(1 / (players + 1), abs=0.025)
+    with pytest.raises(ValueError, match="a cooperative game has no betrayer"):
+        game_of(players=players, mode="cooperative", betrayer="likely")
+
+
+def test_w34_hardcore_is_the_standard_game_on_the_hard_side():
+    state = drafted(hardcore=True, betrayer="always")
+    assert (state.record.rounds_left, state.record.zombies[6], sum(state.roles())) == (5, 3, 1)
+    assert "call-vote" in [state.game.action_names[action] for action in state.legal_actions()]
+
+
 @pytest.mark.parametrize(("betrayer", "count"), [("always", 1), ("never", 0)])
 def test_w3_the_option_forces_or_forbids_a_betrayer(betrayer, count):
     assert set(dealt(300, betrayer=betrayer).roles().sum(axis=1)) == {count}

@@ -44,13 +44,13 @@ def test_w6_a_turn_is_any_number_of_actions_and_the_player_picks_the_die():
 
 
 def test_w7_a_crossroads_card_fires_once_on_its_trigger_or_goes_under_the_deck():
-    scene = Scene().crossroads("followed-home").put("school", "farmer")
+    scene = Scene(rules="rulebook").crossroads("followed-home").put("school", "farmer")
     assert scene.do("move principal", "place library", rolls=[BLANK]).asked == (0, "turn")
     assert scene.do("move farmer", "place colony", rolls=[BLANK]).asked == (0, "crossroads")
     assert sum(scene.do("no").record.zombies) == 3
     assert scene.record.crossroads.count == 0
 
-    scene = Scene().crossroads("followed-home")
+    scene = Scene(rules="rulebook").crossroads("followed-home")
     deck = scene.record.crossroads
     deck.count, deck.cards[1] = 2, NUMBER.crossroads["roll-call"]
     scene.do("pass")
@@ -68,7 +68,7 @@ def test_w7_every_way_to_do_a_thing_meets_its_trigger(way):
         scene.add("soldier").do("ability soldier")
     else:
         scene.equip("farmer", "pistol").do("item pistol")
-    assert scene.asked == (0, "crossroads")
+    assert scene.asked == (0, "vote")
 
 
 def test_w8_a_survivor_moves_once_a_turn_to_a_place_with_room_and_rolls_exposure():
@@ -186,7 +186,8 @@ def test_w13_an_assault_wounds_and_steals(rules, rolls, hit):
 
 
 def test_w14_a_search_sees_one_more_card_for_each_noise_and_the_rest_go_under():
-    scene = Scene().stack("library", "lamp", "fuel", "cookbook").put("library", "farmer").dice(2, 3)
+    scene = Scene(rules="rulebook").put("library", "farmer").dice(2, 3)
+    scene.stack("library", "lamp", "fuel", "cookbook")
     deck = scene.record.decks[NUMBER.places["library"]]
     assert not scene.can("search principal")
     assert scene.do("search farmer").legal == ["noise", "item lamp"]
@@ -197,12 +198,12 @@ def test_w14_a_search_sees_one_more_card_for_each_noise_and_the_rest_go_under():
 
 
 def test_w14_noise_stops_at_four_tokens():
-    scene = Scene().put("library", "farmer").do("search farmer", *["noise"] * 4)
+    scene = Scene(rules="rulebook").put("library", "farmer").do("search farmer", *["noise"] * 4)
     assert not scene.can("noise")
 
 
 def test_w15_an_outsider_brings_helpless_survivors_but_nobody_joins_a_full_colony():
-    scene = Scene().give("outsider-3").do("item outsider-3")
+    scene = Scene(rules="rulebook").give("outsider-3").do("item outsider-3")
     assert (len(scene.party()), scene.record.helpless, scene.record.waste_count) == (3, 2, 0)
     assert Scene().set(helpless=14).give("outsider-3").do("item outsider-3").record.helpless == 15
     assert not Scene().set(helpless=16).give("outsider-1").can("item outsider-1")

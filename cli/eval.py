@@ -1,22 +1,32 @@
 """`turncoat eval`: play agents on the same deals and report on them."""
 
 import argparse
-import os
+import contextlib
+import sys
+import warnings
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_from, whole_number
 from turncoat.errors import InputError
 
 if TYPE_CHECKING:
+    from turncoat.core.game import Game
     from turncoat.evaluation.results import Results
 
 _AGENT_HELP = (
-    "random, greedy, expert, search, search:BUDGET, trained, a run folder, a policy file, "
-    "sb3:model.zip or file.py:Class (the last two run code from the file)"
+    "random, greedy, expert, veteran, search, search:BUDGET, trained, a run folder, a policy file, "
+    "torch:RUN, sb3:model.zip or file.py:Class (the last three run code from the file)"
 )
+_OTHERS_HELP = (
+    "who plays the other role (default expert): A; a pool, A B@2; by role, loyal=A traitor=B; "
+    "or every other seat clockwise, +1=A +2=B +3=C"
+)
+_PARTNERS_HELP = "each agent takes one seat of its role, and these take the rest; as for --others"
+_REPORTS = ("json", "html", "markdown", "latex")
 _PASSED_ON = (
-    *("role", "others", "games", "seed", "suite", "cross_play", "battles", "budget", "time_limit"),
+    *("role", "games", "seed", "blind", "suite", "cross_play", "battles", "budget", "time_limit"),
     *("workers", "ray", "out", "resume", "overwrite", "csv", "replays", "keep"),
 )
 
@@ -25,14 +35,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     # `evaluate` checks the ranges, so that Python and the command line agree.
     number = whole_number(0, 2**63)
     add = parser.add_argument
-    add("game", metavar="GAME", help=GAME_HELP)
-    add("agents", metavar="AGENT", nargs="*", help=_AGENT_HELP)
+    add("game", metavar="GAME", help=GAME_HELP).required = False
+    add("agents", metavar="AGENT", nargs="*", default=[], help=_AGENT_HELP)
 
     add = parser.add_argument_group("what to play").add_argument
     add("--role", help="cooperative, loyal, traitor or both (default: each that the game has)")
-    add("--others", metavar="AGENT", help="who plays the other role (default expert)")
+    add("--others", nargs="+", metavar="AGENT", help=_OTHERS_HELP)
+    add("--partners", nargs="+", metavar="AGENT", help=_PARTNERS_HELP)
     add("--games", type=number, metavar="N", help="for each agent and role (default 1000)")
     add("--seed", type=number, metavar="S", help="of the first deal (default 0)")
+    add("--blind", action="store_true", help="deal from a secret seed, told only afterwards")
     add("--suite", metavar="NAME", help="standard: fixed scenarios and seeds")
     add("--cross-play", action="store_true", help="also play each agent against and beside each")
     add(
@@ -51,64 +63,102 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", metavar="FILE", help="write the results")
     add("--csv", metavar="FILE", help="write a row for each game")
     add("--html", metavar="FILE", help="write one page with plots")
-    add("--out", metavar="DIR", help="write all three there, and what --resume needs")
+    add("--markdown", metavar="FILE", help="write the tables in Markdown")
+    add("--latex", metavar="FILE", help="write the tables in LaTeX")
+    add("--out", metavar="DIR", help="write JSON, CSV and HTML there, and what --resume needs")
     add("--resume", action="store_true", help="continue the evaluation in --out")
-    add("--overwrite", action="store_true", help="replace the evaluation in --out")
+    add("--overwrite", action="store_true", help="replace what --out and --replays hold")
     add("--replays", metavar="DIR", help="save games there")
     add("--keep", default="all", help="which games to save: all (default), lost or forfeited")
 
     add = parser.add_argument_group("where to play").add_mutually_exclusive_group().add_argument
-    add("--workers", type=number, metavar="N", help="default: all cores, or 1 for your own code")
-    add("--ray", metavar="ADDRESS", help="a Ray cluster, as HOST:PORT or auto")
+    add(
+        "--workers",
+        type=number,
+        metavar="N",
+        help="at most, and by default, all cores; 1 for your code",
+    )
+    add("--ray", metavar="ADDRESS", help="a Ray cluster, as HOST:PORT, ray://HOST:PORT or auto")
     add_game_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from turncoat.agents.lineup import parse_others
     from turncoat.evaluation.reports.terminal import print_results
-    from turncoat.files.writing import write_file
 
-    _check_outputs(arguments)
-    results = _evaluate(arguments)
-    try:
-        if arguments.json:
-            results.save(arguments.json)
-        if arguments.html:
-            from turncoat.evaluation.reports.html import page
+    _find_game(arguments)
+    game = game_from(arguments)
+    tables = {
+        name: parse_others(words)
+        for name in ("others", "partners")
+        if (words := getattr(arguments, name))
+    }
+    outputs = _checked_outputs(arguments, game, tables)
+    with _plain_warnings():
+        results = _evaluate(arguments, game, tables)
+    # Each is written, and the tables printed, even if another fails.
+    with contextlib.ExitStack() as last:
+        last.callback(print_results, results)
+        for kind in _REPORTS:
+            if path := outputs[kind]:
+                last.callback(_write, kind, path, results)
 
-            write_file(arguments.html, page(results))
-    finally:
-        print_results(results)
+
+def _find_game(arguments: argparse.Namespace) -> None:
+    """In `eval --others A GAME AGENT`, the flag has taken all three words."""
+    if arguments.game is None:
+        if len(arguments.others or ()) < 2:
+            raise InputError(f"name the game first: {GAME_HELP}")
+        first, arguments.game, *arguments.agents = arguments.others
+        arguments.others = [first]
 
 
-def _evaluate(arguments: argparse.Namespace) -> "Results":
+def _checked_outputs(
+    arguments: argparse.Namespace, game: "Game", tables: dict[str, Any]
+) -> dict[str, Path | None]:
+    from turncoat.agents.lineup import Lineup
+    from turncoat.agents.names import locate
+    from turncoat.evaluation.running.outputs import check_outputs, files_of, fixed
+
+    names = [*arguments.agents, *(name for run in arguments.runs for name in run[1:])]
+    for table in tables.values():
+        names += Lineup(table, game.players, "random").members
+    inputs = list(files_of(locate(name, game) for name in names))
+    flags = (*_REPORTS, "csv", "out", "replays")
+    outputs = {flag: fixed(flag, getattr(arguments, flag)) for flag in flags}
+    check_outputs(outputs, [*inputs, Path(arguments.content)] if arguments.content else inputs)
+    return outputs
+
+
+@contextlib.contextmanager
+def _plain_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
+        yield
+
+
+def _evaluate(arguments: argparse.Namespace, game: "Game", tables: dict[str, Any]) -> "Results":
     from turncoat.evaluation.reports.terminal import progress_bar
     from turncoat.evaluation.running.run import evaluate
 
     runs = {name: agents for name, *agents in arguments.runs}
     if len(runs) < len(arguments.runs):
         raise InputError("each --runs needs a name of its own")
-    game, given = game_from(arguments), {name: getattr(arguments, name) for name in _PASSED_ON}
+    given = {name: getattr(arguments, name) for name in _PASSED_ON}
     with progress_bar() as progress:
-        return evaluate(game, arguments.agents, runs=runs, progress=progress, **given)
+        return evaluate(game, arguments.agents, runs=runs, progress=progress, **tables, **given)
 
 
-def _check_outputs(arguments: argparse.Namespace) -> None:
-    """Refuse now what would fail, or destroy an input, only after all the games were played."""
-    agents = [*arguments.agents, arguments.others, *(a for run in arguments.runs for a in run[1:])]
-    inputs = [arguments.content, *(p for a in filter(None, agents) for p in (a, *a.split(":")))]
-    taken = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
-    for flag in ("json", "csv", "html", "out", "replays"):
-        if (given := getattr(arguments, flag)) is None:
-            continue
-        path, is_folder = Path(os.path.realpath(given)), flag in ("out", "replays")
-        nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
-        if not given.strip():
-            raise InputError(f"--{flag} needs a path")
-        if not is_folder and str(path) in taken:
-            raise InputError(f"--{flag} {given} would replace another file of this command")
-        if nearest == path and not (path.is_dir() if is_folder else path.is_file()):
-            raise InputError(f"--{flag} {given} should be a {'folder' if is_folder else 'file'}")
-        home = path.parent if nearest == path and not is_folder else nearest
-        if not (home.is_dir() and os.access(home, os.W_OK)):
-            raise InputError(f"--{flag} {given}: {home} is not a folder that can be written")
-        taken.add(str(path))
+def _write(kind: str, path: Path, results: "Results") -> None:
+    from turncoat.evaluation.reports.latex import latex
+    from turncoat.evaluation.reports.markdown import markdown
+    from turncoat.files.writing import write_file
+
+    if kind == "html":
+        from turncoat.evaluation.reports.html import page
+
+        write_file(path, page(results))
+    elif kind == "json":
+        results.save(path)
+    else:
+        write_file(path, latex(results) if kind == "latex" else markdown(results))

@@ -9,7 +9,8 @@ import numpy as np
 
 from turncoat.agents.names import Address
 from turncoat.core.game import Game
-from turncoat.evaluation.plan import Entrant, Match, Plan, RoleName
+from turncoat.evaluation.entrants import Cast, Entrant
+from turncoat.evaluation.plan import Match, Plan, RoleName
 from turncoat.evaluation.results import (
     Difference,
     Entry,
@@ -37,7 +38,8 @@ class _Group(NamedTuple):
 def conditions(plan: Plan) -> dict[str, Any]:
     """The part of the results that is known before any game is played."""
     game, benchmarks = plan.game, [m for m in plan.matches if m.purpose == "benchmark"]
-    opposed = any(not match.game.cooperative for match in benchmarks)
+    others = next((match.others for match in benchmarks if match.others), None)
+    partners = next((match.partners for match in benchmarks if match.partners), None)
     return {
         "game": game.name,
         "options": (
@@ -49,12 +51,14 @@ def conditions(plan: Plan) -> dict[str, Any]:
             "layout": str(game.engine.version),
         },
         "suite": plan.suite,
+        "blind": plan.request.blind or None,
         "scenarios": [
             Setting(name=m.scenario.name, role=m.role, options=m.game.options, seed=m.scenario.seed)
             for m in benchmarks
         ],
         "agents": [_entry(entrant) for entrant in plan.agents],
-        "others": _entry(plan.entrants[-1]) if opposed else None,
+        "others": others and _cast_entry(others, plan),
+        "partners": partners and _cast_entry(partners, plan),
         "budget": plan.request.budget,
         "time_limit": plan.request.time_limit,
     }
@@ -95,7 +99,7 @@ def analyse(
             for method, runs in methods.items()
             if set(runs) <= set(group.names)
         ],
-        cross_play=list(_matrices(played, names, plan.game)),
+        cross_play=list(_matrices(played, plan.game)),
         battle_regret=regrets,
         forfeited_games=sum(totals.outcomes[FORFEIT] for totals in everyone),
         forfeits=[forfeit for totals in everyone for forfeit in totals.forfeits],
@@ -126,6 +130,11 @@ def _results(group: _Group, **labels: Any) -> Iterator[Result]:
 def _entry(entrant: Entrant) -> Entry:
     named = isinstance(entrant.spec, Address)
     return Entry(name=entrant.name, fingerprint=entrant.spec.fingerprint() if named else None)
+
+
+def _cast_entry(cast: Cast, plan: Plan) -> Entry:
+    members = [_entry(plan.entrants[number]) for number in cast.entrants]
+    return Entry(name=cast.name, members=members) if cast.lineup.mixed else members[0]
 
 
 def _estimate(total: float, games: int) -> Estimate:
@@ -176,7 +185,7 @@ def _method(name: str, runs: list[str], group: _Group) -> Method:
     return Method(name=name, role=group.match.role, agents=runs, iqm=iqm, interval=interval)
 
 
-def _matrices(played: Sequence[_Group], names: Sequence[str], game: Game) -> Iterator[Matrix]:
+def _matrices(played: Sequence[_Group], game: Game) -> Iterator[Matrix]:
     """A cross-play match is one column: the loyal agents against one traitor, or with a partner."""
 
     def cells(scores: Any) -> list[list[Estimate]]:
@@ -184,7 +193,7 @@ def _matrices(played: Sequence[_Group], names: Sequence[str], game: Game) -> Ite
 
     games = played[0].tally.games
     if versus := [group for group in played if group.match.purpose == "versus"]:
-        loyal, traitors = versus[0].names, [names[group.match.others] for group in versus]
+        loyal, traitors = versus[0].names, [g.match.others.name for g in versus if g.match.others]
         ours = cells(np.transpose([[t.score for t in g.tally.agents] for g in versus]))
         theirs = cells([t.others_score for t in g.tally.agents] for g in versus)
         options = versus[0].match.game.options

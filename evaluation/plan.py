@@ -1,6 +1,6 @@
 """What an evaluation will play: who meets whom, in which scenarios, on which deals."""
 
-import os
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple
@@ -8,23 +8,17 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from turncoat.agents.base import Agent
-from turncoat.agents.names import Address, locate, playable_roles
-from turncoat.agents.search import MAX_BUDGET, SearchAgent
+from turncoat.agents.lineup import is_mixed
+from turncoat.agents.names import playable_roles
+from turncoat.agents.search import MAX_BUDGET
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
-from turncoat.evaluation.statistics import LEAST_RUNS
-from turncoat.evaluation.suite import Scenario, find_suite
-from turncoat.evaluation.text import one_line
+from turncoat.evaluation import scenarios
+from turncoat.evaluation.entrants import DEFAULT_OTHERS, Cast, Entrant, Roster
+from turncoat.evaluation.scenarios import MOST_GAMES, MOST_SEED, STRIDE
+from turncoat.evaluation.suite import Scenario, Suite
 from turncoat.files.schema import Schema
-
-STRIDE = 1_000_003
-"""The gap between the seeds of successive deals. Runs that start from different seeds below it
-share no deal, and as it is prime, a seed modulo the number of seats visits each seat in turn."""
-
-DEFAULT_GAMES, DEFAULT_OTHERS = 1000, "expert"
-MOST_GAMES, MOST_SEED, MOST_AGENTS = 10**9, 2**62, 100
 
 RoleName = Literal["cooperative", "loyal", "traitor"]
 Purpose = Literal["benchmark", "versus", "strangers"]
@@ -32,11 +26,12 @@ Keep = Literal["all", "lost", "forfeited"]
 
 
 class Request(Schema):
-    """The arguments of `evaluate` that are plain values."""
+    """The arguments of `evaluate` that are plain values. With `blind`, `seed` is the secret."""
 
     role: Literal["cooperative", "loyal", "traitor", "both"] | None = None
     games: Annotated[int, Field(ge=1, le=MOST_GAMES)] | None = None
     seed: Annotated[int, Field(ge=0, le=MOST_SEED)] | None = None
+    blind: bool = False
     suite: str | None = None
     cross_play: bool = False
     battles: Annotated[int, Field(ge=2, le=100_000)] | None = None
@@ -46,33 +41,13 @@ class Request(Schema):
     workers: Annotated[int, Field(ge=1, le=1024)] | None = 1
 
 
-class Entrant(NamedTuple):
-    """An agent under its name in the report. `spec` is an `Address`, a class or an object."""
-
-    name: str
-    spec: Any
-
-    @property
-    def refereed(self) -> bool:
-        """Whether it is a user's code, which plays one game at a time and may forfeit."""
-        if isinstance(self.spec, Address):
-            return self.spec.kind == "class"
-        return not isinstance(self.spec, Agent) or type(self.spec).choose is Agent.choose
-
-    @property
-    def pace(self) -> int:
-        """The deals to a chunk: enough to share its overhead, and few enough to end soon."""
-        searching = isinstance(self.spec, Address) and self.spec.kind == "search"
-        if searching or isinstance(self.spec, SearchAgent):
-            return 2
-        return 10 if self.refereed else 500
-
-
 @dataclass(frozen=True)
 class Match:
     """Deals that each of `agents` plays in one role. Agents are numbered as `Plan.entrants`.
 
-    With a partner, the agent takes one seat of its role and the partner takes the rest of them.
+    Attributes:
+        others: Who plays the other role, if the game has one.
+        partners: If any, the agent takes one seat of its role, and they take the rest of them.
     """
 
     purpose: Purpose
@@ -80,8 +55,13 @@ class Match:
     game: Game
     role: RoleName
     agents: tuple[int, ...]
-    others: int
-    partner: int | None = None
+    others: Cast | None
+    partners: Cast | None
+
+    def table(self, agent: int) -> list[int]:
+        """The entrants who may sit in one of the measured agents' games."""
+        casts = [cast for cast in (self.partners, self.others) if cast]
+        return list(dict.fromkeys([agent, *(n for cast in casts for n in cast.entrants)]))
 
 
 class Chunk(NamedTuple):
@@ -94,11 +74,16 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """A whole evaluation. The last entrant fills the other seats, and the rest are measured."""
+    """A whole evaluation. The first `measured` entrants are measured, and the rest fill seats.
+
+    Attributes:
+        batch_size: The deals to a chunk if a bot has `act_batch`, which is known once it is loaded.
+    """
 
     game: Game
     request: Request
     entrants: tuple[Entrant, ...]
+    measured: int
     matches: tuple[Match, ...]
     games: int
     suite: str | None
@@ -106,10 +91,11 @@ class Plan:
     battle_game: Game | None
     keeps_rows: bool
     keeps_replays: bool
+    batch_size: int | None = None
 
     @property
     def agents(self) -> tuple[Entrant, ...]:
-        return self.entrants[:-1]
+        return self.entrants[: self.measured]
 
     @property
     def total_games(self) -> int:
@@ -121,7 +107,7 @@ class Plan:
         return self.games * earlier + chunk.stop * len(self.matches[chunk.match].agents)
 
     def chunks(self) -> Iterator[Chunk]:
-        size = min(entrant.pace for entrant in self.entrants)
+        size = self.batch_size or min(entrant.pace for entrant in self.entrants)
         for match in range(len(self.matches)):
             for start in range(0, self.games, size):
                 yield Chunk(match, start, min(start + size, self.games))
@@ -137,24 +123,32 @@ def make_plan(
     others: Any = None,
     runs: Mapping[str, Sequence[Any]] | None = None,
     *,
+    partners: Any = None,
     keeps_rows: bool = False,
     keeps_replays: bool = False,
 ) -> Plan:
-    entrants, groups = _entrants(game, request, agents, runs or {})
-    scenarios, games, suite = _scenarios(game, request, others)
-    others = DEFAULT_OTHERS if others is None else others
-    if request.role == "cooperative" and not (game.cooperative or suite):
+    roster = Roster(game, request.budget)
+    groups = roster.add_measured(agents, runs or {})
+    measured = len(roster.entrants)
+    suite = _suite(game, request, others, partners)
+    if suite.options:
+        game = game.with_options(**suite.options)
+    if request.role == "cooperative" and not (game.cooperative or request.suite):
         game = _cooperative(game)
 
-    entrants.append(_entrant(_name(others), others, game, request))
-    matches = _matches(game, request, scenarios, entrants)
+    casts = _casts(game, roster, others, partners)
+    pairings = _Pairings(game, roster, measured, *casts)
+    matches = pairings.benchmarks(suite.scenarios, request)
+    if request.cross_play:
+        matches += pairings.cross_play(suite.scenarios[0])
     return Plan(
         game,
         request,
-        tuple(entrants),
+        tuple(roster.entrants),
+        measured,
         tuple(matches),
-        games,
-        suite,
+        suite.games,
+        suite.name or None,
         groups,
         _battle_game(game) if request.battles else None,
         keeps_rows,
@@ -162,62 +156,41 @@ def make_plan(
     )
 
 
-def _name(spec: Any) -> str:
-    if isinstance(spec, str | os.PathLike):
-        return str(spec)
-    return (spec if isinstance(spec, type) else type(spec)).__name__
-
-
-def _entrant(name: str, spec: Any, game: Game, request: Request) -> Entrant:
-    named = isinstance(spec, str | os.PathLike)
-    return Entrant(one_line(str(name)), locate(spec, game, request.budget) if named else spec)
-
-
-def _entrants(
-    game: Game, request: Request, agents: Any, runs: Mapping[str, Sequence[Any]]
-) -> tuple[list[Entrant], dict[str, list[int]]]:
-    if isinstance(agents, Mapping):
-        named = list(agents.items())
-    else:
-        specs = agents if isinstance(agents, list | tuple) else [agents]
-        named = [(_name(spec), spec) for spec in specs]
-    groups = {}
-    for method, members in runs.items():
-        if isinstance(members, str) or len(members) < LEAST_RUNS:
-            raise InputError(f"runs {method!r}: an interval needs at least {LEAST_RUNS} agents")
-        groups[one_line(method)] = list(range(len(named), len(named) + len(members)))
-        named += [(_name(spec), spec) for spec in members]
-    if not 1 <= len(named) <= MOST_AGENTS:
-        raise InputError(f"name from 1 to {MOST_AGENTS} agents to evaluate, such as expert")
-
-    entrants: list[Entrant] = []
-    for name, spec in named:
-        entrant, copy = _entrant(name, spec, game, request), 1
-        while any(entrant.name == earlier.name for earlier in entrants):
-            copy += 1
-            entrant = entrant._replace(name=f"{one_line(str(name))[:1000]} ({copy})")
-        entrants.append(entrant)
-    return entrants, groups
-
-
-def _scenarios(
-    game: Game, request: Request, others: Any
-) -> tuple[Sequence[Scenario], int, str | None]:
+def _suite(game: Game, request: Request, others: Any, partners: Any) -> Suite:
     if request.suite is None:
-        return [Scenario("custom", {}, request.seed or 0)], request.games or DEFAULT_GAMES, None
-    suite, plain = find_suite(request.suite, game.name), Game(game.engine)
+        return scenarios.custom(request.games, request.seed)
     changed = {
-        **{option: value != plain.options[option] for option, value in game.options.items()},
-        "content": game.content_hash != plain.content_hash,
-        "seed": request.seed is not None,
         "others": others not in (None, DEFAULT_OTHERS),
+        "partners": partners is not None,
         "cross-play": request.cross_play,
     }
-    if clashes := [name for name, differs in changed.items() if differs]:
-        raise InputError(f"a suite fixes its own scenarios: leave out {' and '.join(clashes)}")
-    games = request.games or suite.games
-    name = suite.name if games == suite.games else f"{suite.name} (resized: not comparable)"
-    return suite.scenarios, games, name
+    given = [name for name, differs in changed.items() if differs]
+    return scenarios.named(request.suite, game, request.games, request.seed, given)
+
+
+def _casts(game: Game, roster: Roster, others: Any, partners: Any) -> tuple[Cast, Cast | None]:
+    """The other role's players, and the agent's partners.
+
+    A table by seat names every other seat, and so does a mixed table in a cooperative game.
+    """
+    cast = roster.add_cast(others)
+    if _by_seat(others) or (game.cooperative and is_mixed(others)):
+        if partners is not None:
+            raise InputError("these others fill every other seat: leave out partners")
+        return cast, cast
+    if game.cooperative and others not in (None, DEFAULT_OTHERS):
+        warnings.warn(
+            f"a cooperative game has no other role, so {cast.name} plays no seat; to seat it "
+            "beside each agent, give it as --partners",
+            stacklevel=4,
+        )
+    return cast, None if partners is None else roster.add_cast(partners)
+
+
+def _by_seat(others: Any) -> bool:
+    if isinstance(others, Mapping):
+        return any(map(_by_seat, others.values()))
+    return is_mixed(others) and isinstance(others, list | tuple)
 
 
 def _cooperative(game: Game) -> Game:
@@ -257,35 +230,88 @@ def _roles(game: Game, asked: str | None, *, strict: bool) -> list[RoleName]:
     return [role for role in roles if asked is None or role in wanted]
 
 
-def _matches(
-    game: Game, request: Request, scenarios: Sequence[Scenario], entrants: Sequence[Entrant]
-) -> list[Match]:
-    """A policy that was trained for one role sits out the matches of the other."""
-    able, others = [playable_roles(entrant.spec, game) for entrant in entrants], len(entrants) - 1
-    loyal, traitors = (tuple(n for n in range(others) if role in able[n]) for role in Role)
-    matches = []
-    for scenario in scenarios:
-        table = game.with_options(**scenario.options)
-        for role in _roles(table, request.role, strict=request.suite is None):
-            dealt, agents = (
-                (table.with_traitor(), traitors) if role == "traitor" else (table, loyal)
-            )
-            opposite = Role.LOYAL if role == "traitor" else Role.TRAITOR
-            if agents and (table.cooperative or opposite in able[others]):
-                matches.append(Match("benchmark", scenario, dealt, role, agents, others))
-    if request.suite and not matches:
-        raise InputError(f"the suite has no {request.role} role in {game.name} for these agents")
-    for number, entrant in enumerate(entrants[:others]):
-        if not any(number in match.agents for match in matches):
-            own, theirs = (" and ".join(r.name.lower() for r in able[n]) for n in (number, others))
-            raise InputError(
-                f"{entrant.name} has nothing to play: it plays {own}, and the other seats' "
-                f"{entrants[others].name} plays {theirs}; change --role or --others"
-            )
-    if request.cross_play and loyal:
-        role = "cooperative" if game.cooperative else "loyal"
-        matches += [Match("strangers", scenario, game, role, loyal, others, mate) for mate in loyal]
-        if _can_betray(game):
+class _Pairings:
+    """Makes the matches. A policy that was trained for one role sits out those of the other."""
+
+    def __init__(
+        self, game: Game, roster: Roster, measured: int, others: Cast, partners: Cast | None
+    ) -> None:
+        self._game, self._roster, self._measured = game, roster, range(measured)
+        self._others, self._partners = others, partners
+        self._able = [playable_roles(entrant.spec, game) for entrant in roster.entrants]
+
+    def benchmarks(self, dealt: Sequence[Scenario], request: Request) -> list[Match]:
+        matches = []
+        for scenario in dealt:
+            table = self._game.with_options(**scenario.options)
+            for role in _roles(table, request.role, strict=request.suite is None):
+                game = table.with_traitor() if role == "traitor" else table
+                match = self._match("benchmark", scenario, game, role, self._others, self._partners)
+                if match.agents and self._can_be_filled(match):
+                    matches.append(match)
+        if request.suite and not matches:
+            name = self._game.name
+            raise InputError(f"the suite has no {request.role} role in {name} for these agents")
+        for number in self._measured:
+            if not any(number in match.agents for match in matches):
+                raise self._nothing_to_play(number)
+        return matches
+
+    def cross_play(self, scenario: Scenario) -> list[Match]:
+        if self._partners:
+            raise InputError("cross-play seats the agents beside each other: leave out partners")
+        game, alone = self._game, self._roster.alone
+        role: RoleName = "cooperative" if game.cooperative else "loyal"
+        matches = [
+            self._match("strangers", scenario, game, role, self._others, alone(mate))
+            for mate in self._who_plays(Role.LOYAL)
+        ]
+        if not all(map(self._can_be_filled, matches)):
+            name = self._others.name
+            raise InputError(f"cross-play needs others that can play the traitor, unlike {name}")
+        if matches and _can_betray(game):
             betrayed = game.with_traitor()
-            matches += [Match("versus", scenario, betrayed, role, loyal, foe) for foe in traitors]
-    return matches
+            matches += [
+                self._match("versus", scenario, betrayed, role, alone(foe), None)
+                for foe in self._who_plays(Role.TRAITOR)
+            ]
+        return matches
+
+    def _match(
+        self,
+        purpose: Purpose,
+        scenario: Scenario,
+        game: Game,
+        role: RoleName,
+        others: Cast,
+        partners: Cast | None,
+    ) -> Match:
+        if partners and role == "traitor" and sum(game.new(0).roles()) == 1:
+            partners = None
+        agents = self._who_plays(Role.TRAITOR if role == "traitor" else Role.LOYAL)
+        opposed = None if game.cooperative else others
+        return Match(purpose, scenario, game, role, agents, opposed, partners)
+
+    def _who_plays(self, role: Role) -> tuple[int, ...]:
+        return tuple(number for number in self._measured if role in self._able[number])
+
+    def _can_be_filled(self, match: Match) -> bool:
+        own, other = list(Role)[:: -1 if match.role == "traitor" else 1]
+        return all(
+            role in self._able[number]
+            for cast, role in ((match.partners, own), (match.others, other))
+            if cast
+            for member, number in enumerate(cast.entrants)
+            if role in cast.lineup.roles(member)
+        )
+
+    def _nothing_to_play(self, agent: int) -> InputError:
+        def plays(number: int) -> str:
+            return "plays " + " and ".join(role.name.lower() for role in self._able[number])
+
+        entrants = self._roster.entrants
+        rest = [f"{entrants[n].name} {plays(n)}" for n in range(len(self._measured), len(entrants))]
+        return InputError(
+            f"{entrants[agent].name} has nothing to play: it {plays(agent)}, and in the other "
+            f"seats {', '.join(rest)}; change --role or --others"
+        )

@@ -1,6 +1,6 @@
 """The record of some finished games, from which every figure is worked out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -21,20 +21,22 @@ class Played:
     """Some games, a row for each.
 
     Attributes:
-        parts: Who sat in each seat.
+        parts: The `Part` of each seat.
+        names: Who sat in each seat.
         rewards: By seat. After a forfeit, the offender's side has 0 and the other side 1.
         summaries: All 0 for a forfeited game.
         forfeitures: The forfeits, by row.
-        actions: Kept only when the games were played one by one.
+        actions: Kept only for a plan that keeps replays.
     """
 
     seeds: np.ndarray
     parts: np.ndarray
+    names: np.ndarray
     rewards: np.ndarray
     summaries: np.ndarray
     decisions: np.ndarray
-    forfeitures: dict[int, Forfeiture] = field(default_factory=dict)
-    actions: list[list[int]] = field(default_factory=list)
+    forfeitures: dict[int, Forfeiture]
+    actions: list[list[int]]
 
     def scores(self, part: Part = Part.AGENT) -> np.ndarray:
         return share(self.rewards.astype(float), self.parts == part)

@@ -144,28 +144,15 @@ class Setting(Schema):
     seed: Count
 
 
-class Member(Schema):
-    """One agent of a mixed table.
+class Entry(Schema):
+    """An agent, with a hash of its files. An object from Python has none.
 
-    Attributes:
-        weight: In a pool, how often it is drawn, beside the other members' weights.
-        role: In a table by role, the role that it plays.
-        seat: In a table by seat, how many seats clockwise from the measured agent it sits.
+    A mixed table is named as the command line spells it, and lists its agents as `members`.
     """
 
     name: Line
     fingerprint: Word | None = None
-    weight: float | None = None
-    role: Word | None = None
-    seat: Count | None = None
-
-
-class Entry(Schema):
-    """An agent, with a hash of its files, or a mixed table. An object from Python has no hash."""
-
-    name: Line
-    fingerprint: Word | None = None
-    members: list[Member] | None = None
+    members: "list[Entry] | None" = None
 
 
 class Results(Schema):

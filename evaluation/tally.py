@@ -37,7 +37,7 @@ class Totals(BaseModel):
     forfeits: list[Forfeit] = []
 
     @classmethod
-    def of(cls, match: Match, played: Played, names: Mapping[Part, str]) -> Self:
+    def of(cls, match: Match, played: Played, agent: str) -> Self:
         scores, summaries = played.scores(), played.summaries
         totals = cls(
             games=len(scores),
@@ -60,8 +60,8 @@ class Totals(BaseModel):
             totals.own_forfeits += int(part == Part.AGENT)
             if len(totals.forfeits) < MOST_FORFEITS:
                 forfeit = Forfeit(
-                    agent=names[Part.AGENT],
-                    by=names[part],
+                    agent=agent,
+                    by=played.names[row, forfeiture.seat],
                     match=match.purpose,
                     scenario=match.scenario.name,
                     role=match.role,

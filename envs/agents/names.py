@@ -1,5 +1,6 @@
 """Agents by name. Every command and environment that takes an agent comes through `resolve`."""
 
+import contextlib
 import hashlib
 import os
 import re
@@ -8,13 +9,14 @@ from typing import Any, Literal, NamedTuple
 
 from turncoat.agents.base import Agent
 from turncoat.agents.baselines import baseline, baseline_names, is_style_file
-from turncoat.agents.python_agent import PythonAgent, load_class
+from turncoat.agents.python_agent import has_method, is_users_bot, load_class, python_agent
 from turncoat.agents.search import MAX_BUDGET, SearchAgent
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 
 _CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
+_SHIPPED = ("trained",)
 _FORMS = "or give a run folder, a policy file, torch:RUN, sb3:model.zip or file.py:Class"
 
 
@@ -63,6 +65,8 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
     if word == "trained" and not colon:
         return Address("trained")
     if word == "search":
+        if "expert" not in game.engine.bots:
+            raise InputError(f"search plays on with a game's expert, and {game.name} has none")
         given = rest if colon else budget
         return Address("search", "" if given is None else _budget(str(given)))
     if word == "sb3" and colon:
@@ -112,20 +116,31 @@ def resolve(spec: Any, game: Game) -> Agent:
 
     Args:
         spec: `random`, `greedy`, `expert`, `search`, `search:BUDGET`, `trained`, a run folder, a
-            policy file, `sb3:model.zip` or `file.py:Class`; or a class or an object that has
-            `act(view)`. The `sb3:` and `file.py:` forms run code from the file.
+            policy file, `torch:RUN`, `sb3:model.zip` or `file.py:Class`; or a class or an object
+            that has `act(view)` or `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms
+            run code from the file.
     """
-    if isinstance(spec, Agent):
+    if isinstance(spec, Agent) and not (is_users_bot(spec) and has_method(spec, "act_batch")):
         return spec
     if isinstance(spec, str | os.PathLike):
         spec = locate(spec, game)
-    return _load(spec, game) if isinstance(spec, Address) else PythonAgent(spec)
+    return _load(spec, game) if isinstance(spec, Address) else python_agent(spec)
+
+
+def built_in_names(game: Game) -> list[str]:
+    """The agents that need no file of the user's, and can play this game."""
+    names = baseline_names(game) + (["search"] if "expert" in game.engine.bots else [])
+    for name in _SHIPPED:
+        with contextlib.suppress(InputError):
+            resolve(name, game)
+            names.append(name)
+    return names
 
 
 def playable_roles(spec: Any, game: Game) -> list[Role]:
     """Both roles, but for a policy that was trained for one."""
     if isinstance(spec, Address):
-        spec = _load(spec, game) if spec.kind == "policy" else None
+        spec = _load(spec, game) if spec.kind in ("policy", "torch", "sb3") else None
     if not isinstance(spec, Agent):
         return list(Role)
     from turncoat.agents.policy import Policy
@@ -144,11 +159,11 @@ def _load(address: Address, game: Game) -> Agent:
 
         return shipped_policy(game)
     if address.kind == "class":
-        return PythonAgent(load_class(address.path, address.detail))
+        return python_agent(load_class(address.path, address.detail))
     if address.kind == "sb3":
-        from turncoat.agents.sb3_agent import Sb3Agent
+        from turncoat.agents.sb3_agent import load_sb3
 
-        return Sb3Agent(address.path, game, address.statistics)
+        return load_sb3(address.path, game, address.statistics)
     from turncoat.agents.policy import load_policy
 
     return load_policy(address.path, game)

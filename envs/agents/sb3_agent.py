@@ -13,6 +13,7 @@ from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.vec_env import VecNormalize
 
 from turncoat.agents.base import Agent
+from turncoat.agents.policy import Inspection
 from turncoat.core.batch import Batch
 from turncoat.core.game import Game
 from turncoat.core.state import View
@@ -21,32 +22,42 @@ from turncoat.errors import InputError
 _PLAYABLE = "MaskablePPO, PPO, A2C, TRPO, DQN, QR-DQN and ARS"
 
 
-class Sb3Agent(Agent):
-    """Takes the legal action that a model likes best.
+def load_sb3(path: Path, game: Game, statistics: Path | None = None) -> Agent:
+    """The agent in a zip.
 
     Args:
         statistics: What `VecNormalize.save` wrote, if the model was trained under it.
     """
+    try:
+        data, weights = _read_zip(path)
+        _check_spaces(path, data, game)
+        if "saved_agent" in data:  # `SelfPlayPPO` stores its policy ready to play.
+            return data["saved_agent"]
+        policy = _build_policy(data, weights["policy"])
+    except (ModuleNotFoundError, InputError):
+        raise
+    except Exception as error:
+        raise InputError(f"{path} is not a Stable-Baselines3 model: {error}") from None
+    kind = Sb3ActorCritic if hasattr(policy, "predict_values") else Sb3Agent
+    agent = kind(policy, _read_statistics(statistics, game) if statistics else None)
+    _check_that_it_plays(path, agent, game)
+    if statistics is None and _saw_rescaled_observations(data):
+        warnings.warn(
+            f"{path} was trained on rescaled observations, as under VecNormalize, and is another "
+            "policy without them: save the statistics with VecNormalize.save, and write "
+            f"sb3:{path.name}+STATISTICS.pkl",
+            stacklevel=2,
+        )
+    return agent
 
-    def __init__(self, path: Path, game: Game, statistics: Path | None = None) -> None:
-        self._path = path
-        try:
-            data, weights = _read_zip(path)
-            _check_spaces(path, data, game)
-            self.policy = _build_policy(data, weights)
-        except (ModuleNotFoundError, InputError):
-            raise
-        except Exception as error:
-            raise InputError(f"{path} is not a Stable-Baselines3 model: {error}") from None
-        self._statistics = _read_statistics(statistics, game) if statistics else None
-        self._check_that_it_plays(game)
-        if statistics is None and _saw_rescaled_observations(data):
-            warnings.warn(
-                f"{path} was trained on rescaled observations, as under VecNormalize, and is "
-                "another policy without them: save the statistics with VecNormalize.save, and "
-                f"write sb3:{path.name}+STATISTICS.pkl",
-                stacklevel=2,
-            )
+
+class Sb3Agent(Agent):
+    """Takes the legal action that a model likes best."""
+
+    needs_events = False
+
+    def __init__(self, policy: Any, statistics: VecNormalize | None = None) -> None:
+        self.policy, self._statistics = policy, statistics
 
     def act(self, view: View) -> int:
         return int(self._best(view.observation[None], view.action_mask[None])[0])
@@ -59,40 +70,61 @@ class Sb3Agent(Agent):
         best: np.ndarray = np.where(masks, scores, -np.inf).argmax(axis=1)
         return best
 
-    def _scores(self, observations: np.ndarray) -> np.ndarray:
-        if self._statistics is not None:
-            observations = np.asarray(self._statistics.normalize_obs(observations))
-        policy, seen = self.policy, torch.tensor(observations)
-        with torch.no_grad():
-            if hasattr(policy, "q_net"):
-                return policy.q_net(seen).numpy()
-            if hasattr(policy, "quantile_net"):
-                return policy.quantile_net(seen).mean(dim=1).numpy()
-            if hasattr(policy, "get_distribution"):
-                return policy.get_distribution(seen).distribution.logits.numpy()
-            return policy.action_net(seen).numpy()
+    def _seen(self, observations: np.ndarray) -> torch.Tensor:
+        if self._statistics is None:
+            return torch.tensor(observations)
+        return torch.tensor(self._statistics.normalize_obs(observations))
 
-    def _check_that_it_plays(self, game: Game) -> None:
-        kind = f"{self._path} holds a {type(self.policy).__name__}"
-        if hasattr(self.policy, "lstm_actor"):
-            raise InputError(f"{kind}, which is recurrent; wrap it in a class with act_batch")
-        if any(weights.isnan().any() for weights in self.policy.parameters()):
-            raise InputError(f"{kind} whose weights are NaN: its training diverged")
-        try:
-            self.act(game.new(0).view())
-        except Exception as error:
-            raise InputError(
-                f"{kind}, which cannot be played ({error}); sb3: plays {_PLAYABLE}, and a class "
-                "with act or act_batch can wrap any other"
-            ) from None
+    @torch.no_grad()
+    def _scores(self, observations: np.ndarray) -> np.ndarray:
+        """Each action's logit, or its value."""
+        policy, seen = self.policy, self._seen(observations)
+        if hasattr(policy, "q_net"):
+            return policy.q_net(seen).numpy()
+        if hasattr(policy, "quantile_net"):
+            return policy.quantile_net(seen).mean(dim=1).numpy()
+        if hasattr(policy, "get_distribution"):
+            return policy.get_distribution(seen).distribution.logits.numpy()
+        return policy.action_net(seen).numpy()
+
+
+class Sb3ActorCritic(Sb3Agent):
+    """A model whose odds and value the replay viewer can show."""
+
+    @torch.no_grad()
+    def inspect(self, view: View) -> Inspection:
+        """It has no suspicions. Its value is its critic's, kept from 0 to 1."""
+        observations, probabilities = view.observation[None], np.zeros(len(view.action_mask))
+        if legal := view.legal_actions:
+            logits = torch.tensor(self._scores(observations)[0, legal], dtype=torch.float64)
+            probabilities[legal] = logits.softmax(dim=0).numpy()
+        value = self.policy.predict_values(self._seen(observations)).item()
+        if self._statistics is not None:
+            value = self._statistics.unnormalize_reward(np.array(value))
+        return Inspection(probabilities, float(np.clip(value, 0, 1)), np.zeros(0))
+
+
+def _check_that_it_plays(path: Path, agent: Sb3Agent, game: Game) -> None:
+    kind = f"{path} holds a {type(agent.policy).__name__}"
+    if hasattr(agent.policy, "lstm_actor"):
+        raise InputError(f"{kind}, which is recurrent; wrap it in a class with act_batch")
+    if any(weights.isnan().any() for weights in agent.policy.parameters()):
+        raise InputError(f"{kind} whose weights are NaN: its training diverged")
+    try:
+        agent.act(game.new(0).view())
+    except Exception as error:
+        raise InputError(
+            f"{kind}, which cannot be played ({error}); sb3: plays {_PLAYABLE}, and a class with "
+            "act or act_batch can wrap any other"
+        ) from None
 
 
 def _read_zip(path: Path) -> tuple[dict[str, Any], Any]:
     with path.open("rb") as file:
         data, weights, _ = load_from_zip_file(file, device="cpu")
-    if not data or "policy" not in weights:
+    if not data or not ("policy" in weights or "saved_agent" in data):
         raise ValueError("it holds no policy")
-    return data, weights["policy"]
+    return data, weights
 
 
 def _check_spaces(path: Path, data: dict[str, Any], game: Game) -> None:

@@ -17,14 +17,19 @@ from typing import NoReturn
 from turncoat.errors import InputError
 from turncoat.files.reading import read_bytes
 
+_CALLERS = ("turncoat", "torch", "contextlib")
+"""The packages through which a user's code is called."""
+
 _real_exit = os._exit
 _lock = threading.Lock()
-_guarded: list[int] = []
-"""This process's id, once for each guarded block that is open."""
+_guarded: list[tuple[int, int]] = []
+"""The process and the thread of each guarded block that is open."""
 
 
 def _exit(status: int) -> NoReturn:
-    if os.getpid() not in _guarded:
+    """A forked child may leave, and so may another thread that reports a failure: a watchdog."""
+    ours = [thread for process, thread in _guarded if process == os.getpid()]
+    if not ours or (status and threading.get_ident() not in ours):
         _real_exit(status)
     raise SystemExit(f"os._exit({status}) was called")
 
@@ -32,13 +37,13 @@ def _exit(status: int) -> NoReturn:
 @contextlib.contextmanager
 def _exit_refused() -> Iterator[None]:
     with _lock:
-        _guarded.append(os.getpid())
+        _guarded.append(place := (os.getpid(), threading.get_ident()))
         os._exit = _exit
     try:
         yield
     finally:
         with _lock:
-            _guarded.pop()
+            _guarded.remove(place)
             if not _guarded:
                 os._exit = _real_exit
 
@@ -55,7 +60,7 @@ def describe_failure(error: BaseException) -> str:
     theirs = [
         (Path(frame.f_code.co_filename).name, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if str(frame.f_globals.get("__name__")).partition(".")[0] != "turncoat"
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _CALLERS
     ]
     if isinstance(error, InputError) and not theirs:
         return str(error)

@@ -2,12 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from turncoat.core.game import Game
+from turncoat.evaluation.entrants import Cast
 from turncoat.evaluation.plan import Match
 from turncoat.evaluation.played import Played
 from turncoat.evaluation.seating import Part
@@ -36,10 +37,19 @@ def header(game: Game) -> bytes:
     return _encoded([[*_COLUMNS, *counted_fields(game)]])
 
 
-def rows(match: Match, played: Played, names: Mapping[Part, str]) -> bytes:
+def _who(cast: Cast | None, played: Played, part: Part) -> list[str]:
+    """For a mixed table, the agents in the order of their seats."""
+    if cast is None or not cast.lineup.mixed:
+        return [_text(cast.name) if cast else ""] * len(played.seeds)
+    tables = zip(played.names, played.parts == part, strict=True)
+    return [_text(" | ".join(names[seats])) for names, seats in tables]
+
+
+def rows(match: Match, played: Played, agent: str) -> bytes:
     game = match.game
-    who = [_text(names.get(part, "")) for part in Part]
-    same = [match.purpose, match.scenario.name, game.players, match.role, *who]
+    same = [match.purpose, match.scenario.name, game.players, match.role, _text(agent)]
+    partners = _who(match.partners, played, Part.PARTNER)
+    others = _who(match.others, played, Part.OTHERS)
     fields = counted_fields(game)
     amounts = np.array([played.summaries[name] for name in fields], int).T.tolist()
     seats = [
@@ -50,7 +60,7 @@ def rows(match: Match, played: Played, names: Mapping[Part, str]) -> bytes:
     outcomes = played.summaries["outcome"].tolist()
 
     def cells(row: int, seed: int) -> list[Any]:
-        start = [*same, seed, seats[row], scores[row]]
+        start = [*same, partners[row], others[row], seed, seats[row], scores[row]]
         if forfeiture := played.forfeitures.get(row):
             why = f"seat {forfeiture.seat}: {one_line(forfeiture.reason)}"
             return [*start, FORFEIT, why, decisions[row], *[""] * len(fields)]

@@ -11,36 +11,81 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from pydantic_core import to_jsonable_python
 
+from turncoat.core.game import Game
 from turncoat.errors import InputError
-from turncoat.evaluation.plan import Plan
+from turncoat.evaluation.plan import Plan, Request
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import MOST_BYTES, Results
+from turncoat.evaluation.running.outputs import (
+    FILES,
+    GAMES,
+    PAGE,
+    PROGRESS,
+    RESULTS,
+    UNFINISHED_GAMES,
+    held,
+)
+from turncoat.evaluation.scenarios import SECRET_STEP, is_secret
 from turncoat.evaluation.tally import Tally
 from turncoat.files.formats import check_format
 from turncoat.files.reading import read_json
-from turncoat.files.schema import Schema, validate
+from turncoat.files.schema import Schema, tidy, validate
 from turncoat.files.writing import write_file
 
-VERSION = 1
+VERSION = 2
 SAVE_SECONDS = 1
-PROGRESS, RESULTS, PAGE, GAMES, UNFINISHED_GAMES = FILES = (
-    "progress.json",
-    "results.json",
-    "report.html",
-    "games.csv",
-    "games.csv.part",
-)
 
 
 class Progress(Schema):
     """How far a run has got: its first `chunks` chunks gave these tallies and CSV bytes."""
 
     format: Literal["turncoat-progress"]
-    version: Literal[1]
+    version: Literal[1, 2]
     plan: dict[str, Any]
     chunks: Annotated[int, Field(ge=0, lt=2**62)]
     csv_bytes: Annotated[int, Field(ge=0)]
     tallies: list[Tally]
+
+
+def _read_progress(path: Path) -> Progress:
+    document = read_json(path, MOST_BYTES)
+    check_format(document, str(path), "progress", VERSION)
+    return validate(Progress, document, str(path))
+
+
+def _scenarios(plan: dict[str, Any]) -> list[dict[str, Any]]:
+    """A stored plan is only ever compared, so no schema has checked it."""
+    found = plan.get("scenarios")
+    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+
+
+def as_begun(folder: Path, game: Game, request: Request) -> tuple[Game, Request]:
+    """What the command of the evaluation in a folder meant when it began.
+
+    That is its secret seed, and the rules and the suite that were the newest then.
+    """
+    if not (folder / PROGRESS).is_file():
+        return game, request
+    plan, changes = _read_progress(folder / PROGRESS).plan, {}
+    seeds = [each["seed"] for each in _scenarios(plan) if type(each.get("seed")) is int]
+    if request.blind and plan.get("blind") and seeds and is_secret(seeds[0]):
+        changes["seed"] = seeds[0] - seeds[0] % SECRET_STEP
+    suite = str(plan.get("suite")).partition(" ")[0]
+    if request.suite and suite.rpartition("-")[0] == tidy(request.suite):
+        changes["suite"] = suite
+    stored, given = plan.get("options"), game.settings.model_fields_set
+    if isinstance(stored, dict):
+        implied = game.engine.options.as_stored(stored).items()
+        if older := {key: value for key, value in implied if key not in {*stored, *given}}:
+            game = game.with_options(**older)
+    return game, validate(Request, request.model_dump() | changes, str(folder / PROGRESS))
+
+
+def _comparable(value: Any) -> Any:
+    """Without its empty keys, which an earlier release did not write."""
+    if isinstance(value, dict):
+        return {key: _comparable(item) for key, item in value.items() if item is not None}
+    return list(map(_comparable, value)) if isinstance(value, list) else value
 
 
 class Folder:
@@ -49,36 +94,35 @@ class Folder:
     Attributes:
         chunks: How many chunks are done.
         tallies: Their totals, by match.
+        resumed: Whether an earlier run's progress was taken up.
     """
 
     def __init__(self, path: Path, plan: Plan, known: dict[str, Any]) -> None:
         self.path, self._plan = path, plan
         purposes = [match.purpose for match in plan.matches]
         more = {"games": plan.games, "matches": purposes, "runs": list(plan.runs.items())}
-        self._identity = to_jsonable_python(known | more)
-        self.chunks = 0
+        self._identity = to_jsonable_python(known | more | {"batch_size": plan.batch_size})
+        self.chunks, self.resumed = 0, False
         self.tallies = [Tally.empty(len(match.agents)) for match in plan.matches]
         self._size = 0
         self._saved = time.monotonic()
 
     @contextlib.contextmanager
     def claimed(self, resume: bool, overwrite: bool) -> Iterator[None]:
-        """Hold the folder against other runs, and start or resume the one in it."""
-        from filelock import FileLock, Timeout
-
-        if self.path.exists() and not self.path.is_dir():
-            raise InputError(f"{self.path} is a file; an evaluation needs a folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / ".lock").acquire(timeout=0)
-        except Timeout:
-            raise InputError(f"another evaluation is running in {self.path}") from None
-        with lock:
+        """Hold the folder against other runs, and take up the progress in it if asked to."""
+        with held(self.path, ".lock"):
             if resume and (self.path / PROGRESS).exists():
                 self._resume()
-            else:
-                self._start(overwrite)
+            elif not overwrite:
+                self._check_empty()
             yield
+
+    def start(self) -> None:
+        """Clear the way for a new run, once nothing is left that could refuse it."""
+        if not self.resumed:
+            for path in reversed(self._found()):
+                path.unlink()
+            self.save()
 
     def add(self, rows: bytes) -> None:
         """Count one more chunk, whose totals the caller has added to `tallies`."""
@@ -93,7 +137,7 @@ class Folder:
                 os.fsync(file.fileno())
         progress = Progress(
             format="turncoat-progress",
-            version=1,
+            version=2,
             plan=self._identity,
             chunks=self.chunks,
             csv_bytes=self._size,
@@ -119,24 +163,25 @@ class Folder:
         except OSError as error:
             raise OSError(error.errno, f"cannot write {path}: {error.strerror}") from None
 
-    def _start(self, overwrite: bool) -> None:
-        found = [self.path / name for name in FILES if os.path.lexists(self.path / name)]
-        if found and not overwrite:
+    def _found(self) -> list[Path]:
+        return [self.path / name for name in FILES if os.path.lexists(self.path / name)]
+
+    def _check_empty(self) -> None:
+        if found := self._found():
             can_resume = "--resume to continue it, " if found[0].name == PROGRESS else ""
             raise InputError(
                 f"{self.path} already holds {found[0].name}: give {can_resume}"
                 "--overwrite to replace it, or another folder"
             )
-        for path in reversed(found):
-            path.unlink()
-        self.save()
 
     def _resume(self) -> None:
         path = self.path / PROGRESS
-        document = read_json(path, MOST_BYTES)
-        check_format(document, str(path), "progress", VERSION)
-        progress = validate(Progress, document, str(path))
-        if changed := [k for k, v in self._identity.items() if progress.plan.get(k) != v]:
+        progress = _read_progress(path)
+        for setting in (progress.plan, *_scenarios(progress.plan)):
+            if isinstance(setting.get("options"), dict):
+                setting["options"] = self._plan.game.engine.options.as_stored(setting["options"])
+        then, now = _comparable(progress.plan), _comparable(self._identity)
+        if changed := [key for key in self._identity if then.get(key) != now.get(key)]:
             raise InputError(
                 f"{self.path} was started with different {' and '.join(changed)}: repeat its "
                 "command with the same files, or give --overwrite instead of --resume"
@@ -152,6 +197,7 @@ class Folder:
             raise InputError(f"{path} or its rows are damaged; give --overwrite to start again")
         if unfinished.exists():
             os.truncate(unfinished, self._size)
+        self.resumed = True
 
     def _adds_up(self) -> bool:
         """Whether the tallies hold just the games of the chunks that are said to be done."""

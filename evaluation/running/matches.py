@@ -1,55 +1,128 @@
-"""Playing one agent through some deals of a match."""
+"""Playing some deals to their ends: all at once, or one by one for bots that have only `act`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from turncoat.agents.base import Agent, play_out
+from turncoat.agents.base import Agent, play_out, seat_bits
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
+from turncoat.core.events import actions_in
+from turncoat.core.game import Game
+from turncoat.core.state import State
 from turncoat.evaluation.plan import Match
-from turncoat.evaluation.played import Played
-from turncoat.evaluation.running.referee import generators_kept, referee
-from turncoat.evaluation.seating import Part, parts
-from turncoat.evaluation.summaries import summary_of
+from turncoat.evaluation.played import Forfeiture, Played
+from turncoat.evaluation.running.generators import generators_kept, luck_of
+from turncoat.evaluation.running.referee import BotFailure, Refereed, begin_game
+from turncoat.evaluation.scenarios import is_secret
+from turncoat.evaluation.seating import seating
 
-Lineup = Mapping[Part, Agent]
-
-
-def play_together(match: Match, lineup: Lineup, seeds: np.ndarray) -> Played:
-    """All the games at once, for agents that cannot forfeit."""
-    batch = Batch(match.game, len(seeds))
-    batch.reset(seeds)
-    seated = parts(match, seeds, batch.roles())
-    held: dict[Agent, np.ndarray] = {}
-    for part, agent in lineup.items():
-        bits = np.packbits(seated == part, axis=1, bitorder="little")[:, 0]
-        held[agent] = held.get(agent, 0) | bits
-    play_out(batch, list(held.items()))
-    return Played(seeds, seated, batch.rewards(), batch.summaries(), batch.states["decisions"])
+_Seated = Sequence[tuple[Agent, np.ndarray]]
+"""Each agent, with its seats in each game as bits."""
 
 
-def play_singly(match: Match, lineup: Lineup, seeds: np.ndarray) -> Played:
-    """One game after another, under a referee."""
-    game, count = match.game, len(seeds)
-    states = [game.new(seed) for seed in seeds]
-    seated = parts(match, seeds, np.array([state.roles() for state in states]))
-    rewards = np.zeros((count, game.players), np.float32)
-    summaries = np.zeros(count, dtype(game.engine.summary))
-    played = Played(seeds, seated, rewards, summaries, np.zeros(count, int))
+def play_deals(
+    game: Game,
+    match: Match,
+    agent: int,
+    loaded: Mapping[int, Agent],
+    names: Sequence[str],
+    seeds: np.ndarray,
+    keeps_actions: bool,
+) -> Played:
+    """One measured agent's games. `loaded` and `names` go by the numbers of the plan's entrants."""
+    bots = [each for each in loaded.values() if isinstance(each, Refereed)]
+    singly = bool(bots) and not any(bot.batch_size for bot in bots)
+    events = keeps_actions or any(each.needs_events for each in loaded.values())
+    batch = _dealt(game, seeds, events)
+    parts, entrants = seating(match, agent, seeds, batch.roles())
+    seated = _by_agent(loaded, entrants)
     with generators_kept():
-        for row, seed in enumerate(seeds.tolist()):
-            state = states[row].copy()
-            actions, forfeiture = referee(state, seed, [lineup[part] for part in seated[row]])
-            played.actions.append(actions)
-            played.decisions[row] = len(actions)
-            if forfeiture:
-                played.forfeitures[row] = forfeiture
-                side = seated[row] == Part.OTHERS
-                rewards[row] = side != side[forfeiture.seat]
-            else:
-                rewards[row] = state.rewards()
-                summaries["outcome"][row], amounts = summary_of(state)
-                for name, amount in amounts.items():
-                    summaries[name][row] = amount
-    return played
+        if singly:
+            forfeitures, actions = _play_singly(batch, seated, seeds)
+        else:
+            forfeitures = _play_together(batch, seated, seeds)
+            actions = [batch.actions(row) for row in range(batch.size) if keeps_actions]
+    summaries = np.zeros(batch.size, dtype(game.engine.summary))
+    summaries[~batch.forfeited] = batch.summaries(np.flatnonzero(~batch.forfeited))
+    return Played(
+        seeds=seeds,
+        parts=parts,
+        names=np.array(names, object)[entrants],
+        rewards=batch.rewards(),
+        summaries=summaries,
+        decisions=batch.states["decisions"],
+        forfeitures=dict(sorted(forfeitures.items())),
+        actions=actions,
+    )
+
+
+def _dealt(game: Game, seeds: np.ndarray, events: bool) -> Batch:
+    batch = Batch(game, len(seeds), events)
+    batch.reset(seeds)
+    if is_secret(seeds[0]):
+        # Views hold the baselines' seed, and the usual one can be turned back into the deal's.
+        batch.states["bot_seed"] = [luck_of(seed) >> 1 for seed in seeds.tolist()]
+    return batch
+
+
+def _by_agent(loaded: Mapping[int, Agent], entrants: np.ndarray) -> _Seated:
+    held: dict[int, tuple[Agent, np.ndarray]] = {}
+    for number, agent in loaded.items():
+        _, bits = held.get(id(agent), (agent, 0))
+        held[id(agent)] = agent, bits | seat_bits(entrants == number)
+    return list(held.values())
+
+
+def _play_together(batch: Batch, seated: _Seated, seeds: np.ndarray) -> dict[int, Forfeiture]:
+    forfeitures: dict[int, Forfeiture] = {}
+    if not any(isinstance(agent, Refereed) for agent, _ in seated):
+        play_out(batch, seated)
+        return forfeitures
+    begin_game([agent for agent, _ in seated], int(seeds[0]))
+    # A bot moves once and then the rest catch up, so that each of its calls has the most rows.
+    seated = sorted(seated, key=lambda pair: isinstance(pair[0], Refereed))
+    while not batch.done.all():
+        for agent, seats in seated:
+            if not isinstance(agent, Refereed):
+                agent.play(batch, seats)
+            elif len(rows := batch.waiting(seats)):
+                forfeitures |= _move_once(batch, agent, rows)
+    return forfeitures
+
+
+def _move_once(batch: Batch, bot: Refereed, rows: np.ndarray) -> dict[int, Forfeiture]:
+    actions, failures = bot.moves(batch, rows)
+    if not failures:
+        batch.step(actions, rows)
+        return {}
+    failed = np.isin(np.arange(len(rows)), list(failures))
+    batch.step(actions[~failed], rows[~failed])
+    batch.forfeit(rows[failed])
+    lost = {int(rows[place]): reason for place, reason in failures.items()}
+    return {row: Forfeiture(int(batch.seats[row]), reason) for row, reason in lost.items()}
+
+
+def _play_singly(
+    batch: Batch, seated: _Seated, seeds: np.ndarray
+) -> tuple[dict[int, Forfeiture], list[list[int]]]:
+    """Each game has its own luck, so one that is played again by its seed goes the same way."""
+    forfeitures, actions = {}, []
+    for row, seed in enumerate(seeds.tolist()):
+        state = batch.state(row)
+        table = [(agent, int(seats[row])) for agent, seats in seated if seats[row]]
+        begin_game([agent for agent, _ in table], seed)
+        try:
+            _play_alone(state, table)
+        except BotFailure as failure:
+            forfeitures[row] = Forfeiture(state.seat, str(failure))
+            state.forfeit()
+        batch.states[row] = state.as_row()[0]
+        actions.append(actions_in(state.packed_events()))
+    return forfeitures, actions
+
+
+def _play_alone(state: State, table: Sequence[tuple[Agent, int]]) -> None:
+    while not state.done:
+        for agent, seats in table:
+            agent.play_alone(state, seats)

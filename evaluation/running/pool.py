@@ -6,14 +6,14 @@ the same to the last bit for any number of workers, and a count of chunks says h
 
 import itertools
 import time
+import warnings
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor
-from typing import Any
 
 import cloudpickle
 
-from turncoat.agents.names import Address
+from turncoat.core.cores import usable_cores
 from turncoat.errors import InputError
 from turncoat.evaluation.plan import Chunk, Plan
 from turncoat.evaluation.running.worker import Outcome, Worker, play_packed
@@ -43,22 +43,23 @@ def keeps_dying(plan: Plan, chunk: Chunk) -> ChildProcessError:
 def play_locally(worker: Worker, chunks: Iterator[Chunk], workers: int | None) -> Outcomes:
     """`None` workers means every core once the run proves long, unless users' code plays."""
     plan = worker.plan
-    if workers is None and not any(_is_foreign(entrant.spec) for entrant in plan.entrants):
+    if workers is None and not any(entrant.foreign for entrant in plan.entrants):
         yield from _while_quick(worker, chunks)
         if not (rest := list(itertools.islice(chunks, 1))):
             return
-        import loky
-
-        chunks, workers = itertools.chain(rest, chunks), loky.cpu_count()
+        chunks, workers = itertools.chain(rest, chunks), usable_cores()
     if workers in (None, 1):
         yield from map(worker.play, chunks)
     else:
         worker.close()
-        yield from _play_in_pool(plan, chunks, workers or 1)
+        yield from _play_in_pool(plan, chunks, _capped(workers or 1))
 
 
-def _is_foreign(spec: Any) -> bool:
-    return not isinstance(spec, Address) or spec.kind in ("class", "sb3")
+def _capped(workers: int) -> int:
+    """More processes than cores would only take memory."""
+    if workers > (cores := usable_cores()):
+        warnings.warn(f"using {cores} workers, one for each core, and not {workers}", stacklevel=2)
+    return min(workers, cores)
 
 
 def _while_quick(worker: Worker, chunks: Iterator[Chunk]) -> Outcomes:

@@ -21,9 +21,8 @@ def _follow(parent: int) -> None:
             process = psutil.Process(parent)
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.5)
-        leave(1)
+        os._exit(1)
 
-    leave = os._exit  # While a user's bot plays, that name raises instead.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

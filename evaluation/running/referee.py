@@ -1,84 +1,184 @@
-"""One game at a time, with users' bots: a bot that raises or plays an illegal action forfeits."""
+"""Users' bots under a referee: one that raises or plays an illegal action forfeits that game."""
 
-import contextlib
-import hashlib
-import random
-import sys
-from collections.abc import Iterator, Sequence
-from typing import Any
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from turncoat.agents.base import Agent
-from turncoat.agents.python_agent import PythonAgent, describe_failure
+from turncoat.agents.names import resolve
+from turncoat.agents.python_agent import BatchAgent, PythonAgent, as_actions, python_agent
+from turncoat.agents.user_code import describe_failure
+from turncoat.agents.views import Views
+from turncoat.core.batch import Batch
+from turncoat.core.game import Game
 from turncoat.core.state import State, View, illegal_action
-from turncoat.evaluation.played import Forfeiture
+from turncoat.errors import InputError
+from turncoat.evaluation.running.generators import generators_kept, luck_of, seed_generators
+
+_LOADING_SEED = 0
 
 
 class BotFailure(Exception):
     """A user's bot failed to move. The message says how."""
 
 
+class Moves(NamedTuple):
+    """An action for each of some decisions, but for those whose places have a reason instead."""
+
+    actions: np.ndarray
+    failures: dict[int, str]
+
+
 class Refereed(Agent):
-    """A user's bot, whose every failure becomes a `BotFailure`."""
+    """A user's bot, whose every failure is caught and described.
 
-    def __init__(self, bot: Any) -> None:
-        self._agent = bot if isinstance(bot, PythonAgent) else PythonAgent(bot)
+    Attributes:
+        batch_size: How many games it plays at once, or `None` if it has no `act_batch`.
+    """
 
+    batch_size: int | None = None
+
+    @abstractmethod
     def begin(self, luck: int) -> None:
-        """Start a game. Seeding the global generators makes a bot that uses them repeatable."""
-        self._agent.forget()
-        random.seed(luck)
-        np.random.seed(luck)
-        if "torch" in sys.modules:
-            sys.modules["torch"].default_generator.manual_seed(luck)
+        """Start a game, or a batch of them, with this seed for the global generators."""
+
+    @abstractmethod
+    def move(self, view: View, row: int) -> int:
+        """A legal action in one of the games in play, or else a `BotFailure`."""
+
+    def moves(self, batch: Batch, rows: np.ndarray) -> Moves:
+        moves = Moves(np.zeros(len(rows), np.int64), {})
+        for place, row in enumerate(rows.tolist()):
+            try:
+                moves.actions[place] = self.move(batch.view(row), row)
+            except BotFailure as failure:
+                moves.failures[place] = str(failure)
+        return moves
 
     def act(self, view: View) -> int:
-        legal = view.action_mask.copy()
-        try:
-            action = self._agent.act(view)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            raise BotFailure(describe_failure(error)) from None
-        if not legal[action]:
-            raise BotFailure(str(illegal_action(view.game, view.record, action)))
-        return action
+        return self.move(view, 0)
 
     def close(self) -> None:
         """Release whatever the bot holds."""
 
 
-@contextlib.contextmanager
-def generators_kept() -> Iterator[None]:
-    """Give the caller's global random generators back as they were."""
-    python, numpy, torch = random.getstate(), np.random.get_state(), sys.modules.get("torch")
-    try:
-        with torch.random.fork_rng(devices=[]) if torch else contextlib.nullcontext():
-            yield
-    finally:
-        random.setstate(python)
-        np.random.set_state(numpy)
+class RefereedBot(Refereed):
+    """A bot with `act`."""
+
+    def __init__(self, agent: PythonAgent) -> None:
+        self._agent = agent
+
+    def begin(self, luck: int) -> None:
+        self._agent.forget()
+        seed_generators(luck)
+
+    def move(self, view: View, row: int) -> int:
+        legal = view.action_mask.copy()
+        if not legal[action := self._ask(view, row)]:
+            raise BotFailure(str(illegal_action(view.game, view.record, action)))
+        return action
+
+    def play_alone(self, state: State, seats: int) -> None:
+        """The state checks each action anyway, so no mask is made unless the bot wants one."""
+        record = state.record
+        while not record.done and seats >> record.seat & 1:
+            action = self._ask(state.view(), 0)
+            try:
+                state.step(action)
+            except InputError as error:
+                raise BotFailure(str(error)) from None
+
+    def _ask(self, view: View, row: int) -> int:
+        try:
+            return self._agent.ask(view, row)
+        except BaseException as error:
+            raise BotFailure(_reason(error)) from None
 
 
-def begin_game(seated: Sequence[Agent], seed: int) -> None:
+class RefereedBatchBot(Refereed):
+    """A bot with `act_batch`.
+
+    A call that raises is put again one decision at a time, and those that raise again forfeit. If
+    none does, all forfeit, so that no failure goes unreported.
+    """
+
+    def __init__(self, agent: BatchAgent) -> None:
+        self._agent, self.batch_size = agent, agent.batch_size
+        self._unmade: str | None = None
+
+    def begin(self, luck: int) -> None:
+        """Each batch has a new instance, made alike, and so does not depend on its worker."""
+        self._agent.forget()
+        seed_generators(_LOADING_SEED)
+        try:
+            self._agent.instance()
+            self._unmade = None
+        except BaseException as error:
+            self._unmade = _reason(error)
+        seed_generators(luck)
+
+    def move(self, view: View, row: int) -> int:
+        legal = view.action_mask.copy()
+        try:
+            action = self._agent.act(view)
+        except BaseException as error:
+            raise BotFailure(_reason(error)) from None
+        if not legal[action]:
+            raise BotFailure(str(illegal_action(view.game, view.record, action)))
+        return action
+
+    def moves(self, batch: Batch, rows: np.ndarray) -> Moves:
+        return self.answer(self._agent.views(batch, rows))
+
+    def answer(self, views: Views) -> Moves:
+        legal, count = views.action_masks.copy(), len(views)
+        if self._unmade is not None:
+            return Moves(np.zeros(count, np.int64), dict.fromkeys(range(count), self._unmade))
+        answers = self._answers(views)
+        actions = as_actions(answers, legal.shape[1])
+        wrong = np.flatnonzero((actions < 0) | (legal[np.arange(count), actions] == 0)).tolist()
+        return Moves(actions, {place: _why(answers[place], views[place]) for place in wrong})
+
+    def _answers(self, views: Views) -> list[Any]:
+        games = views.games.copy()
+        try:
+            return self._agent.answers(views)
+        except BaseException as error:
+            everyone = [BotFailure(_reason(error))] * len(games)
+        if len(games) == 1:
+            return everyone
+        alone = [self._answers(Views.of([views[n]], [game]))[0] for n, game in enumerate(games)]
+        return alone if any(isinstance(each, BotFailure) for each in alone) else everyone
+
+
+def _reason(error: BaseException) -> str:
+    """Ctrl-C is no fault of the bot's, and passes through."""
+    if isinstance(error, KeyboardInterrupt):
+        raise error
+    return describe_failure(error)
+
+
+def _why(answer: object, view: View) -> str:
+    if isinstance(answer, BotFailure):
+        return str(answer)
+    if isinstance(answer, Exception):
+        return describe_failure(answer)
+    return str(illegal_action(view.game, view.record, answer))
+
+
+def refereed(spec: Any, game: Game) -> RefereedBot | RefereedBatchBot:
+    """Load a user's bot. A network that its file makes at random is the same in every process."""
+    with generators_kept():
+        seed_generators(_LOADING_SEED)
+        agent = python_agent(resolve(spec, game))
+    return RefereedBatchBot(agent) if isinstance(agent, BatchAgent) else RefereedBot(agent)
+
+
+def begin_game(seated: Iterable[Agent], seed: int) -> None:
     """Ready users' bots for the game with this seed. Their luck is not the deal's."""
-    luck = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:4])
-    for agent in dict.fromkeys(seated):
+    luck = luck_of(seed)
+    for agent in seated:
         if isinstance(agent, Refereed):
             agent.begin(luck)
-
-
-def referee(
-    state: State, seed: int, seated: Sequence[Agent]
-) -> tuple[list[int], Forfeiture | None]:
-    """Play on until the end or a forfeit, and return the actions taken."""
-    begin_game(seated, seed)
-    actions: list[int] = []
-    while not state.done:
-        try:
-            actions.append(seated[state.seat].act(state.view()))
-        except BotFailure as fault:
-            return actions, Forfeiture(state.seat, str(fault))
-        state.step(actions[-1])
-    return actions, None

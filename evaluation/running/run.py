@@ -10,20 +10,23 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.analysis import analyse, conditions
 from turncoat.evaluation.plan import Plan, Request, make_plan
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Results
-from turncoat.evaluation.running.folder import GAMES, Folder
-from turncoat.evaluation.running.pool import play_locally
+from turncoat.evaluation.running.folder import Folder, as_begun
+from turncoat.evaluation.running.outputs import GAMES, Place, check_outputs, files_of, fixed
+from turncoat.evaluation.running.pool import packed, play_locally
+from turncoat.evaluation.running.replays import claimed
 from turncoat.evaluation.running.worker import Outcome, Worker
+from turncoat.evaluation.scenarios import secret_seed
 from turncoat.evaluation.tally import Tally
 from turncoat.files.schema import validate
 from turncoat.files.writing import replacing, write_file
 
-Place = str | os.PathLike[str] | None
 Watcher = Callable[[int, int], None]
 
 
@@ -33,8 +36,10 @@ def evaluate(
     *,
     role: str | None = None,
     others: Any = None,
+    partners: Any = None,
     games: int | None = None,
     seed: int | None = None,
+    blind: bool = False,
     suite: str | None = None,
     cross_play: bool = False,
     battles: int | None = None,
@@ -59,68 +64,95 @@ def evaluate(
     Args:
         agents: One agent, a list of them, or a mapping from names to them; see `resolve`.
         role: `cooperative`, `loyal`, `traitor` or `both`. By default, each that the game has.
-        others: Who plays the seats of the other role: `expert` by default.
+        others: Who plays the seats of the other role: `expert` by default. It may be a dict by
+            role or a `Pool`. A list names every other seat, clockwise from the agent's one.
+        partners: If given, the agent takes one seat of its role, and these take the rest of them.
         games: Deals for each agent, role and scenario: 1000 by default.
         seed: The first deal's seed: 0 by default.
+        blind: Deal from a secret seed, which only the results tell.
         suite: A fixed set of scenarios and seeds, such as `standard`.
         cross_play: Also play every agent against, and beside, every other.
         battles: DORASURE: also measure each agent's regret in this many solved battles.
         runs: Methods by name, each with three or more agents from different training seeds.
         budget: For agents named `search`.
         time_limit: Seconds that a user's bot has for each move.
-        workers: Local processes. `None` uses all cores for a long run of built-in agents.
+        workers: Local processes, at most one a core. `None` uses all cores for a long run of
+            built-in agents.
         ray: The address of a Ray cluster to use instead.
         out: A folder for the JSON, CSV and HTML reports, and the progress that `resume` needs.
-        overwrite: Replace the evaluation that `out` holds.
+        overwrite: Replace the evaluation that `out` holds, and the replays that `replays` does.
         csv: A file for a row on each game.
         replays: A folder for the replays of `all`, `lost` or `forfeited` games, as `keep` says.
         progress: Called with the number of games played and the number planned.
     """
-    if out is None and (resume or overwrite):
-        raise InputError("--resume and --overwrite apply to a folder: name it with --out")
+    _check_flags(out, replays, keep, resume, overwrite)
+    if blind and seed is not None:
+        raise InputError("--blind draws its own seed; to repeat a blind run, give --seed alone")
+    out, csv, replays = fixed("out", out), fixed("csv", csv), fixed("replays", replays)
+    plain: dict[str, Any] = {"role": role, "games": games, "suite": suite, "blind": blind}
+    plain |= {"seed": secret_seed() if blind else seed, "cross_play": cross_play}
+    plain |= {"battles": battles, "budget": budget, "time_limit": time_limit}
+    request = validate(Request, plain | {"keep": keep, "workers": workers}, "evaluation")
+    game = game if isinstance(game, Game) else Game(game)
+    if out and resume:
+        game, request = as_begun(out, game, request)
+    keeps = {"keeps_rows": bool(out or csv), "keeps_replays": bool(replays)}
+
+    with contained(), contextlib.ExitStack() as stack:
+        plan = make_plan(game, request, agents, others, runs, partners=partners, **keeps)
+        inputs = files_of(entrant.spec for entrant in plan.entrants)
+        check_outputs({"csv": csv, "out": out, "replays": replays}, inputs)
+        known, worker = conditions(plan), _ready_worker(plan, ray, stack)
+        folder = Folder(out, worker.plan, known) if out else None
+        if folder:
+            stack.enter_context(folder.claimed(resume, overwrite))
+        resumed = bool(folder and folder.resumed)
+        stale = stack.enter_context(claimed(replays, plan, resumed, overwrite)) if replays else []
+        # The solver may refuse a battle, so this too comes before anything is replaced or played.
+        regrets = worker.regrets()
+        for path in stale:
+            path.unlink()
+
+        coming = _outcomes(worker, folder.chunks if folder else 0, ray, replays, progress)
+        stack.enter_context(contextlib.closing(coming))
+        if folder is None:
+            return analyse(plan, _tally(plan, coming, csv), known, regrets)
+        results = analyse(plan, _tally_in(folder, coming), known, regrets)
+        folder.finish(results)
+        if csv is not None:
+            with replacing(csv) as draft:
+                shutil.copyfile(folder.path / GAMES, draft)
+        return results
+
+
+def _check_flags(out: Place, replays: Place, keep: str, resume: bool, overwrite: bool) -> None:
+    if resume and out is None:
+        raise InputError("--resume continues the evaluation in a folder: name it with --out")
+    if overwrite and out is None and replays is None:
+        raise InputError("--overwrite applies to a folder: name it with --out or --replays")
     if replays is None and keep != "all":
         raise InputError("--keep chooses which games to save: name a folder with --replays")
     if resume and overwrite:
         raise InputError("give --resume or --overwrite, not both")
-    plain: dict[str, Any] = {"role": role, "games": games, "seed": seed, "suite": suite}
-    plain |= {"cross_play": cross_play, "battles": battles}
-    plain |= {"budget": budget, "time_limit": time_limit, "keep": keep, "workers": workers}
-    plan = make_plan(
-        game if isinstance(game, Game) else Game(game),
-        validate(Request, plain, "evaluation"),
-        agents,
-        others,
-        runs,
-        keeps_rows=not (out is None and csv is None),
-        keeps_replays=replays is not None,
-    )
-    known = conditions(plan)
-    with contextlib.closing(Worker(plan)) as worker, threadpool_limits(1):
-        worker.check()
 
-        def outcomes(done: int) -> contextlib.closing[Any]:
-            return contextlib.closing(_outcomes(worker, done, ray, replays, progress))
 
-        if out is None:
-            with outcomes(0) as coming:
-                return analyse(plan, _tally(plan, coming, csv), known, worker.regrets())
-        folder = Folder(Path(out), plan, known)
-        with folder.claimed(resume, overwrite):
-            with outcomes(folder.chunks) as coming:
-                for outcome in coming:
-                    folder.tallies[outcome.chunk.match] += outcome.tally
-                    folder.add(outcome.rows)
-            folder.save()
-            results = analyse(plan, folder.tallies, known, worker.regrets())
-            folder.finish(results)
-            if csv is not None:
-                with replacing(csv) as draft:
-                    shutil.copyfile(folder.path / GAMES, draft)
-            return results
+def _ready_worker(plan: Plan, ray: str | None, stack: contextlib.ExitStack) -> Worker:
+    """This process's worker, once the agents are known to load, and to reach any others."""
+    if ray is not None or plan.request.workers not in (None, 1):
+        packed(plan)
+    worker = stack.enter_context(contextlib.closing(Worker(plan)))
+    worker.check()
+    # After the agents have loaded their libraries, whose threads this limits.
+    stack.enter_context(threadpool_limits(1))
+    if ray is not None:
+        from turncoat.adapters.cluster import connected
+
+        stack.enter_context(connected(ray))
+    return worker
 
 
 def _outcomes(
-    worker: Worker, done: int, ray: str | None, replays: Place, progress: Watcher | None
+    worker: Worker, done: int, ray: str | None, replays: Path | None, progress: Watcher | None
 ) -> Generator[Outcome, None, None]:
     """The outcomes of the chunks after the first `done`, with their replays saved."""
     plan = worker.plan
@@ -132,7 +164,7 @@ def _outcomes(
 
         worker.close()
         coming = play_on_ray(plan, chunks)
-    with _joined(ray), contextlib.closing(coming):
+    with contextlib.closing(coming):
         for outcome in coming:
             for name, text in outcome.replays.items():
                 write_file(Path(replays or "") / name, text)
@@ -141,12 +173,13 @@ def _outcomes(
                 progress(plan.games_through(outcome.chunk), plan.total_games)
 
 
-def _joined(ray: str | None) -> contextlib.AbstractContextManager[None]:
-    if ray is None:
-        return contextlib.nullcontext()
-    from turncoat.adapters.cluster import connected
-
-    return connected(ray)
+def _tally_in(folder: Folder, outcomes: Iterator[Outcome]) -> list[Tally]:
+    folder.start()
+    for outcome in outcomes:
+        folder.tallies[outcome.chunk.match] += outcome.tally
+        folder.add(outcome.rows)
+    folder.save()
+    return folder.tallies
 
 
 def _tally(plan: Plan, outcomes: Iterator[Outcome], csv: Place) -> list[Tally]:

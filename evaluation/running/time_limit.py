@@ -1,21 +1,24 @@
 """A time limit on moves. The bot runs in a process of its own, which can be killed if it hangs."""
 
 import contextlib
+import functools
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from typing import Any, NoReturn
 
 import cloudpickle
+import numpy as np
 
-from turncoat.agents.names import resolve
-from turncoat.compiler.records import from_bytes
+from turncoat.agents.user_code import contained
+from turncoat.agents.views import Views
+from turncoat.core.batch import Batch
 from turncoat.core.game import Game
 from turncoat.core.state import View
 from turncoat.errors import InputError
 from turncoat.evaluation.running.processes import start_pool
-from turncoat.evaluation.running.referee import BotFailure, Refereed
+from turncoat.evaluation.running.referee import BotFailure, Moves, Refereed, refereed
 
 LOADING_SECONDS = 120
 GRACE_SECONDS = 2
@@ -23,23 +26,43 @@ GRACE_SECONDS = 2
 
 
 class Timed(Refereed):
-    """A user's bot that forfeits if a move takes more than `limit` seconds, or its process dies."""
+    """A user's bot that forfeits if a move takes more than `limit` seconds, or its process dies.
+
+    A call of `act_batch` has the limit once for each of its decisions, and they all forfeit if it
+    is late. The process is sent nothing but views.
+    """
 
     def __init__(self, spec: Any, game: Game, limit: float) -> None:
         self._spec, self._game, self._limit = spec, game, limit
-        self._luck: int | None = None
+        self._luck, self._begun = 0, False
         _rehearse(game)
         self._pool = self._start()
 
     def begin(self, luck: int) -> None:
-        self._luck = luck
+        self._luck, self._begun = luck, False
 
-    def act(self, view: View) -> int:
-        self._pool = self._pool or self._start()
-        luck, self._luck = self._luck, None
+    def move(self, view: View, row: int) -> int:
+        return int(self._timed(1, _move, view.to_bytes(), row))
+
+    def moves(self, batch: Batch, rows: np.ndarray) -> Moves:
+        if self.batch_size is None:
+            return super().moves(batch, rows)
         try:
-            move = self._pool.submit(_move, bytes(view.record), view.seat, luck, self._limit)
-            return int(move.result(self._limit + GRACE_SECONDS))
+            return self._timed(len(rows), _moves, [batch.view(r).to_bytes() for r in rows], rows)
+        except BotFailure as failure:
+            return Moves(np.zeros_like(rows), dict.fromkeys(range(len(rows)), str(failure)))
+
+    def _timed(self, decisions: int, *task: Any) -> Any:
+        self._pool = self._pool or self._start()
+        if not self._begun:
+            self._await(LOADING_SECONDS, _begin, self._luck)
+            self._begun = True
+        seconds = decisions * self._limit + GRACE_SECONDS
+        return self._await(seconds, _within, decisions, self._limit, *task)
+
+    def _await(self, seconds: float, *task: Any) -> Any:
+        try:
+            return self._pool.submit(*task).result(seconds)
         except (TimeoutError, BrokenExecutor) as error:
             self.close()
             timed_out = isinstance(error, TimeoutError)
@@ -48,7 +71,7 @@ class Timed(Refereed):
     def close(self) -> None:
         if self._pool is not None:
             self._pool.shutdown(kill_workers=True)
-        self._pool = None
+        self._pool, self._begun = None, False
 
     def _start(self) -> Any:
         try:
@@ -57,7 +80,7 @@ class Timed(Refereed):
             raise InputError(f"a timed bot must be picklable; give its class ({error})") from None
         self._pool = start_pool(1)
         try:
-            self._pool.submit(_load, packed).result(LOADING_SECONDS)
+            self.batch_size = self._pool.submit(_load, packed).result(LOADING_SECONDS)
         except BaseException as error:
             self.close()
             if isinstance(error, TimeoutError | BrokenExecutor):
@@ -76,7 +99,8 @@ def _rehearse(game: Game) -> None:
     """Use all that a view offers, so that compiling it is never charged to a bot."""
     view = game.new(0).view()
     state = view.sample_state(0)
-    _ = view.observation, view.text, state.roles()
+    _ = view.observation, view.text, view.history, state.roles()
+    view.field(next(iter(game.observation_fields)))
     while not state.done:
         state.step(state.legal_actions()[0])
     state.rewards()
@@ -84,7 +108,7 @@ def _rehearse(game: Game) -> None:
 
 # The rest runs in the bot's process.
 
-_bot: Refereed
+_bot: Any
 _game: Game
 
 
@@ -92,11 +116,13 @@ class _TimeUp(KeyboardInterrupt):
     """Like Ctrl-C, it passes through a bot's `except Exception` and through the referee."""
 
 
-def _load(packed: bytes) -> None:
+def _load(packed: bytes) -> int | None:
+    """Gives the bot's size of batch."""
     global _bot, _game
     spec, _game = cloudpickle.loads(packed)
-    _bot = Refereed(resolve(spec, _game))
+    _bot = refereed(spec, _game)
     _rehearse(_game)
+    return _bot.batch_size
 
 
 @contextlib.contextmanager
@@ -117,13 +143,25 @@ def _alarm(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _move(record: bytes, seat: int, luck: int | None, limit: float) -> int:
-    if luck is not None:
+def _begin(luck: int) -> None:
+    with contained():
         _bot.begin(luck)
-    view = View(_game, from_bytes(_game.engine.state, record), seat)
-    start = time.perf_counter()
-    with contextlib.suppress(_TimeUp), _alarm(limit):
-        action = _bot.act(view)
-        if time.perf_counter() - start <= limit:
-            return action
+
+
+def _move(view: bytes, row: int) -> Callable[[], int]:
+    return functools.partial(_bot.move, View.from_bytes(_game, view), row)
+
+
+def _moves(views: list[bytes], rows: np.ndarray) -> Callable[[], Moves]:
+    unpacked = Views.of([View.from_bytes(_game, view) for view in views], rows)
+    return functools.partial(_bot.answer, unpacked)
+
+
+def _within(decisions: int, limit: float, prepare: Callable[..., Any], *sent: Any) -> Any:
+    """The clock starts once the views are unpacked."""
+    decide, start = prepare(*sent), time.perf_counter()
+    with contained(), contextlib.suppress(_TimeUp), _alarm(decisions * limit):
+        answer = decide()
+        if time.perf_counter() - start <= decisions * limit:
+            return answer
     raise _late(limit)

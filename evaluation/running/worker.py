@@ -2,23 +2,23 @@
 
 import dataclasses
 import functools
-import re
-from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import cloudpickle
 
 from turncoat.agents.base import Agent
 from turncoat.agents.names import resolve
+from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
-from turncoat.evaluation.plan import Chunk, Match, Plan
+from turncoat.evaluation.plan import Chunk, Plan
 from turncoat.evaluation.played import Played
-from turncoat.evaluation.replay import Replay
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Regret
-from turncoat.evaluation.running.matches import play_singly, play_together
-from turncoat.evaluation.running.referee import BotFailure, Refereed, begin_game, generators_kept
-from turncoat.evaluation.seating import Part
+from turncoat.evaluation.running.generators import generators_kept, luck_of
+from turncoat.evaluation.running.matches import play_deals
+from turncoat.evaluation.running.referee import BotFailure, Refereed, begin_game, refereed
+from turncoat.evaluation.running.replays import replay_files
+from turncoat.evaluation.scenarios import is_secret
 from turncoat.evaluation.tally import Tally, Totals
 
 
@@ -40,31 +40,45 @@ class Worker:
         self._loaded: dict[int, Agent] = {}
 
     def check(self) -> None:
-        """Load every agent for every match, so that one that cannot play fails before any does."""
+        """Load every agent for every match, so that one that cannot play fails before any does.
+
+        `plan` then has the size of batch that its bots ask for.
+        """
+        sizes = set()
         for match in reversed(self.plan.matches):
-            for number in match.agents:
-                for entrant in _numbers(match, number).values():
-                    self._agent(entrant, match.game)
+            for number in {entrant for agent in match.agents for entrant in match.table(agent)}:
+                agent = self._agent(number, match.game)
+                if isinstance(agent, Refereed) and agent.batch_size:
+                    sizes.add(agent.batch_size)
+        self.plan = dataclasses.replace(self.plan, batch_size=min(sizes, default=None))
 
     def play(self, chunk: Chunk) -> Outcome:
-        plan, match, seeds = self.plan, self.plan.matches[chunk.match], self.plan.seeds(chunk)
-        totals, scores, rows, replays = [], [], [], {}
+        plan, match = self.plan, self.plan.matches[chunk.match]
+        totals, scores, rows = [], [], []
+        replays: dict[str, str] = {}
         for number in match.agents:
-            numbers = _numbers(match, number)
-            lineup = {part: self._agent(entrant, match.game) for part, entrant in numbers.items()}
-            names = {part: plan.entrants[entrant].name for part, entrant in numbers.items()}
-            refereed = any(isinstance(agent, Refereed) for agent in lineup.values())
-            play = play_singly if refereed or plan.keeps_replays else play_together
-            played = play(match, lineup, seeds)
-            totals.append(Totals.of(match, played, names))
+            played, name = self.played(chunk, number), plan.entrants[number].name
+            totals.append(Totals.of(match, played, name))
             scores.append(played.scores())
             if plan.keeps_rows:
-                rows.append(sheet.rows(match, played, names))
+                rows.append(sheet.rows(match, played, name))
             if plan.keeps_replays:
-                stem = _stem(match, numbers, plan)
-                for replay in self._replays(match, played, names):
-                    replays[f"{stem}-{replay.seed}.json"] = replay.to_json()
+                replays |= replay_files(plan, match, number, played)
         return Outcome(chunk, Tally.of(totals, scores), b"".join(rows), replays)
+
+    def played(self, chunk: Chunk, agent: int) -> Played:
+        """The games of a chunk, for one of its match's agents."""
+        plan, match, seeds = self.plan, self.plan.matches[chunk.match], self.plan.seeds(chunk)
+        loaded = {number: self._agent(number, match.game) for number in match.table(agent)}
+        # An `Agent` of the user's that has its own `choose` is handed the batch, and so its game.
+        exposed = any(
+            isinstance(plan.entrants[n].spec, Agent) and not isinstance(each, Refereed)
+            for n, each in loaded.items()
+        )
+        game = match.game.clone() if exposed else match.game
+        names = [entrant.name for entrant in plan.entrants]
+        with contained():
+            return play_deals(game, match, agent, loaded, names, seeds, plan.keeps_replays)
 
     def regrets(self) -> list[Regret]:
         """Each agent's regret in the battle, if the plan asks for it."""
@@ -74,10 +88,11 @@ class Worker:
         from turncoat.evaluation.battle.regret import battle_regret
 
         seed = self.plan.matches[0].scenario.seed
+        seed = luck_of(seed) if is_secret(seed) else seed
         for number, entrant in enumerate(self.plan.agents):
             agent = self._agent(number, game)
             try:
-                with generators_kept():
+                with generators_kept(), contained():
                     begin_game([agent], seed)
                     figures = dataclasses.asdict(battle_regret(game, agent, battles, seed))
                 del figures["games"]
@@ -105,45 +120,9 @@ class Worker:
 
                 self._loaded[number] = Timed(entrant.spec, game, limit)
             else:
-                agent = resolve(entrant.spec, game)
-                self._loaded[number] = Refereed(agent) if entrant.refereed else agent
+                load = refereed if entrant.refereed else resolve
+                self._loaded[number] = load(entrant.spec, game)
         return self._loaded[number]
-
-    def _replays(self, match: Match, played: Played, names: Mapping[Part, str]) -> Iterator[Replay]:
-        wanted = {"all": True, "lost": played.scores() < 1, "forfeited": False}
-        kept = wanted[self.plan.request.keep] | ~played.finished()
-        for row in kept.nonzero()[0]:
-            forfeiture = played.forfeitures.get(row)
-            note = f"seat {forfeiture.seat} forfeited: {forfeiture.reason}" if forfeiture else ""
-            agents = [names[part] for part in played.parts[row]]
-            yield Replay.record(match.game, played.seeds[row], played.actions[row], agents, note)
-
-
-def _numbers(match: Match, agent: int) -> dict[Part, int]:
-    """The entrant who plays each part that the match has."""
-    numbers = {Part.AGENT: agent}
-    if match.partner is not None:
-        numbers[Part.PARTNER] = match.partner
-    if not match.game.cooperative:
-        numbers[Part.OTHERS] = match.others
-    return numbers
-
-
-def _stem(match: Match, numbers: Mapping[Part, int], plan: Plan) -> str:
-    """The start of a replay's file name. Numbers keep apart agents whose names look alike."""
-
-    def label(part: Part) -> str:
-        name = re.sub(r"[^A-Za-z0-9]+", "_", plan.entrants[numbers[part]].name)[-40:].strip("_")
-        return f"{numbers[part] + 1}-{name}"
-
-    words = [label(Part.AGENT), match.role]
-    if match.purpose != "benchmark":
-        words += (
-            ["versus", label(Part.OTHERS)]
-            if match.partner is None
-            else ["with", label(Part.PARTNER)]
-        )
-    return "-".join([*words, match.scenario.name] if plan.suite else words)
 
 
 @functools.lru_cache(maxsize=1)

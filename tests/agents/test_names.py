@@ -7,6 +7,7 @@ import pytest
 from tests.evaluation import bots
 from tests.tables import game_at
 from turncoat.agents.base import play_out
+from turncoat.agents.names import built_in_names
 from turncoat.core.batch import Batch
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, resolve
@@ -18,7 +19,7 @@ from turncoat.evaluation import evaluate, resolve
 )
 def test_every_form_gives_an_agent_that_acts_alike_alone_and_in_a_batch(spec):
     game = game_at("dorasure")
-    agent, batch = resolve(spec, game), Batch(game, 3)
+    agent, batch = resolve(spec, game), Batch(game, 3, events=True)
     batch.reset([0, 1, 2])
     chosen = agent.choose(batch, np.arange(3))
     assert chosen.tolist() == [agent.act(game.new(seed).view()) for seed in range(3)]
@@ -91,26 +92,12 @@ def test_an_instance_of_a_class_serves_one_seat_of_one_game():
     assert {len(places) for places in served.values()} == {1}
 
 
-@pytest.mark.parametrize("algorithm", ["sb3_contrib.MaskablePPO", "stable_baselines3.DQN"])
-def test_a_stable_baselines3_zip_plays_legally_on_its_own_game_alone(algorithm, tmp_path):
-    import gymnasium
-
-    library, name = algorithm.split(".")
-    env = gymnasium.make("turncoat/Dorasure-v0")
-    small = {"buffer_size": 1} if name == "DQN" else {}
-    model = getattr(pytest.importorskip(library), name)("MlpPolicy", env, seed=0, **small)
-    model.save(tmp_path / "model")
-    spec, game = f"sb3:{tmp_path}/model.zip", game_at("dorasure")
-    assert evaluate(game, spec, games=5).results[0].forfeits == 0
-    if name == "MaskablePPO":
-        view = game.new(0).view()
-        own, _ = model.predict(view.observation, action_masks=view.action_mask, deterministic=True)
-        assert resolve(spec, game).act(view) == own
-    with pytest.raises(InputError, match="train it on this game"):
-        resolve(spec, game_at("kuhn"))
-    (tmp_path / "model.zip").write_text("not a zip")
-    with pytest.raises(InputError, match="not a Stable-Baselines3 model"):
-        resolve(spec, game)
+def test_the_built_in_names_are_those_that_can_play():
+    for table, shipped in (("dorasure", True), ("kuhn", False)):
+        game = game_at(table)
+        names = built_in_names(game)
+        assert {"random", "expert", "search"} <= set(names)
+        assert ("trained" in names) == shipped
 
 
 def test_a_small_evaluation_loads_nothing_heavy():

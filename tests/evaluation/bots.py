@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -70,3 +71,74 @@ class Hostage(Dicey):
                 trap.unlink()
                 trap.with_name(f"{os.getpid()}.pid").touch()
                 time.sleep(120)
+
+
+class FirstOfEach:
+    """`First`, for many games at once."""
+
+    def act_batch(self, views):
+        return views.action_masks.argmax(axis=1)
+
+
+class Sampler:
+    """A network that is made at random, and draws its actions from the global generator."""
+
+    batch_size = 8
+
+    def __init__(self):
+        self.liking = np.random.random(4096)
+
+    def act_batch(self, views):
+        masks = views.action_masks
+        return (masks * (self.liking[: masks.shape[1]] + np.random.random(masks.shape))).argmax(1)
+
+
+def recall(memory, events, history):
+    """A number that any lost, repeated or stray event would change."""
+    return zlib.crc32(f"{memory} {events} {len(history)} {history[-1:]}".encode())
+
+
+class Remembers:
+    memory = 0
+
+    def act(self, view):
+        self.memory = recall(self.memory, [list(event) for event in view.events], view.history)
+        return view.legal_actions[self.memory % len(view.legal_actions)]
+
+
+class RemembersEach:
+    """`Remembers`, for many games at once."""
+
+    def __init__(self):
+        self.memories = {}
+
+    def act_batch(self, views):
+        actions = []
+        for row, key in enumerate(zip(views.games, views.seats, strict=True)):
+            memory = 0 if views.first[row] else self.memories[key]
+            events = views.events[row, : views.event_counts[row]].tolist()
+            memory = self.memories[key] = recall(memory, events, views[row].history)
+            legal = views.action_masks[row].nonzero()[0]
+            actions.append(legal[memory % len(legal)])
+        return actions
+
+
+class SleepsForEach:
+    def act_batch(self, views):
+        time.sleep(3600)
+
+
+class CrashesForEach:
+    def act_batch(self, views):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+class Quitter:
+    def act(self, view):
+        os._exit(0)
+
+
+class Wanderer(First):
+    def act(self, view):
+        os.chdir(os.path.dirname(os.getcwd()))
+        return super().act(view)

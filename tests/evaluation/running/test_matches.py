@@ -56,7 +56,8 @@ def column(rows, name, **where):
 
 @both_games
 def test_each_row_is_the_game_that_its_seed_deals(name, run):
-    results, rows = run(name, "greedy", others="random", games=6, seed=3)
+    others = None if name == "dorasure" else "random"
+    results, rows = run(name, "greedy", others=others, games=6, seed=3)
     tables = {s.role: turncoat.Game(name, **s.options) for s in results.scenarios}
     for row in rows:
         state = tables[row["role"]].new(int(row["seed"]))
@@ -165,7 +166,7 @@ def test_runs_that_agree_are_still_as_uncertain_as_their_deals():
 @both_games
 def test_a_suite_adds_up_over_scenarios_and_players(name):
     results = evaluate(name, "greedy", suite="standard", games=10)
-    assert results.suite == "standard-1 (resized: not comparable)"
+    assert results.suite == "standard-2 (resized: not comparable)"
     assert {result.players for result in results.by_players} == {2, 3, 4, 5}
     for whole in results.results:
         parts = [part for part in results.by_scenario if part.role == whole.role]

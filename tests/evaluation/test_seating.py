@@ -1,0 +1,131 @@
+"""Mixed tables: who sits where, and what the results, rows and replays say of it."""
+
+import csv
+import json
+from collections import Counter
+
+import pytest
+
+import turncoat
+from tests.evaluation import bots
+from tests.evaluation.running.test_matches import policy_file
+from tests.tables import game_at
+from turncoat.cli import main
+from turncoat.core.engine import Role
+from turncoat.errors import InputError
+from turncoat.evaluation import evaluate, read_replay, resolve
+
+
+@pytest.fixture
+def tables(tmp_path):
+    """Evaluate, and give each game's names and roles by seat, once they are seen to be true."""
+
+    def tables(table, agent, **options):
+        results = evaluate(game_at(table), agent, replays=tmp_path, overwrite=True, **options)
+        found = []
+        for replay in map(read_replay, sorted(tmp_path.glob("*.json"))):
+            game = replay.make_game()
+            state, agents = game.new(replay.seed), [resolve(name, game) for name in replay.agents]
+            found.append((replay.agents, state.roles()))
+            for action in replay.actions[:40]:
+                assert agents[state.seat].act(state.view()) == action
+                state.step(action)
+        return results, found
+
+    return tables
+
+
+@pytest.mark.parametrize("table", ["dorasure", "winter"])
+def test_a_list_sits_clockwise_from_the_agents_one_seat(table, tables):
+    first = bots.named("First")
+    results, found = tables(table, "expert", others=["random", first, "greedy"], games=4)
+    for names, _ in found:
+        seat = names.index("expert")
+        assert names[seat:] + names[:seat] == ["expert", "random", first, "greedy"]
+    assert len({names.index("expert") for names, _ in found}) > 1
+    assert results.partners.name == f"+1=random +2={first} +3=greedy"
+
+
+def test_a_dict_goes_by_role(tables):
+    others = {"loyal": "greedy", "traitor": "random"}
+    results, found = tables("winter", "expert", others=others, games=3)
+    seen = {pair for names, roles in found for pair in zip(names, roles, strict=True)}
+    assert seen == {("expert", 0), ("expert", 1), ("greedy", 0), ("random", 1)}
+    assert results.others.name == "loyal=greedy traitor=random"
+
+
+def test_partners_take_the_rest_of_the_agents_role(tables):
+    options = {"partners": "greedy", "others": "random", "role": "loyal", "games": 4}
+    results, found = tables("winter-5-betrayed", "expert", **options)
+    for names, roles in found:
+        assert Counter(names) == {"expert": 1, "greedy": 3, "random": 1}
+        assert names[roles.index(1)] == "random"
+    assert (results.partners.name, results.others.name) == ("greedy", "random")
+
+
+def test_every_agent_meets_the_same_draws_of_a_pool(tmp_path):
+    words = ["eval", "dead-of-winter", "random", "greedy", "--role", "traitor", "--games", "100"]
+    files = [f"--csv={tmp_path}/games.csv", f"--json={tmp_path}/results.json"]
+    assert main([*words, "--others", "random", "greedy@3", *files]) == 0
+    with open(tmp_path / "games.csv", newline="") as file:
+        rows = list(csv.DictReader(file))
+    drawn = [[r["others"] for r in rows if r["agent"] == agent] for agent in ("random", "greedy")]
+    assert drawn[0] == drawn[1]
+    seats = Counter(name for table in drawn[0] for name in table.split(" | "))
+    assert seats.total() == 300
+    assert 200 < seats["greedy"] < 250
+    others = json.loads((tmp_path / "results.json").read_text())["others"]
+    assert others["name"] == "random greedy@3"
+    assert [member["name"] for member in others["members"] if member["fingerprint"]] == [
+        "random",
+        "greedy",
+    ]
+
+
+def test_in_a_cooperative_game_a_pool_sits_beside_the_agent_and_one_agent_nowhere(tables):
+    _, found = tables("dorasure", "expert", others=turncoat.Pool(["random", "greedy"]), games=4)
+    assert [names.count("expert") for names, _ in found] == [1] * 4
+    with pytest.warns(UserWarning, match="greedy plays no seat.*--partners"):
+        evaluate("dorasure", "expert", others="greedy", games=1)
+
+
+def test_a_forfeit_is_laid_at_the_door_of_the_pools_member():
+    others = turncoat.Pool(["expert", bots.Mute])
+    results = evaluate(game_at("kuhn"), "expert", others=others, games=20)
+    assert {forfeit.by for forfeit in results.forfeits} == {"Mute"}
+    assert 0 < results.forfeited_games < 40
+
+
+def test_a_role_that_a_member_cannot_face_is_left_out(tmp_path):
+    game = game_at("kuhn")
+    loyal, traitor = (policy_file(tmp_path, game, role) for role in Role)
+
+    def roles(others):
+        return [r.role for r in evaluate(game, "expert", others=others, games=4).results]
+
+    assert roles(turncoat.Pool([traitor, "random"])) == ["loyal"]
+    assert roles({"loyal": loyal, "traitor": traitor}) == ["loyal", "traitor"]
+    with pytest.raises(InputError, match="nothing to play"):
+        roles(turncoat.Pool([loyal, traitor]))
+    with pytest.raises(InputError, match="cross-play needs others that can play the traitor"):
+        evaluate(game, "expert", others=loyal, cross_play=True)
+
+
+def test_the_flag_may_still_come_before_the_game(capsys):
+    assert main(["eval", "--games", "1", "--others", "random", "dead-of-winter", "greedy"]) == 0
+    assert "others random" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"others": ["expert"]}, "leave 3 other seats"),
+        ({"others": ["expert"] * 3, "partners": "greedy"}, "leave out partners"),
+        ({"partners": "greedy", "cross_play": True}, "leave out partners"),
+        ({"partners": "greedy", "suite": "standard"}, "leave out partners"),
+        ({"others": turncoat.Pool(["expert", "nobody"])}, "no agent or file 'nobody'"),
+    ],
+)
+def test_a_table_that_cannot_be_set_is_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        evaluate("dead-of-winter", "random", **options)

@@ -2,7 +2,7 @@
 
 import math
 
-from turncoat.compiler.language import count_bits, rule
+from turncoat.compiler.language import count_bits, entry, rule
 from turncoat.dead_of_winter.bots.danger import price_entrances
 from turncoat.dead_of_winter.bots.prices import Prices, logistic
 from turncoat.dead_of_winter.bots.supplies import (
@@ -44,6 +44,7 @@ def price_time(view: State, content: Content, weights: Weights, prices: Prices) 
         weights.haste + urgency(left - wishes.rounds, weights.slip * math.sqrt(left)) / 2
     )
     prices.work = weights.work * (prices.morale + weights.ambition * prices.effort)
+    wishes.fleeting = 1.0 if ahead < 1 else 0.25
 
 
 @rule
@@ -69,11 +70,9 @@ def take_sides(view: State, content: Content, weights: Weights, prices: Prices) 
             wish_for_own(view, content, weights, goal, want * hope, cling * hope, wishes)
 
 
-@rule
-def appraise(view: State, content: Content, weights: Weights, prices: Prices) -> None:
-    prices.later = later_seats(view)
-    price_time(view, content, weights, prices)
-    take_sides(view, content, weights, prices)
+@entry
+def price_board(view: State, content: Content, weights: Weights, prices: Prices) -> None:
+    """All the prices that follow from those of morale, work and the objectives."""
     prices.death = prices.morale + weights.survivor * prices.work * prices.future
     prices.death -= prices.wishes.death
     for face in range(content.exposure_faces):
@@ -86,3 +85,11 @@ def appraise(view: State, content: Content, weights: Weights, prices: Prices) ->
     price_waste(view, content, weights, prices)
     price_crisis(view, content, weights, prices)
     price_entrances(view, content, weights, prices)
+
+
+@rule
+def appraise(view: State, content: Content, weights: Weights, prices: Prices) -> None:
+    prices.later = later_seats(view)
+    price_time(view, content, weights, prices)
+    take_sides(view, content, weights, prices)
+    price_board(view, content, weights, prices)

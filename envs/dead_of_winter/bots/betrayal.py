@@ -45,13 +45,21 @@ def expendable(view: State, prices: Prices, place: int, newcomer: int) -> int:
 
 
 @rule
+def kills_at_once(content: Content, place: int) -> bool:
+    """W16: whether attracted zombies can be heaped on one entrance of a place until it falls."""
+    profile = content.profile
+    return profile.attract_overruns and not (profile.attract_fills_first and place == COLONY)
+
+
+@rule
 def pulls_to_kill(view: State, content: Content, entrance: int) -> int:
     """The zombies to draw to an entrance for one more death: at once, or as the round ends."""
     room = capacity(view, content, entrance)
-    if content.profile.attract_overruns:
+    if kills_at_once(content, place_of(entrance)):
         return room + 1
     due = arrivals_at(entrance, zombies_due(view, place_of(entrance)))
-    return max(room - due, 0) + 1 if due > 0 and view.barricades[entrance] == 0 else 99
+    breachable = view.barricades[entrance] == 0 or content.profile.barricades_first
+    return max(room - due, 0) + 1 if due > 0 and breachable else 99
 
 
 @rule
@@ -72,7 +80,7 @@ def carnage(
         if pulls < 0:
             break
         deaths += 1
-        if content.profile.attract_overruns:
+        if kills_at_once(content, place):
             deaths += pulls
             break
     return min(deaths, expendable(view, prices, place, newcomer))
@@ -150,8 +158,8 @@ def is_striking(view: State, content: Content, weights: Weights, prices: Prices)
     if view.rounds_left == 1 or prices.wishes.rounds < 1 or player.exiled:
         return True
     lasting = shrunk(min(weights.ambush, 1.0), count_bits(prices.later))
-    deaths = killing_ground(view, content, prices, dice_from(player, 1))[2]
-    harm = deaths * (1.0 if content.profile.attract_overruns else lasting)
+    ground, _, deaths = killing_ground(view, content, prices, dice_from(player, 1))
+    harm = deaths * (1.0 if kills_at_once(content, ground) else lasting)
     harm += lasting * round_end_harm(view, content, prices)
     if prices.later == 0:  # W4: the last player of a round opens the next.
         dice = 1 + count_bits(player.party)

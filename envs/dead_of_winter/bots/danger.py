@@ -81,27 +81,36 @@ def swarm(view: State, content: Content, place: int) -> int:
 
 
 @rule
+def space_worth(
+    view: State, weights: Weights, prices: Prices, entrance: int, room: int, horde: int
+) -> float:
+    """The deaths that one more space saves, beyond `room`, if the crisis may bring a horde."""
+    crowd, noise = people(view, place_of(entrance)), view.noise[place_of(entrance)]
+    fear, saved = min(weights.foreboding * prices.failing, 1.0) if horde else 0.0, 0.0
+    for fails in range(2 if horde else 1):
+        left = room - fails * arrivals_at(entrance, horde)
+        change = peril(weights, prices, entrance, left, crowd, noise)
+        change -= peril(weights, prices, entrance, left + 1, crowd, noise)
+        saved += change * (fear if fails else 1 - fear)
+    return saved
+
+
+@rule
 def price_entrances(view: State, content: Content, weights: Weights, prices: Prices) -> None:
     """What one more space at each entrance saves, less what later players there will see to."""
     for place in range(PLACES):
-        crowd, noise = people(view, place), view.noise[place]
-        if crowd == 0:
+        if people(view, place) == 0:
             continue
         share, horde = prices.death, swarm(view, content, place)
         for seat in range(view.players):
             if has(prices.later, seat) and view.seats[seat].party & view.present[place]:
                 share *= 1 - min(weights.shared, 0.9)
-        fear = min(weights.foreboding * prices.failing, 1.0) if horde else 0.0
         entrances = entrances_of(1 << place)
         while entrances:
             entrance = lowest_bit(entrances)
             entrances &= entrances - 1
-            room, saved = capacity(view, content, entrance), 0.0
-            for fails in range(2 if horde else 1):
-                left = room - fails * arrivals_at(entrance, horde)
-                change = peril(weights, prices, entrance, left, crowd, noise)
-                change -= peril(weights, prices, entrance, left + 1, crowd, noise)
-                saved += change * (fear if fails else 1 - fear)
+            room = capacity(view, content, entrance)
+            saved = space_worth(view, weights, prices, entrance, room, horde)
             prices.relief[entrance] = share * saved
 
 

@@ -64,11 +64,13 @@ def best_wall(view: State, content: Content, prices: Prices, places: int) -> tup
 def landing_cost(
     view: State, content: Content, weights: Weights, prices: Prices, entrance: int
 ) -> float:
-    """The harm of one more zombie at an entrance."""
+    """The harm of one more zombie at an entrance, or of the barricade that it takes with it."""
     if capacity(view, content, entrance) == 0:
         return 2 * abs(prices.death)
     cost = weights.herding * prices.relief[entrance] / min(weights.fading, 1.0)
     walls = max(prices.wishes.wall[entrance], prices.wishes.clear[entrance])
+    if content.profile.barricades_first and view.barricades[entrance] > 0:
+        return cost + max(walls, prices.wishes.fragile[place_of(entrance)])
     return cost + prices.wishes.zombie[place_of(entrance)] + weights.making_room * walls
 
 

@@ -4,6 +4,7 @@ from turncoat.compiler.language import entry, local, rule
 from turncoat.core.engine import Mask
 from turncoat.dead_of_winter.actions import Act
 from turncoat.dead_of_winter.bots.appraisal import appraise
+from turncoat.dead_of_winter.bots.betrayal import is_striking
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider
 from turncoat.dead_of_winter.bots.replies import reply
 from turncoat.dead_of_winter.bots.turns import take_turn
@@ -42,9 +43,10 @@ def decide(view: State, content: Content, weights: Weights, mask: Mask) -> int:
         return draft(view, content, weights, mask)
     prices = local(Prices)
     appraise(view, content, weights, prices)
+    prices.striking = is_striking(view, content, weights, prices)
     if step.kind == Do.TURN:
         return take_turn(view, content, weights, prices, mask)
-    return reply(view, content, weights, prices, step, mask)
+    return reply(view, content, weights, prices, mask)
 
 
 @entry

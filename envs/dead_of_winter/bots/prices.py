@@ -25,6 +25,8 @@ class Wishes(Record):
         food_goal: Food that must be left after eating; `food` is a unit of it.
         wall: One more barricade, by entrance. `clear` is one zombie fewer, to make room for it.
         zombie: The cost of one more, by place. `fragile` is that to the barricades wanted there.
+        fleeting: The share of its worth that a barricade has where zombies will meet it first.
+        crowding: The cost of a survivor in the colony, for the zombies that it draws.
     """
 
     steps: i64
@@ -51,6 +53,8 @@ class Wishes(Record):
     clear: Annotated[Array[f64], ENTRANCES]
     zombie: Annotated[Array[f64], PLACES]
     fragile: Annotated[Array[f64], PLACES]
+    fleeting: f64
+    crowding: f64
     search: Annotated[Array[f64], PLACES]
     vendetta: flag
 
@@ -65,12 +69,13 @@ class Prices(Record):
         bite: The chance of that face of the exposure die; so `wound` and `frostbite`.
         unseen: The copies of each card that may still be in a deck or another's hand.
         short: What the crisis is thought to lack. `held` is what the own hand could add, and
-            `supply` what later players will.
+            `supply` what later players will. `distrust` of it is owed to doubted givers.
         failing: The chance that it fails. `penalty` is what that costs.
         finding: One more point for it, found now.
         meal: Food added to the supply now. `forage` is food found.
         relief: One more zombie that an entrance can take.
         searches: A search, by place, once `surveyed`. `searches_later` is one in a later round.
+        striking: The deciding seat is a betrayer that has come into the open.
     """
 
     later: i64
@@ -86,6 +91,7 @@ class Prices(Record):
     unseen: Annotated[Array[i8], MAX_KINDS]
     in_hand: Annotated[Array[i8], SYMBOLS]
     short: i64
+    distrust: i64
     held: i64
     supply: f64
     failing: f64
@@ -98,6 +104,7 @@ class Prices(Record):
     surveyed: flag
     searches: Annotated[Array[f64], PLACES]
     searches_later: Annotated[Array[f64], PLACES]
+    striking: flag
 
 
 class Choice(Record):

@@ -1,11 +1,10 @@
 """The expert's answers to every question but the turn's own."""
 
-from turncoat.compiler.language import count_bits, local, lowest_bit, rule
+from turncoat.compiler.language import count_bits, entry, local, lowest_bit, rule
 from turncoat.core.engine import Mask
 from turncoat.dead_of_winter.actions import ACTIONS, Act, family
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,
-    is_striking,
     killing_ground,
     pulls_to_kill,
     undermines,
@@ -36,6 +35,7 @@ from turncoat.dead_of_winter.rules.board import has, people, place_of
 from turncoat.dead_of_winter.rules.cards import count_cards
 from turncoat.dead_of_winter.rules.crossroads import outcome_of
 from turncoat.dead_of_winter.rules.flow import naming
+from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health, tokens_healed
 from turncoat.dead_of_winter.rules.traits import count_equipped
 from turncoat.dead_of_winter.state import NONE, Do, State, Step
@@ -70,9 +70,7 @@ def pick_card(view: State, content: Content, weights: Weights, prices: Prices, s
         return best_equipment(view, content, weights, prices)[0]
     if step.kind == Do.CONTRIBUTE:
         card = contribution(view, content, weights, prices)
-        if is_striking(view, content, weights, prices) or undermines(
-            view, content, weights, prices
-        ):
+        if prices.striking or undermines(view, content, weights, prices):
             bad = bad_card(view, content, prices)
             card = card if bad == NONE else bad
         if card != NONE:
@@ -180,7 +178,7 @@ def vote_merit(view: State, content: Content, weights: Weights, prices: Prices) 
     who, place = view.turn.subject, view.turn.place
     yes = outcome_worth(view, content, weights, prices, outcome_of(view.dilemma, 1), who, place)
     no = outcome_worth(view, content, weights, prices, outcome_of(view.dilemma, 0), who, place)
-    return no - yes if is_striking(view, content, weights, prices) else yes - no
+    return no - yes if prices.striking else yes - no
 
 
 @rule
@@ -196,7 +194,7 @@ def crisis_merit(
 @rule
 def yes_merit(view: State, content: Content, weights: Weights, prices: Prices, step: Step) -> float:
     if step.kind == Do.RISK_BITE:
-        hasten = is_striking(view, content, weights, prices) and view.morale == 1
+        hasten = prices.striking and view.morale == 1
         return -1.0 if hasten or has(prices.wishes.spare, step.who) else 1.0
     if step.kind == Do.HEAL_FROSTBITE:
         frost = cure_worth(view, content, weights, prices, step.who, step.count, True)
@@ -231,7 +229,7 @@ def merit(
 
 @rule
 def pick_place(view: State, content: Content, weights: Weights, prices: Prices, step: Step) -> int:
-    if is_striking(view, content, weights, prices):
+    if prices.striking:
         ground = killing_ground(view, content, prices, dice_from(view.seats[view.seat], 1))[0]
         if ground != NONE and has(step.options, ground):
             return ground
@@ -239,10 +237,9 @@ def pick_place(view: State, content: Content, weights: Weights, prices: Prices, 
     return best_move(view, content, weights, prices, step.who, step.options, safe)[0]
 
 
-@rule
-def reply(
-    view: State, content: Content, weights: Weights, prices: Prices, step: Step, mask: Mask
-) -> int:
+@entry
+def reply(view: State, content: Content, weights: Weights, prices: Prices, mask: Mask) -> int:
+    step = top(view)
     if step.kind == Do.SEARCH:
         return search_on(view, content, weights, prices, step, mask)
     if step.kind < Do.HANDED_ITEM:

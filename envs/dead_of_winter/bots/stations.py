@@ -80,7 +80,7 @@ def lodging(view: State, weights: Weights, prices: Prices, who: int, place: int)
         return -crowding - prices.wishes.zombie[place] / (1 + prices.wishes.rounds)
     short = view.food < food_needed(view) + (0 if has(view.present[COLONY], who) else 1)
     worth = -weights.eating * max(prices.meal, prices.forage) / 2 if short else 0.0
-    worth -= weights.board * prices.morale * prices.future
+    worth -= weights.board * prices.morale * prices.future + prices.wishes.crowding
     if others & view.seats[view.seat].party == 0:
         worth += weights.home * prices.work * rounds
     return worth + (weights.guard * prices.morale if others == 0 else 0.0)

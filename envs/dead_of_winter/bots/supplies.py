@@ -95,7 +95,7 @@ def price_crisis(view: State, content: Content, weights: Weights, prices: Prices
         return
     for index in range(player.hand.count):
         prices.held += max(worth(view, content, player.hand.cards[index]), 0)
-    prices.short = crisis_shortfall(view, content)
+    prices.short = crisis_shortfall(view, content) + prices.distrust
     prices.supply = later_supply(view, content, weights, prices) if prices.later else 0.0
     loss = -outcome_worth(view, content, weights, prices, record.crisis, NONE, COLONY)
     prices.penalty = weights.penalty * loss

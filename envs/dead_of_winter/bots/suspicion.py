@@ -9,6 +9,7 @@ from turncoat.dead_of_winter.content import Betrayer, Content
 from turncoat.dead_of_winter.rules.board import has, members, total
 from turncoat.dead_of_winter.rules.evidence import BLAME
 from turncoat.dead_of_winter.rules.exile import count_exiles
+from turncoat.dead_of_winter.rules.setup import undealt_objectives
 from turncoat.dead_of_winter.state import State
 
 
@@ -67,7 +68,7 @@ def guilt(view: State, content: Content, weights: Weights, seat: int) -> float:
         if has(suspects, other):
             odds += evidence(view, weights, other)
             least = min(least, evidence(view, weights, other))
-    nobody = 0.0 if content.betrayer == Betrayer.ALWAYS else 2.0 * (view.players + 1) * least
+    nobody = 2.0 * undealt_objectives(view, content) * least
     return evidence(view, weights, seat) / (odds + nobody * clean_record(view, weights))
 
 

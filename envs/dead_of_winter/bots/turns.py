@@ -1,11 +1,10 @@
 """The expert's turn: what is free first, then moves and dice, then cards, then words."""
 
-from turncoat.compiler.language import count_bits, local, lowest_bit, nth_bit, rule
+from turncoat.compiler.language import count_bits, entry, local, lowest_bit, nth_bit, rule
 from turncoat.core.engine import Mask
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,
-    is_striking,
     strike,
     undermines,
     wants_collapse,
@@ -203,17 +202,25 @@ def speak(view: State, content: Content, weights: Weights, prices: Prices, mask:
     return Act.PASS
 
 
+@entry
+def weigh_work(
+    view: State, content: Content, weights: Weights, prices: Prices, mask: Mask, choice: Choice
+) -> None:
+    """Choose the best use of a die, a move or a power, if any is worth making."""
+    begin(choice, weights.idle * prices.work)
+    weigh_cards(view, content, weights, prices, mask, choice)
+    weigh_survivors(view, content, weights, prices, mask, choice)
+    if faces(view.seats[view.seat]):
+        weigh_chores(view, content, weights, prices, mask, choice)
+
+
 @rule
 def take_turn(view: State, content: Content, weights: Weights, prices: Prices, mask: Mask) -> int:
-    if is_striking(view, content, weights, prices):
+    if prices.striking:
         action = strike(view, content, prices, mask)
     else:
         choice = local(Choice)
-        begin(choice, weights.idle * prices.work)
-        weigh_cards(view, content, weights, prices, mask, choice)
-        weigh_survivors(view, content, weights, prices, mask, choice)
-        if faces(view.seats[view.seat]):
-            weigh_chores(view, content, weights, prices, mask, choice)
+        weigh_work(view, content, weights, prices, mask, choice)
         action = choice.option
         if action == NONE:
             action = hand_over(view, content, weights, prices, mask)

@@ -3,27 +3,20 @@
 from turncoat.compiler.language import count_bits, lowest_bit, rule
 from turncoat.compiler.records import Array, f64
 from turncoat.dead_of_winter.bots.prices import Wishes
+from turncoat.dead_of_winter.bots.walls import wish_for_walls
 from turncoat.dead_of_winter.bots.weights import Weights
 from turncoat.dead_of_winter.content import Content, Goal, Need
 from turncoat.dead_of_winter.rules.board import (
-    entrances_of,
     has,
     members,
     most_influential,
-    place_of,
-    places_of,
-    total,
 )
-from turncoat.dead_of_winter.rules.colony import zombies_due
 from turncoat.dead_of_winter.rules.goals import measure, own_goals, shortfall, target
 from turncoat.dead_of_winter.rules.search import stocked_locations
 from turncoat.dead_of_winter.rules.traits import count_equipped
-from turncoat.dead_of_winter.rules.zombies import arrivals_at, free_spaces
 from turncoat.dead_of_winter.state import NONE, State
 from turncoat.dead_of_winter.vocabulary import (
     ANY_SYMBOL,
-    COLONY_ENTRANCES,
-    ENTRANCES,
     PLACES,
     Measure,
     Symbol,
@@ -48,54 +41,6 @@ def thinnest_decks(view: State, count: int) -> int:
                 best = place
         left, chosen = left & ~(1 << best), chosen | 1 << best
     return chosen
-
-
-@rule
-def fortress(view: State, places: int) -> int:
-    """Of these places, the best one to fill with barricades: built up, clear and occupied."""
-    best, most = lowest_bit(places), -99
-    occupied = places_of(view, view.seats[view.seat].party)
-    for place in range(PLACES):
-        if has(places, place):
-            entrances = entrances_of(1 << place)
-            merit = 2 * total(view.barricades, entrances) - total(view.zombies, entrances)
-            merit += 3 if has(occupied, place) else 0
-            if merit > most:
-                best, most = place, merit
-    return best
-
-
-@rule
-def walls_lacking(view: State, need: Need, short: int, entrance: int) -> int:
-    """How many more barricades a need could use at an entrance, or -1 if none counts there."""
-    place = place_of(entrance)
-    if not has(need.places, place):
-        return -1
-    if need.measure == Measure.BARRICADES_AT_ONE:
-        return short if place == fortress(view, need.places) else -1
-    if need.measure == Measure.BARRICADED_ENTRANCES:
-        return need.each - view.barricades[entrance]
-    if need.measure == Measure.BARRICADED_PLACES:
-        return need.each - total(view.barricades, entrances_of(1 << place))
-    return min(short, 2 if short > COLONY_ENTRANCES else 1)
-
-
-@rule
-def wish_for_walls(
-    view: State, content: Content, need: Need, short: int, worth: float, wishes: Wishes
-) -> None:
-    """A barricade lasts only where the zombies due find empty spaces."""
-    for entrance in range(ENTRANCES):
-        lacking = walls_lacking(view, need, short, entrance)
-        if lacking >= 0:
-            due = arrivals_at(entrance, zombies_due(view, place_of(entrance)))
-            spare = free_spaces(view, content, entrance) - due
-            if lacking > 0:
-                wishes.wall[entrance] += worth if spare > 0 else worth / 4
-            if spare < lacking:
-                wishes.clear[entrance] += worth
-            if view.barricades[entrance] > 0 and spare < 2:
-                wishes.fragile[place_of(entrance)] += worth
 
 
 @rule
@@ -195,6 +140,7 @@ def wish_for_own(
     wishes: Wishes,
 ) -> None:
     """Pursue each unmet need of a goal at `want`, and guard each that is barely met at `cling`."""
+    eroding = content.profile.barricades_first
     for index in range(goal.count):
         need = goal.needs[index]
         what, count = need.measure, measure(view, content, view.seat, need, not wishes.fresh_only)
@@ -220,7 +166,7 @@ def wish_for_own(
             wishes.blemish -= worth if margin == 0 else 0.0
         elif what == Measure.BETRAYER_AT_LARGE:
             wishes.vendetta = count > 0
-        elif margin < 0 or (margin == 0 and what >= Measure.BARRICADES):
+        elif margin < 0 or (what >= Measure.BARRICADES and (margin == 0 or eroding)):
             wish_on_board(view, content, need, -margin, worth, wishes)
     wishes.bereavement = cling
 

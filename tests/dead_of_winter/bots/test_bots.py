@@ -59,9 +59,9 @@ def test_search_finds_most_plausible_the_deals_in_which_a_saboteur_is_the_betray
     assert max(weights.values()) < 0.2
 
 
-def lurking(food, seed=0):
+def lurking(food, seed=0, **options):
     """Seat 3, the betrayer, ends the round with one die, and will open the next with three."""
-    scene = Scene().set(morale=5).zombies(colony=[2] * 4, school=4, library=3, hospital=4)
+    scene = Scene(**options).set(morale=5).zombies(colony=[2] * 4, school=4, library=3, hospital=4)
     secrets = scene.record.seats[3].secrets
     secrets.betrayer, secrets.objective = True, NUMBER.betrayal["the-larder"]
     scene.record.dice.seed = seed
@@ -77,7 +77,7 @@ def test_the_expert_betrayer_lies_low_until_it_has_what_it_needs():
 def test_the_expert_betrayer_finishes_within_its_double_turn():
     wins = 0
     for seed in range(20):
-        scene = lurking(food=6, seed=seed)
+        scene = lurking(food=6, seed=seed, revision=0)
         expert_plays(scene, lambda scene: scene.record.turn.seat == 0)
         wins += scene.state.rewards()[3]
     assert wins >= 12

@@ -1,10 +1,13 @@
 """Dead of Winter, as the rest of Turncoat knows it."""
 
-from turncoat.core.engine import Engine, SearchSettings
+from turncoat.core.engine import Engine, SearchSettings, StyledBot
 from turncoat.dead_of_winter.actions import ACTION_NAMES
 from turncoat.dead_of_winter.bots.expert import expert
 from turncoat.dead_of_winter.bots.greedy import greedy
 from turncoat.dead_of_winter.bots.suspicion import plausibility
+from turncoat.dead_of_winter.bots.veteran.decisions import veteran
+from turncoat.dead_of_winter.bots.veteran.style import STYLES, read_style
+from turncoat.dead_of_winter.bots.veteran.traits import Style
 from turncoat.dead_of_winter.content import Content, build_content
 from turncoat.dead_of_winter.observation import Observation
 from turncoat.dead_of_winter.observer import observe
@@ -42,6 +45,7 @@ ENGINE = Engine(
     role=role,
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
+    styled_bots={"veteran": StyledBot(veteran, Style, STYLES, read_style)},
     traitor_options={"betrayer": "always"},
     effort=SearchSettings(budget=2000, horizon=2, margin=0.02),
     plausibility=plausibility,

@@ -3,7 +3,6 @@
 import argparse
 import shlex
 from pathlib import Path
-from typing import Any
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
 from turncoat.errors import InputError
@@ -18,29 +17,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", help="the run folder (default: runs/GAME-ROLE)")
     add("--recipe", metavar="FILE", help="TOML settings that replace those of the shipped recipe")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="replace one setting")
+    add("--network", metavar="NAME", help="mlp (default), gru, or file.py:Class for your own")
+    add("--device", default="cpu", help="where torch trains: cpu (default), cuda, mps, auto, ...")
+    add(
+        "--others",
+        nargs="+",
+        metavar="AGENT",
+        help="who plays the other role: A; a pool, A B@2; loyal=A traitor=B; or +1=A +2=B +3=C",
+    )
+    add("--partners", nargs="+", metavar="AGENT", help="who plays some seats of the learner's role")
+    add("--start", metavar="POLICY", help="begin as a run, a policy file, torch:RUN or trained")
     add("--resume", action="store_true", help="continue the run in that folder")
     add("--ray", metavar="ADDRESS", help="play the games on a Ray cluster")
     add("--quiet", action="store_true", help="show no progress")
     add_game_options(parser)
 
 
-def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    from turncoat.files.reading import parse_toml
-
-    settings: dict[str, Any] = {}
-    for line in arguments.set:
-        if "=" not in line:
-            raise InputError(f"--set takes KEY=VALUE, such as games=512 (found {line!r})")
-        settings |= parse_toml(line.encode(errors="replace"), f"--set {line!r}")
-    given = {name: getattr(arguments, name) for name in ("steps", "seed")}
-    return settings | {name: value for name, value in given.items() if value is not None}
+def _again(arguments: argparse.Namespace, *flags: str) -> list[str]:
+    """These flags, as they were given."""
+    words = []
+    for flag in flags:
+        if value := getattr(arguments, flag):
+            words += [f"--{flag}", *([value] if isinstance(value, str) else value)]
+    return words
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from turncoat.agents.lineup import parse_others
     from turncoat.core.game import Game
     from turncoat.core.registry import find_engine
     from turncoat.training.league import checked_role
     from turncoat.training.recipe import shipped_recipe
+    from turncoat.training.start import FROM_THE_POLICY
 
     engine, options, role = find_engine(arguments.game), game_options(arguments), arguments.role
     wants_team = role is not None and role.strip().lower() == "cooperative"
@@ -59,13 +67,18 @@ def run(arguments: argparse.Namespace) -> None:
         role, recipe = role or plan.role, plan.recipe
     else:
         recipe = shipped_recipe(game.name, checked_role(game, role))
+        recipe = recipe.without(FROM_THE_POLICY if arguments.start else ())
     if arguments.recipe:
         recipe = recipe.with_file(arguments.recipe)
-    recipe = recipe.changed(_settings(arguments), "--set")
+    numbers = [f"{k}={v}" for k in ("steps", "seed") if (v := getattr(arguments, k)) is not None]
+    recipe = recipe.with_settings([*arguments.set, *numbers])
+    others, partners = (
+        words and parse_others(words) for words in (arguments.others, arguments.partners)
+    )
 
+    from turncoat.training.runs import Run
     from turncoat.training.trainer import train
 
-    folder = shlex.quote(str(out))
     try:
         train(
             game,
@@ -75,10 +88,21 @@ def run(arguments: argparse.Namespace) -> None:
             resume=arguments.resume,
             ray=arguments.ray,
             quiet=arguments.quiet,
+            network=arguments.network,
+            device=arguments.device,
+            others=others,
+            partners=partners,
+            start=arguments.start,
         )
     except KeyboardInterrupt:
-        print(f"To continue: turncoat train {game.name} --out {folder} --resume")
+        flags = _again(arguments, "network", "others", "partners", "start")
+        flags += _again(arguments, "device") if arguments.device != "cpu" else []
+        words = "turncoat", "train", game.name, "--out", str(out), "--resume", *flags
+        print("To continue:", shlex.join(words))
         raise
-    flags = ["--mode cooperative"] if game.options.get("mode") == "cooperative" else []
-    flags += [] if game.cooperative else [f"--role {checked_role(game, role)}"]
-    print(f"Saved {out}. To measure it:", "turncoat eval", game.name, "expert", folder, *flags)
+    agent = f"torch:{out}" if Run(out).read_plan().network else str(out)
+    flags = ["--mode", "cooperative"] if game.options.get("mode") == "cooperative" else []
+    flags += [] if game.cooperative else ["--role", checked_role(game, role)]
+    baseline = "expert" if "expert" in engine.bots else "random"
+    words = "turncoat", "eval", game.name, baseline, agent, *flags
+    print(f"Saved {out}. To measure it:", shlex.join(words))

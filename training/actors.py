@@ -8,13 +8,23 @@ from typing import Any
 import numpy as np
 
 from turncoat.agents.base import Agent
-from turncoat.agents.networks.mlp import Network
+from turncoat.agents.networks.histories import Histories
+from turncoat.agents.networks.mlp import Network, Tower
 from turncoat.agents.networks.sparse import OutputIndex, Sparse, Term, legend, spare_bytes, writable
-from turncoat.compiler.native import bind
+from turncoat.compiler.native import bind, call
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
+from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.legal import packing
-from turncoat.training.networks.actor_kernels import UNCHOSEN, Decision, choose, look_at, note
+from turncoat.training.networks.actor_kernels import (
+    UNCHOSEN,
+    Decision,
+    choose,
+    look_at,
+    note,
+    score,
+    take_legal,
+)
 from turncoat.training.networks.weights import Weights
 
 DECISION = dtype(Decision)
@@ -28,14 +38,18 @@ class RolloutBuffer:
     Attributes:
         arrays: The decisions; then bounds and terms of a `Sparse`, and of an `OutputIndex`.
         count: How many decisions are kept. Later ones get overwritten.
+        states: A central critic's inputs for the kept decisions, in parts, given a `usual_state`.
     """
 
-    def __init__(self, batch: Batch, usual: np.ndarray) -> None:
+    def __init__(
+        self, batch: Batch, usual: np.ndarray, usual_state: np.ndarray | None = None
+    ) -> None:
         game = batch.game
         if usual.shape != game.scale.shape:
             raise ValueError(f"expected {len(game.scale)} usual counts, not {usual.shape}")
         self.batch, self.usual, self.legend = batch, writable(usual), legend(game.scale, usual)
         self.count, self.outputs = 0, len(game.action_names) + 1
+        self.usual_state, self.states = usual_state, list[Sparse]()
         rows = min(FIRST_ROOM, 512 * batch.size)
         self.arrays: tuple[np.ndarray, ...] = (
             np.zeros(rows, DECISION),
@@ -61,6 +75,12 @@ class RolloutBuffer:
                 _grown(columns, most_columns),
             )
 
+    def keep(self, rows: np.ndarray) -> None:
+        """Keep the decisions just written, which are those of these games."""
+        self.count += len(rows)
+        if self.usual_state is not None:
+            self.states.append(Sparse.of_values(central_inputs(self.batch, rows), self.usual_state))
+
     def kept(self) -> tuple[np.ndarray, Sparse, OutputIndex]:
         decisions, term_bounds, terms, bounds, columns = self.arrays
         term_bounds, bounds = term_bounds[: self.count + 1], bounds[: self.count + 1]
@@ -68,6 +88,12 @@ class RolloutBuffer:
             self.legend["base"], term_bounds[:-1], term_bounds[1:], terms[: term_bounds[-1]]
         )
         return decisions[: self.count], observations, OutputIndex(bounds, columns[: bounds[-1]])
+
+
+def central_inputs(batch: Batch, rows: np.ndarray) -> np.ndarray:
+    """What a central critic reads: the observation, the true state, and which seat is deciding."""
+    seats = np.eye(MAX_PLAYERS, dtype=np.float32)[batch.seats[rows]]
+    return np.hstack([batch.observe(rows), batch.vectors(rows), seats])
 
 
 def _grown(array: np.ndarray, length: int) -> np.ndarray:
@@ -81,6 +107,11 @@ def _grown(array: np.ndarray, length: int) -> np.ndarray:
 class Actor:
     """One network in some seats, given as a bit for each seat of each game.
 
+    Args:
+        teacher: Who is asked for advice at each decision, if anyone.
+        sample: Whether it draws its actions, rather than taking the likeliest.
+        keep: Whether the buffer keeps its decisions.
+
     Attributes:
         engine_seconds: Processor time spent on the games' rules, masks and observations.
     """
@@ -92,27 +123,26 @@ class Actor:
         seats: np.ndarray,
         teacher: Agent | None,
         keep: bool,
+        sample: bool = True,
     ) -> None:
-        self._buffer, self._teacher, self._keep = buffer, teacher, keep
+        self._buffer, self._tower, self._seats = buffer, network.actor, seats
+        self._teacher, self._keep = teacher, keep
         batch, game, size = buffer.batch, buffer.batch.game, buffer.batch.size
-        weights, base = Weights.of(network.actor.layers), buffer.legend["base"]
-        if (weights.sizes[0], weights.sizes[-1]) != (game.observation_size, buffer.outputs):
-            raise ValueError(f"this network was not made for {game.name}")
-        weights = weights.folded(base.copy(), np.ones_like(base))
         words = packing(len(game.action_names)).words
-        chosen, moments = np.full(size, UNCHOSEN), np.zeros((size, 3), np.int64)
+        self._chosen, moments = np.full(size, UNCHOSEN), np.zeros((size, 3), np.int64)
         self._rows, self._advice = np.zeros((2, size), np.int64)
-        legal, counts = np.zeros((size, words), np.int64), np.zeros((size, len(game.scale)), "u1")
-        scores = np.empty(size * buffer.outputs, np.float32)
+        self._counts = np.zeros((size, len(game.scale)), np.uint8)
+        self._scores = np.empty(size * buffer.outputs, np.float32)
+        legal = np.zeros((size, words), np.int64)
 
         games = game.content, batch.log, batch.states, batch.masks, seats
-        self._look = bind(look_at(game.engine), *games, chosen, self._rows, moments, legal, counts)
-        observations = buffer.usual, buffer.legend, spare_bytes(len(game.scale)), counts.reshape(-1)
-        self._note = functools.partial(
-            bind, note, *observations, words, legal.ravel(), buffer.outputs - 1
-        )
-        thinking = *weights.arrays, weights.stack.room(), scores, bool(network.guide), self._advice
-        self._choose = functools.partial(bind, choose, *thinking, self._rows, moments, chosen)
+        found = self._chosen, self._rows, moments, legal, self._counts
+        self._look = bind(look_at(game.engine), *games, *found)
+        seen = buffer.usual, buffer.legend, spare_bytes(len(game.scale)), self._counts.reshape(-1)
+        self._note = functools.partial(bind, note, *seen, words, legal.ravel(), buffer.outputs - 1)
+        self._mlp = self._sparse_arrays()
+        how = self._scores, bool(network.guide), sample, self._advice
+        self._choose = functools.partial(bind, choose, *how, self._rows, moments, self._chosen)
         self._bound_to: Any = None
         self._passes: list[Callable[[int, int], None]] = []
         self.engine_seconds = 0.0
@@ -120,15 +150,58 @@ class Actor:
     def step(self) -> int:
         """Take the actions chosen last time, then choose again. Gives how many were chosen."""
         start, buffer = time.thread_time(), self._buffer
+        if buffer.batch.keeps_events:
+            self._take_actions()
         count: int = self._look()
         self.engine_seconds += time.thread_time() - start
-        if self._teacher and count:
+        if not count:
+            return 0
+        if self._teacher:
             self._advice[:count] = self._teacher.choose(buffer.batch, self._rows[:count])
         buffer.make_room(count)
         if self._bound_to is not buffer.arrays:
-            self._bound_to = buffer.arrays
-            self._passes = [self._note(*buffer.arrays[1:]), self._choose(*buffer.arrays)]
+            self._bind()
         for run in self._passes:
             run(buffer.count, count)
-        buffer.count += count * self._keep
+        if self._keep:
+            buffer.keep(self._rows[:count])
         return count
+
+    def _sparse_arrays(self) -> tuple[np.ndarray, ...] | None:
+        """The first arguments of `score`, if the network is an MLP."""
+        if not (isinstance(self._tower, Tower) and len(self._tower.layers) > 1):
+            return None
+        game, base = self._buffer.batch.game, self._buffer.legend["base"]
+        weights = Weights.of(self._tower.layers)
+        if (weights.sizes[0], weights.sizes[-1]) != (game.observation_size, self._buffer.outputs):
+            raise ValueError(f"this network was not made for {game.name}")
+        weights = weights.folded(base.copy(), np.ones_like(base))
+        return *weights.arrays, weights.stack.room(), self._scores
+
+    def _bind(self) -> None:
+        self._bound_to = decisions, *lists = self._buffer.arrays
+        scoring = bind(score, *self._mlp, *lists) if self._mlp else self._score_densely
+        self._passes = [self._note(*lists), scoring, self._choose(decisions, *lists[2:])]
+
+    def _score_densely(self, kept: int, count: int) -> None:
+        batch, (decisions, *_, bounds, columns) = self._buffer.batch, self._buffer.arrays
+        histories = None
+        if self._tower.remembers:
+            histories = Histories.of_batch(batch, self._rows[:count])
+            decisions["events"][kept : kept + count] = histories.counts
+        outputs = self._tower(Sparse.of_counts(self._counts[:count], batch.game.scale), histories)
+        if outputs.shape != (count, self._buffer.outputs):
+            raise ValueError(f"this network was not made for {batch.game.name}")
+        call(take_legal, outputs.ravel(), self._scores, bounds, columns, kept, count)
+
+    def _take_actions(self) -> None:
+        """Do the stepping that `look` would, through the batch, so that it records the events."""
+        batch, rows = self._buffer.batch, np.flatnonzero(self._chosen != UNCHOSEN)
+        actions, self._chosen[:] = self._chosen[rows], UNCHOSEN
+        while True:
+            batch.step(actions, rows)
+            rows = batch.waiting(self._seats)
+            rows = rows[batch.masks[rows].sum(axis=1, dtype=np.int32) == 1]
+            if not len(rows):
+                return
+            actions = batch.masks[rows].argmax(axis=1)

@@ -1,23 +1,22 @@
 """Who plays whom. Each update's games follow from the recipe's seed and the update's number."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from turncoat.agents.baselines import baseline, baseline_names
+from turncoat.agents.names import locate
 from turncoat.agents.networks.mlp import Network
-from turncoat.core.batch import Batch
-from turncoat.core.engine import Role
+from turncoat.core.engine import MAX_PLAYERS, Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
+from turncoat.training import sample
+from turncoat.training.opponents import Guests, Opponent, built_in
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import LEARNER, TEACHER, Match, Player
-
-FIRST_SEED = 2**62
-"""Training deals no game below this seed, and evaluation's default seeds are far smaller."""
-
-SAMPLED_GAMES = 16
+from turncoat.training.rollouts import LEARNER, TEACHER, Match, Player, Recording
+from turncoat.training.sample import FIRST_SEED
 
 LEARNERS = {
     "cooperative": (Role.LOYAL,),
@@ -25,12 +24,17 @@ LEARNERS = {
     "traitor": (Role.TRAITOR,),
     "both": (Role.LOYAL, Role.TRAITOR),
 }
+OWN_VERSIONS = ["current", "past"]
+"""The first players of every match."""
+
+OTHERS = -1
+"""Drawn in place of a player: the run's `others` fill the other role's seats."""
 
 
 def checked_role(game: Game, role: str | None) -> str:
     """The role to train, by default every seat."""
     fitting = ["cooperative"] if game.cooperative else ["both", "loyal", "traitor"]
-    name = fitting[0] if role is None else role.strip().lower()
+    name = fitting[0] if role is None else str(role).strip().lower()
     if name not in LEARNERS:
         raise InputError(f"there is no role {role!r}; {suggestion(name, LEARNERS)}")
     if name not in fitting:
@@ -39,84 +43,217 @@ def checked_role(game: Game, role: str | None) -> str:
     return name
 
 
-class League:
-    """Deals the matches of a run.
+def changed_defaults(game: Game) -> dict[str, Any]:
+    """The earlier default of each option whose default has changed, such as `revision`."""
+    schema = game.engine.options
+    return {k: v for k, v in schema.as_stored({}).items() if v != schema.model_fields[k].default}
+
+
+class _Draws(NamedTuple):
+    """The random part of each game's seating.
 
     Attributes:
-        names: What each of a match's players is: `current`, `past`, or a baseline.
+        roles: The role that is sure to be the learner's.
+        rivals: Who plays the other role, as a place among the match's players.
+        luck: By seat. Among that role's seats, the highest is sure to be the learner's.
+        partnered: By seat, whether a partner gets it if it is another of that role's.
+    """
+
+    seeds: np.ndarray
+    roles: np.ndarray
+    rivals: np.ndarray
+    luck: np.ndarray
+    partnered: np.ndarray
+
+
+class _Scenario:
+    """One set of game options in the mix, and the agents that the learners meet there.
+
+    Attributes:
+        numbers: Its share of an update's games.
+        opponents: The league's agents, then the members of `others`, then those of `partners`.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        numbers: np.ndarray,
+        roles: tuple[Role, ...],
+        names: list[str],
+        others: Any,
+        partners: Any,
+    ) -> None:
+        self.game, self.numbers = game, numbers
+        opposite = {Role(1 - role) for role in roles}
+        self.opponents = [Opponent(name, game) for name in names]
+        for opponent in self.opponents:
+            opponent.check_plays(opposite, "league")
+        self._seated = self.opponents.copy()
+        self.guests: dict[str, Guests] = {}
+        self._firsts: dict[str, int] = {}
+        for what, given, filled in (("others", others, opposite), ("partners", partners, roles)):
+            if given is not None:
+                self.guests[what] = guests = Guests(given, what, game, set(filled))
+                self._firsts[what] = len(OWN_VERSIONS) + len(self.opponents)
+                self.opponents += guests.opponents
+                self._seated += guests.seated
+
+    @property
+    def all_ours(self) -> bool:
+        return not any(opponent.culprit for opponent in self._seated)
+
+    def seating(self, draws: _Draws) -> np.ndarray:
+        """The player of each seat of each game."""
+        roles, seats = sample.dealt(self.game, draws.seeds).roles(), np.arange(self.game.players)
+        own = roles == draws.roles[:, None]
+        # A game that was drawn for a learning traitor, but dealt none, goes to the loyal learner.
+        own[~own.any(axis=1)] = True
+        anchors = np.where(own, draws.luck[:, seats], -1).argmax(axis=1)
+        seated = np.where(own, LEARNER, draws.rivals[:, None])
+        vacant = {
+            "others": seated == OTHERS,
+            "partners": own & draws.partnered[:, seats] & (seats != anchors[:, None]),
+        }
+        for what, guests in self.guests.items():
+            members = guests.assign(draws.seeds, roles, anchors)
+            seated = np.where(vacant[what], self._firsts[what] + members, seated)
+        return seated
+
+
+class League:
+    """Deals the matches of a run. To choose opponents in another way, change `odds` or `_draw`.
+
+    Args:
+        others: Who plays the other role, in place of the agents in the recipe's `league`.
+        partners: Who plays some seats of the learner's own role.
+
+    Attributes:
+        names: What each of a match's players is called.
+        rivals: Who may play the other role: places in `names`, or `OTHERS`.
+        odds: Of each of those.
         past: Earlier versions of the learners, oldest first.
     """
 
-    def __init__(self, game: Game, role: str, recipe: Recipe) -> None:
+    def __init__(
+        self, game: Game, role: str, recipe: Recipe, others: Any = None, partners: Any = None
+    ) -> None:
         self.recipe, self.roles = recipe, LEARNERS[role]
+        if recipe.team_credit and not game.cooperative:
+            raise InputError("team_credit needs a cooperative game, where all seats win together")
+        if recipe.imitates:
+            baseline(game, TEACHER)
+        odds = _odds(game, role, recipe, others is not None)
+        names = [name for name in odds if name not in OWN_VERSIONS] if others is None else []
+        self.rivals = [*range(len(OWN_VERSIONS) + len(names)), *[OTHERS] * (others is not None)]
+        self.odds = np.array(list(odds.values()))
+
         # Options that the mix repeats share one match, which is quicker to play than several.
         firsts = [recipe.mix.index(options) for options in recipe.mix]
         parts = np.array_split(np.arange(recipe.games), len(firsts))
         owners = np.repeat(firsts, [len(part) for part in parts])
         self.games = [_variant(game, role, recipe.mix[first]) for first in sorted(set(firsts))]
-        self._shares = [np.flatnonzero(owners == first) for first in sorted(set(firsts))]
-        self.names = ["current", "past", *baseline_names(game)]
+        self._scenarios = [
+            _Scenario(variant, np.flatnonzero(owners == first), self.roles, names, others, partners)
+            for variant, first in zip(self.games, sorted(set(firsts)), strict=True)
+        ]
+        self.names = [*OWN_VERSIONS, *(each.label for each in self._scenarios[0].opponents)]
         self.past: list[Mapping[Role, Network]] = []
-        if recipe.team_credit and not game.cooperative:
-            raise InputError("team_credit needs a cooperative game, where all seats win together")
-        for name in recipe.league:
-            if name not in self.names:
-                raise InputError(
-                    f"league: unknown opponent {name!r}; {suggestion(name, self.names)}"
-                )
-        self.odds = np.array([recipe.league.get(name, 0.0) for name in self.names])
-        if role == "cooperative":
-            self.odds[:] = np.arange(len(self.names)) == LEARNER
-        elif role != "both":
-            self.odds[:2] = 0
-        if not self.odds.any():
-            raise InputError(f"league: training {role} alone needs a baseline for the other role")
+
+    def describe(self, what: str) -> str | None:
+        """The run's `others` or `partners`, as the command line spells them."""
+        guests = self._scenarios[0].guests.get(what)
+        return guests.describe() if guests else None
 
     def remember(self, networks: Mapping[Role, Network], progress: float) -> None:
         """Keep these networks as past opponents, if a snapshot is due `progress` into the run."""
         due = min(progress * self.recipe.snapshots, self.recipe.snapshots - 1)
-        if self.odds[self.names.index("past")] and len(self.past) <= due:
+        if self.odds[OWN_VERSIONS.index("past")] and len(self.past) <= due:
             self.past.append(networks)
 
     def matches(self, learners: Mapping[Role, Network], update: int) -> list[Match]:
         random = np.random.default_rng([self.recipe.seed, update])
+        draws = self._draw(random)
+        past = self.past[random.integers(len(self.past))] if self.past else learners
+        recording = self._recording if built_in(learners) else self._exact_recording
+        matches = []
+        for scenario in filter(lambda each: len(each.numbers), self._scenarios):
+            own = _Draws(*(each[scenario.numbers] for each in draws))
+            players: list[Player] = [learners, past, *scenario.opponents]
+            seating = scenario.numbers, own.seeds, players, scenario.seating(own)
+            match = Match(scenario.game, *seating, recording, self.recipe.threads)
+            ours = built_in(learners) and scenario.all_ours
+            matches += [match] if ours else match.fixed_parts(self.recipe.games_at_once)
+        return matches
+
+    def _draw(self, random: np.random.Generator) -> _Draws:
         count = self.recipe.games
         seeds = FIRST_SEED + random.integers(FIRST_SEED, size=count)
-        rivals = random.choice(len(self.names), count, p=self.odds / self.odds.sum())
-        cast = np.stack([rivals, rivals], axis=1)
-        cast[np.arange(count), random.choice(self.roles, count)] = LEARNER
-        past = self.past[random.integers(len(self.past))] if self.past else learners
-        players: list[Player] = [learners, past, *self.names[2:]]
-        advised = self.recipe.imitates
-        return [
-            Match(game, share, seeds[share], players, cast[share], advised, self._usual)
-            for game, share in zip(self.games, self._shares, strict=True)
-            if len(share)
-        ]
+        rivals = random.choice(self.rivals, count, p=self.odds / self.odds.sum())
+        roles = random.choice(self.roles, count)
+        luck, partnering = random.random((2, count, MAX_PLAYERS))
+        return _Draws(seeds, roles, rivals, luck, partnering < self.recipe.partner_share)
+
+    @property
+    def sampled_player(self) -> str:
+        """The baseline whose games are most like the run's first."""
+        return TEACHER if self.recipe.imitates else "random"
 
     @functools.cached_property
-    def _usual(self) -> np.ndarray:
-        return _commonest_counts(self.games, TEACHER if self.recipe.imitates else "random")
+    def _recording(self) -> Recording:
+        sampled = self.games, self.sampled_player
+        state = sample.median_state(*sampled) if self.recipe.central_critic else None
+        usual = sample.commonest(sample.sampled_counts(*sampled))
+        return Recording(usual, state, self.recipe.imitates)
+
+    @property
+    def _exact_recording(self) -> Recording:
+        """Taking a usual value away and adding it back would round a user's network's inputs."""
+        return self._recording._replace(usual=np.zeros_like(self._recording.usual))
 
 
-def _commonest_counts(games: Sequence[Game], player: str) -> np.ndarray:
-    """The commonest count in each place of the observation, over a few games among baselines."""
-    observations = []
-    for game in games:
-        batch, bot = Batch(game, -(-SAMPLED_GAMES // len(games))), baseline(game, player)
-        batch.reset(FIRST_SEED + np.arange(batch.size))
-        while len(rows := np.flatnonzero(~batch.done)):
-            observations.append(batch.counts(rows))
-            batch.step(bot.choose(batch, rows), rows)
-    return np.array(
-        [np.bincount(place).argmax() for place in np.concatenate(observations).T], np.uint8
-    )
+def _odds(game: Game, role: str, recipe: Recipe, has_others: bool) -> dict[str, float]:
+    """Those of `OWN_VERSIONS`; then each of the league's agents', or their sum for `others`."""
+    league = recipe.league
+    if league == Recipe().league:
+        # A game need not have the default's baselines.
+        known = {*OWN_VERSIONS, *baseline_names(game)}
+        league = {name: odds for name, odds in league.items() if name in known}
+        league |= {} if league.keys() - OWN_VERSIONS else {"random": 0.1}
+    for name in league.keys() - OWN_VERSIONS:
+        _check_built_in(name, game)
+    if role == "cooperative":
+        if has_others:
+            raise InputError("others: a cooperative game has no other role; give partners instead")
+        return {"current": 1, "past": 0}
+    own = {name: league.get(name, 0) * (role == "both") for name in OWN_VERSIONS}
+    agents = {name: league[name] for name in sorted(league.keys() - OWN_VERSIONS) if league[name]}
+    if has_others:
+        if not agents and role == "both":
+            raise InputError("others get the odds of the league's agents, but it has none")
+        return own | {"others": sum(agents.values()) or 1}
+    if not agents and role != "both":
+        raise InputError(f"league: training {role} alone needs a baseline for the other role")
+    return own | agents
+
+
+def _check_built_in(name: str, game: Game) -> None:
+    """A recipe never names a file, so that opening one runs no code."""
+    known = [*OWN_VERSIONS, *baseline_names(game), "search", "trained"]
+    try:
+        if locate(name, game).path is None:
+            return
+    except InputError:
+        pass
+    hint = f"{suggestion(name, known)} (give a run or a file with --others)"
+    raise InputError(f"league: unknown opponent {name!r}; {hint}")
 
 
 def _variant(game: Game, role: str, options: Mapping[str, object]) -> Game:
     given = game.settings.model_fields_set
     if "content" in options or "name" in options:
         raise InputError("mix: holds game options only; give a content pack with --content")
+    if fixed := options.keys() & changed_defaults(game):
+        raise InputError(f"mix: a run has one {min(fixed)}; give it as a game option")
     try:
         variant = game.with_options(**{k: v for k, v in options.items() if k not in given})
         checked_role(variant, role)

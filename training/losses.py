@@ -1,28 +1,67 @@
-"""The terms of the training loss."""
+"""The losses, in plain torch. Every network and both back ends train on these."""
 
-import numpy as np
+from typing import NamedTuple
+
 import torch
 from torch.nn import functional
 
-from turncoat.agents.networks.mlp import CASES
-from turncoat.agents.networks.sparse import OutputIndex
+Terms = dict[str, torch.Tensor]
+"""Numbers to log. `loss` is the one that is minimised."""
 
 
-def clipped_surrogate(ratio: torch.Tensor, advantages: torch.Tensor, clip: float) -> torch.Tensor:
-    return -torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)
+class Minibatch(NamedTuple):
+    """An entry for each decision. An action is given as its column in that decision's logits.
+
+    Attributes:
+        actions: What the actor did.
+        advice: What `expert` would have done, if the recipe clones it or is guided.
+        log_probs: Of the actions, when they were taken.
+        advantages: Standardised over the update.
+        weights: They sum to 1, and correct for decisions that were left out at random.
+    """
+
+    actions: torch.Tensor
+    advice: torch.Tensor
+    log_probs: torch.Tensor
+    advantages: torch.Tensor
+    weights: torch.Tensor
 
 
-def critic_outputs(cases: np.ndarray, beliefs: bool) -> OutputIndex:
-    """The value logit given where the traitor really sits, which no actor is told; then beliefs."""
-    columns = np.empty((len(cases), 1 + CASES * beliefs), np.int32)
-    columns[:, 0], columns[:, 1:] = cases, np.arange(CASES, CASES + CASES * beliefs)
-    return OutputIndex.of_table(columns)
+def ppo_loss(
+    logits: torch.Tensor, batch: Minibatch, clip_range: float, entropy_weight: float
+) -> Terms:
+    """PPO's clipped surrogate, with an entropy bonus.
+
+    Each row of `logits` holds a decision's legal actions. Any other column is masked by a very
+    negative number, so that it has no probability and no gradient.
+    """
+    log_probs = logits.log_softmax(dim=1)
+    entropy = -(logits.softmax(dim=1) * log_probs).sum(dim=1) @ batch.weights
+
+    log_ratio = log_probs.gather(1, batch.actions[:, None])[:, 0] - batch.log_probs
+    ratio = log_ratio.exp()
+    clipped = ratio.clamp(1 - clip_range, 1 + clip_range)
+    policy_loss = (
+        -torch.minimum(ratio * batch.advantages, clipped * batch.advantages) @ batch.weights
+    )
+
+    return {
+        "loss": policy_loss - entropy_weight * entropy,
+        "policy_loss": policy_loss,
+        "entropy": entropy,
+        "approx_kl": (ratio - 1 - log_ratio).detach() @ batch.weights,
+    }
 
 
-def value_loss(outputs: torch.Tensor, returns: np.ndarray) -> torch.Tensor:
-    return functional.binary_cross_entropy_with_logits(outputs[:, 0], torch.from_numpy(returns))
+def imitation_loss(logits: torch.Tensor, batch: Minibatch) -> torch.Tensor:
+    return functional.cross_entropy(logits, batch.advice, reduction="none") @ batch.weights
 
 
-def belief_loss(outputs: torch.Tensor, cases: np.ndarray) -> torch.Tensor:
-    # A softmax over six numbers is several times quicker down columns than along rows.
-    return functional.cross_entropy(outputs.T[None, 1:], torch.from_numpy(cases).long()[None])
+def value_loss(logits: torch.Tensor, returns: torch.Tensor) -> torch.Tensor:
+    """Rewards run from 0 to 1, so a value is a probability."""
+    return functional.binary_cross_entropy_with_logits(logits, returns)
+
+
+def belief_loss(logits: torch.Tensor, cases: torch.Tensor) -> torch.Tensor:
+    # A softmax over a few numbers is several times quicker down columns than along rows.
+    return functional.cross_entropy(logits.T[None], cases[None])

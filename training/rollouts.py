@@ -1,34 +1,58 @@
-"""Playing whole games, and keeping the learners' decisions. Workers need no torch for this.
+"""Playing whole games, and keeping the learners' decisions. Built-in networks need no torch here.
 
 A game's seed fixes all that happens in it, the learners' random choices included. So each game's
-experience is the same however the games are split among workers.
+experience is the same however the games are split among workers. A user's code may round by the
+size of its batch, so a match that runs any is cut into fixed parts first, and never split again.
 """
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from turncoat.agents.base import Agent
-from turncoat.agents.baselines import baseline
-from turncoat.agents.networks.mlp import NO_TRAITOR, Network
+from turncoat.agents.base import Agent, seat_bits
+from turncoat.agents.baselines import CompiledAgent, baseline
+from turncoat.agents.networks.cases import cases_of
+from turncoat.agents.networks.histories import Histories
+from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.sparse import OutputIndex, Sparse
+from turncoat.agents.policy import Policy
 from turncoat.core.batch import Batch, share
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.training.actors import DECISION, Actor, RolloutBuffer
+from turncoat.training.networks.inputs import Inputs, Sequences
+from turncoat.training.opponents import Opponent, built_in
+from turncoat.training.user_code import blaming, repeatable
 
 TEACHER = "expert"
 LEARNER = 0
 """The place of the networks in training among a match's `players`."""
 
-NO_RIVAL = -1
+NO_RIVAL, SEVERAL_RIVALS = -1, -2
+USERS_NETWORK = "the network"
 
-Player = Mapping[Role, Network] | str
+Player = Mapping[Role, Network] | Opponent
 
-RESULT = np.dtype([("game", np.int32), ("role", np.int8), ("rival", np.int8), ("reward", "f4")])
+RESULT = np.dtype([("game", np.int32), ("role", np.int8), ("rival", np.int32), ("reward", "f4")])
 """The end of a game for one of the learners' seats. `rival` is who played the other role."""
+
+
+class Recording(NamedTuple):
+    """What to keep of the learners' decisions.
+
+    Attributes:
+        usual: Counts that most observations share. Only the others cost time.
+        usual_state: The same for a central critic's inputs, which are kept only if there is one.
+        advised: Whether to ask `TEACHER` about each decision.
+    """
+
+    usual: np.ndarray
+    usual_state: np.ndarray | None
+    advised: bool
 
 
 @dataclass(frozen=True)
@@ -37,33 +61,41 @@ class Match:
 
     Attributes:
         numbers: What to call each game in the experience.
-        players: The learners' networks, then their opponents: networks, or baselines' names.
-        cast: The player of each role in each game, as a place in `players`. One is the learner.
-        advised: Whether to ask `TEACHER` about each of the learners' decisions.
-        usual: Counts that most observations share. Only the others cost time.
+        players: The learners' networks, then the others at the table.
+        seated: The player of each seat of each game, as a place in `players`.
+        threads: Torch's, for a user's code.
+        whole: Whether its games must be played together.
     """
 
     game: Game
     numbers: np.ndarray
     seeds: np.ndarray
     players: Sequence[Player]
-    cast: np.ndarray
-    advised: bool
-    usual: np.ndarray
+    seated: np.ndarray
+    recording: Recording
+    threads: int = 1
+    whole: bool = False
+
+    def only(self, games: np.ndarray | slice) -> "Match":
+        numbers, seeds, seated = self.numbers[games], self.seeds[games], self.seated[games]
+        return replace(self, numbers=numbers, seeds=seeds, seated=seated)
 
     def split(self, parts: int) -> list["Match"]:
-        shares = np.array_split(np.arange(len(self.seeds)), min(parts, len(self.seeds)))
-        return [
-            replace(self, numbers=self.numbers[s], seeds=self.seeds[s], cast=self.cast[s])
-            for s in shares
-        ]
+        count = 1 if self.whole else min(parts, len(self.seeds))
+        return [self.only(games) for games in np.array_split(np.arange(len(self.seeds)), count)]
+
+    def fixed_parts(self, most_games: int) -> list["Match"]:
+        return [replace(part, whole=True) for part in self.split(-(-len(self.seeds) // most_games))]
 
 
 @dataclass(frozen=True)
 class Experience:
-    """A row of `decisions`, `observations` and `legal` for each choice, in time order.
+    """A row for each choice, in time order within each game; and the games' `results`.
 
-    `legal` holds the actor's outputs that count: the legal actions, and then its trust.
+    Attributes:
+        legal: The actor's outputs that count: the legal actions, and then its trust.
+        events: The seat's history, for a network that remembers.
+        states: A central critic's inputs, if there is one.
     """
 
     decisions: np.ndarray
@@ -71,9 +103,17 @@ class Experience:
     legal: OutputIndex
     results: np.ndarray
     engine_seconds: float
+    events: Sequences | None = None
+    states: Sparse | None = None
+
+    @property
+    def inputs(self) -> Inputs:
+        return Inputs(self.observations, self.events)
 
     @classmethod
     def joined(cls, parts: Sequence["Experience"]) -> "Experience":
+        events = [part.events for part in parts if part.events]
+        states = [part.states for part in parts if part.states]
         return cls(
             # Left to choose the dtype, NumPy would drop the records' padding.
             np.concatenate([part.decisions for part in parts], dtype=DECISION),
@@ -81,79 +121,132 @@ class Experience:
             OutputIndex.stacked([part.legal for part in parts]),
             np.concatenate([part.results for part in parts]),
             sum(part.engine_seconds for part in parts),
+            Sequences.stacked(events) if events else None,
+            Sparse.stacked(states) if states else None,
         )
 
 
 Collector = Callable[[Sequence[Match]], Experience]
 
 
-class _MatchInPlay:
-    """A match in play."""
+class _Guest(NamedTuple):
+    """An agent in some seats, which chooses once in each game and so keeps pace with the actors."""
 
+    agent: Agent
+    batch: Batch
+    seats: np.ndarray
+
+    def step(self) -> int:
+        if isinstance(self.agent, CompiledAgent):
+            return self.agent.play(self.batch, self.seats)
+        if len(rows := self.batch.waiting(self.seats)):
+            self.batch.step(self.agent.choose(self.batch, rows), rows)
+        return len(rows)
+
+
+class _MatchInPlay:
     def __init__(self, match: Match) -> None:
-        self.match, self.batch = match, Batch(match.game, len(match.seeds))
+        self.match = match
+        present = {place: match.players[place] for place in np.unique(match.seated).tolist()}
+        events = any(_agent(player).needs_events for player in present.values())
+        self.batch = Batch(match.game, len(match.seeds), events)
         start = time.thread_time()
         self.batch.reset(match.seeds)
         self.dealing_seconds = time.thread_time() - start
         self.roles = self.batch.roles().astype(np.int64)
-        self.seated = np.take_along_axis(match.cast, self.roles, axis=1)
-        # A game that was cast for a learning traitor, but dealt none, goes to the loyal learner.
-        self.seated[(self.seated != LEARNER).all(axis=1)] = LEARNER
-        self.buffer = RolloutBuffer(self.batch, match.usual)
-        teacher = baseline(match.game, TEACHER) if match.advised else None
-        self.bots: list[tuple[Agent, np.ndarray]] = []
-        self.actors: list[Actor] = []
-        bits = 1 << np.arange(match.game.players)
-        for place, player in enumerate(match.players):
-            if isinstance(player, str):
-                if (seats := (self.seated == place) @ bits).any():
-                    self.bots.append((baseline(match.game, player), seats))
-                continue
-            for role, network in player.items():
-                if (seats := ((self.seated == place) & (self.roles == role)) @ bits).any():
-                    self.actors.append(
-                        Actor(self.buffer, network, seats, teacher, place == LEARNER)
-                    )
+        self.buffer = RolloutBuffer(self.batch, *match.recording[:2])
+        self.movers = [
+            (mover, _culprit(player))
+            for place, player in reversed(present.items())
+            for mover in self._movers(_agent(player), place)
+        ]
+
+    def _movers(self, agent: Agent, place: int) -> list[Actor] | list[_Guest]:
+        match, seats = self.match, self.match.seated == place
+        if type(agent) is not Policy:
+            return [_Guest(agent, self.batch, seat_bits(seats))]
+        actors, learns = [], place == LEARNER
+        for role, network in agent.networks.items():
+            if (own := seat_bits(seats & (self.roles == role)).astype(np.int64)).any():
+                guide = network.guide or (TEACHER if learns and match.recording.advised else None)
+                teacher = baseline(match.game, guide) if guide else None
+                actors.append(Actor(self.buffer, network, own, teacher, learns, agent.sample))
+        return actors
 
     def step(self) -> bool:
-        """Let the baselines play, and each network choose once in each game. False at the end."""
-        for bot, seats in self.bots:
-            bot.play(self.batch, seats)
-        return sum([actor.step() for actor in self.actors]) > 0 or not self.batch.done.all()
+        """Give each player its turn in every game. False at the end."""
+        moves = 0
+        for mover, culprit in self.movers:
+            if culprit is None:
+                moves += mover.step()
+                continue
+            with blaming(culprit):
+                moves += mover.step()
+        return moves > 0 or not self.batch.done.all()
 
     def experience(self) -> Experience:
-        match, rewards = self.match, self.batch.rewards()
-        decisions, observations, legal = self.buffer.kept()
-        traitors, seats = self.roles == Role.TRAITOR, np.arange(match.game.players)
-        distances = (traitors.argmax(axis=1)[:, None] - seats) % len(seats)
+        match, rewards, buffer = self.match, self.batch.rewards(), self.buffer
+        decisions, observations, legal = buffer.kept()
         by_role = np.stack([share(rewards, self.roles == role) for role in Role], axis=1)
         by_seat = {
-            "case": np.where(traitors.any(axis=1)[:, None], distances, NO_TRAITOR),
+            "case": cases_of(self.roles == Role.TRAITOR),
             "role": self.roles,
             "reward": rewards,
             "team_reward": np.take_along_axis(by_role, self.roles, axis=1),
         }
-        places = decisions["game"].astype(np.int64) * len(seats) + decisions["seat"]
+        places = decisions["game"].astype(np.int64) * match.game.players + decisions["seat"]
         for name, table in by_seat.items():
             decisions[name] = table.astype(decisions[name].dtype).take(places)
+        events = self._events(decisions) if _agent(match.players[LEARNER]).needs_events else None
+        states = Sparse.stacked(buffer.states) if buffer.states else None
         decisions["game"] = match.numbers[decisions["game"]]
+        actors = [mover for mover, _ in self.movers if isinstance(mover, Actor)]
+        seconds = self.dealing_seconds + sum(actor.engine_seconds for actor in actors)
+        return Experience(
+            decisions, observations, legal, self._results(rewards), seconds, events, states
+        )
 
-        rows, seats = np.nonzero(self.seated == LEARNER)
+    def _events(self, decisions: np.ndarray) -> Sequences:
+        """Each of the learners' seats' whole history, of which a decision saw the first part."""
+        parts, starts, first = [], np.zeros(self.roles.shape, np.int64), 0
+        for seat in range(self.match.game.players):
+            rows = np.flatnonzero(self.match.seated[:, seat] == LEARNER)
+            histories = Histories.of_batch(self.batch, rows, np.full(len(rows), seat))
+            starts[rows, seat] = first + histories.counts.cumsum() - histories.counts
+            parts.append(histories.tokens())
+            first += len(parts[-1])
+        own = starts[decisions["game"], decisions["seat"]]
+        return Sequences(own, own + decisions["events"], np.concatenate(parts))
+
+    def _results(self, rewards: np.ndarray) -> np.ndarray:
+        rows, seats = np.nonzero(self.match.seated == LEARNER)
         results = np.zeros(len(rows), RESULT)
-        results["game"], results["role"] = match.numbers[rows], self.roles[rows, seats]
-        rivals = match.cast[rows, 1 - results["role"]]
-        results["rival"] = np.where(traitors.any(axis=1)[rows], rivals, NO_RIVAL)
+        results["game"], results["role"] = self.match.numbers[rows], self.roles[rows, seats]
         results["reward"] = rewards[rows, seats]
-        seconds = self.dealing_seconds + sum(actor.engine_seconds for actor in self.actors)
-        return Experience(decisions, observations, legal, results, seconds)
+        opposed, seated = self.roles[rows] != results["role"][:, None], self.match.seated[rows]
+        rivals = np.where(opposed, seated, NO_RIVAL).max(axis=1)
+        several = (opposed & (seated != rivals[:, None])).any(axis=1)
+        results["rival"] = np.where(several, SEVERAL_RIVALS, rivals)
+        return results
+
+
+def _agent(player: Player) -> Agent:
+    return player.agent if isinstance(player, Opponent) else Policy(player, sample=True)
+
+
+def _culprit(player: Player) -> str | None:
+    if isinstance(player, Opponent):
+        return player.culprit
+    return None if built_in(player) else USERS_NETWORK
 
 
 def play(match: Match) -> Experience:
     """Play every game of a match to its end."""
-    tables = _MatchInPlay(match)
-    while tables.step():
-        pass
-    return tables.experience()
+    games = _MatchInPlay(match)
+    with repeatable(int(match.seeds[0]), match.threads) if match.whole else nullcontext():
+        while games.step():
+            pass
+    return games.experience()
 
 
 def play_here(matches: Sequence[Match]) -> Experience:

@@ -11,23 +11,30 @@ from importlib import metadata
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import numpy as np
 from filelock import FileLock, Timeout
 from pydantic import Field
 
 from turncoat.agents.policy import POLICY_FILE
-from turncoat.agents.policy_file import About, layout_hash, network_of, tensors_of, write_policy
-from turncoat.core.game import Game
+from turncoat.agents.policy_file import (
+    USERS_TENSORS,
+    About,
+    layout_hash,
+    networks_of,
+    take_within,
+    tensors_of,
+    write_policy,
+)
 from turncoat.errors import InputError
 from turncoat.files.formats import check_format
 from turncoat.files.reading import read_json
 from turncoat.files.schema import Name, Schema, validate
 from turncoat.files.tensors import read_tensors, write_tensors
 from turncoat.files.writing import write_file
+from turncoat.training.opponents import PYTHON_OBJECT
 from turncoat.training.recipe import Recipe
 from turncoat.training.self_play import SelfPlayPPO
 
-VERSION = 1
+VERSION = 2
 PLAN_FILE, CHECKPOINT_FILE, PROGRESS_FILE = "run.json", "checkpoint.safetensors", "progress.csv"
 _LOCK_FILE = ".lock"
 _LIBRARIES = ("turncoat", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
@@ -36,7 +43,13 @@ Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Plan(Schema):
-    """`run.json`. `options` are those that were given, and `content` is the user's pack, if any."""
+    """`run.json`.
+
+    Attributes:
+        options: Those that were given, and those that a later default must not change.
+        content: The user's pack, if any.
+        network: The user's network, if any. Like the next three, it is as a flag would spell it.
+    """
 
     format: Literal["turncoat-run"] = "turncoat-run"
     version: int = VERSION
@@ -47,19 +60,28 @@ class Plan(Schema):
     content_hash: str
     layout: str
     recipe: Recipe
+    network: str | None = None
+    others: str | None = None
+    partners: str | None = None
+    start: str | None = None
     versions: dict[str, str]
 
     @classmethod
-    def of(cls, game: Game, role: str, recipe: Recipe) -> "Plan":
+    def of(cls, model: SelfPlayPPO) -> "Plan":
+        game, code = model.game, model.code
         versions = {name: metadata.version(name) for name in _LIBRARIES}
         return cls(
             game=game.name,
-            role=role,
+            role=model.role,
             options=game.settings.model_dump(mode="json", exclude_unset=True),
             content=game.changes,
             content_hash=game.content_hash,
             layout=layout_hash(game),
-            recipe=recipe,
+            recipe=model.recipe,
+            network=code and (f"{code.path}:" if code.source else PYTHON_OBJECT) + code.name,
+            others=model.league.describe("others"),
+            partners=model.league.describe("partners"),
+            start=model.start and model.start.name,
             versions={"python": platform.python_version(), **versions},
         )
 
@@ -70,6 +92,7 @@ class _Counters(Schema):
     steps: Count
     updates: Count
     snapshots: Annotated[int, Field(ge=0, le=100)]
+    cases: Literal[6, 32] = 6
     history: list[dict[str, float]]
 
 
@@ -81,7 +104,7 @@ class Run:
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(folder).absolute()
         self.history: list[dict[str, float]] = []
 
     def read_plan(self) -> Plan:
@@ -91,6 +114,10 @@ class Run:
         document = read_json(file)
         check_format(document, str(file), "run", VERSION)
         return validate(Plan, document, str(file))
+
+    @property
+    def has_checkpoint(self) -> bool:
+        return (self.folder / CHECKPOINT_FILE).exists()
 
     def write_plan(self, plan: Plan) -> None:
         write_file(self.folder / PLAN_FILE, json.dumps(plan.model_dump(mode="json"), indent=2))
@@ -125,64 +152,57 @@ class Run:
 
     def save(self, model: SelfPlayPPO, plan: Plan) -> None:
         """Write the checkpoint, then the two files that follow from it."""
-        tensors: dict[str, np.ndarray] = {}
-        for role, learner in model.learners.items():
-            tensors |= _under(role.name.lower(), learner.tensors())
+        tensors = model.tensors()
         for age, networks in enumerate(model.league.past):
-            tensors |= _under(f"past{age}", tensors_of(networks))
-        counters = _Counters(
-            steps=model.num_timesteps,
-            updates=model.updates,
-            snapshots=len(model.league.past),
-            history=self.history,
-        )
-        write_tensors(self.folder / CHECKPOINT_FILE, tensors, counters.model_dump())
+            tensors |= {f"past{age}:{name}": each for name, each in tensors_of(networks).items()}
+        counters = {
+            "steps": model.num_timesteps,
+            "updates": model.updates,
+            "snapshots": len(model.league.past),
+            "cases": model.cases,
+            "history": self.history,
+        }
+        described = _Counters.model_validate(counters).model_dump()
+        write_tensors(self.folder / CHECKPOINT_FILE, tensors, described)
 
-        networks = model.networks()
         made = plan.model_dump(mode="json", exclude={"format", "version", "content", "layout"})
-        about = About.model_validate(
-            {
-                "game": plan.game,
-                "layout": plan.layout,
-                "roles": [role.name.lower() for role in networks],
-                "guide": model.guide,
-                "sample": plan.recipe.sample,
-                "training": made | {"steps": model.num_timesteps},
-            }
-        )
-        write_policy(self.folder / POLICY_FILE, networks, about)
+        about = _about(model, made | {"steps": model.num_timesteps})
+        write_policy(self.folder / POLICY_FILE, model.networks(), about)
         write_file(self.folder / PROGRESS_FILE, _as_csv(self.history))
 
     def restore(self, model: SelfPlayPPO) -> None:
         """Put the model where the checkpoint left it. With none yet, it starts from the top."""
         file = self.folder / CHECKPOINT_FILE
-        if not file.exists():
+        if not self.has_checkpoint:
             if (self.folder / POLICY_FILE).exists():
                 raise InputError(f"{file} is missing, and starting again would replace the policy")
             return
-        tensors, described = read_tensors(file, "checkpoint", VERSION)
+        tensors, described = read_tensors(file, "checkpoint", VERSION, USERS_TENSORS)
         counters = validate(_Counters, described, str(file))
-        for role, learner in model.learners.items():
-            try:
-                learner.restore(_within(role.name.lower(), tensors))
-            except (KeyError, ValueError) as error:
-                raise InputError(f"{file} does not fit the run's recipe: {error}") from None
+        model.use_cases(counters.cases)
+        try:
+            model.restore(tensors)
+        except (KeyError, ValueError) as error:
+            raise InputError(f"{file} does not fit the run's network: {error}") from None
         for age in range(counters.snapshots):
-            past = _within(f"past{age}", tensors)
-            model.league.past.append(
-                {r: network_of(past, r, model.guide, model.game, str(file)) for r in model.learners}
-            )
+            past = take_within(tensors, f"past{age}:")
+            model.league.past.append(networks_of(past, _about(model, {}), model.game, str(file)))
         model.num_timesteps, model.updates = counters.steps, counters.updates
         self.history = counters.history
 
 
-def _under(prefix: str, tensors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    return {f"{prefix}:{name}": tensor for name, tensor in tensors.items()}
-
-
-def _within(prefix: str, tensors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    start = f"{prefix}:"
-    return {name.removeprefix(start): t for name, t in tensors.items() if name.startswith(start)}
+def _about(model: SelfPlayPPO, training: dict[str, Any]) -> About:
+    described = {
+        "game": model.game.name,
+        "layout": layout_hash(model.game),
+        "roles": [role.name.lower() for role in model.learners],
+        "guide": model.guide,
+        "sample": model.recipe.sample,
+        "network": model.code or model.recipe.network,
+        "cases": model.cases,
+        "training": training,
+    }
+    return About.model_validate(described)
 
 
 def _as_csv(rows: list[dict[str, float]]) -> str:

@@ -1,72 +1,159 @@
 """MaskablePPO for turn-based games with several seats and roles."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any
+import dataclasses
+import functools
+import io
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.utils import explained_variance
+from stable_baselines3.common.save_util import load_from_zip_file
+from stable_baselines3.common.utils import check_for_correct_spaces
 from stable_baselines3.common.vec_env import VecEnv
 
 import turncoat
 from turncoat.agents.networks.mlp import Network
+from turncoat.agents.networks.network_code import NetworkCode
+from turncoat.agents.networks.sparse import Sparse
+from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.training import losses
-from turncoat.training.advantages import lambda_returns, trajectories
-from turncoat.training.league import League
-from turncoat.training.learner import Learner, TorchTower
-from turncoat.training.networks.choices import choices
+from turncoat.errors import InputError
+from turncoat.files.schema import tidy
+from turncoat.training import checks, losses, sample
+from turncoat.training.league import LEARNERS, League, checked_role
+from turncoat.training.learner import Learner
+from turncoat.training.networks.trainable import Arrays
+from turncoat.training.prediction import SelfPlayPolicy
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import NO_RIVAL, TEACHER, Collector, play_here
+from turncoat.training.rollouts import NO_RIVAL, SEVERAL_RIVALS, TEACHER, Collector, play_here
+from turncoat.training.shaping import potential_weights
+from turncoat.training.start import Start
+from turncoat.training.update import ActorLoss, Stage, Update
+from turncoat.training.user_code import blaming, repeatable
 
 TEACHER_TRUST = 8.0
 """At the start of cloning the teacher all but plays. Its say then fades, as in DAgger."""
 
+ZipFile = str | Path | io.BufferedIOBase
 
-DOUBT = 0.2
-"""A decision is doubtful if the policy gave other actions at least this much probability."""
 
-Terms = dict[str, torch.Tensor]
+@dataclasses.dataclass(frozen=True)
+class _Saved:
+    """What `load` needs beside the weights. As one object it is pickled, and not made into JSON."""
+
+    others: Any
+    partners: Any
+    past: list[Mapping[Role, Network]]
 
 
 class SelfPlayPPO(MaskablePPO):
-    """Keeps MaskablePPO's `learn`, callbacks and logs, and replaces what assumes a single agent.
+    """A `MaskablePPO` that plays its own games, with a network for each role.
 
     Each update plays whole games, so every seat's trajectory ends in its own reward, and nothing
-    but the networks carries over to the next update.
+    but the networks carries over to the next update. Callbacks get one step for each update.
+
+    Args:
+        role: `cooperative`, `loyal`, `traitor` or `both`. Every seat by default.
+        recipe: The settings. Schedules run over its `steps`, whatever `learn` is asked for.
+        network: `mlp`, `gru`, or a `BaseFeaturesExtractor`: the class, or `file.py:Class`.
+        device: Where torch trains, such as `cpu`, `cuda:1`, `mps` or `auto`.
+        others: Who plays the other role: an agent, a `Pool`, a list by seat or a dict by role.
+        partners: Who plays some seats of the learner's own role, in the same forms.
+        start: A policy to begin as: a run folder, a policy file, `torch:RUN` or `trained`.
 
     Attributes:
+        actor_loss: A function like `losses.ppo_loss`. Replace it to train on another.
         collect: Plays matches: in this process, unless it is replaced.
-        learners: A network for each role in training.
+        learners: The networks of each role in training.
         updates: How many rounds of play and learning are complete.
         figures: What the last update measured, by the names that TensorBoard shows.
     """
 
-    def __init__(self, game: Game, role: str, recipe: Recipe) -> None:
-        self.game, self.recipe = game, recipe
-        self.collect: Collector = play_here
+    policy: SelfPlayPolicy  # type: ignore[assignment]
+    actor_loss: ActorLoss = staticmethod(losses.ppo_loss)
+
+    def __init__(
+        self,
+        game: Game | str,
+        role: str | None = None,
+        recipe: Recipe | None = None,
+        *,
+        network: str | type | NetworkCode | None = None,
+        device: str | torch.device = "cpu",
+        others: Any = None,
+        partners: Any = None,
+        start: str | os.PathLike[str] | Policy | None = None,
+    ) -> None:
+        self.game = game = game if isinstance(game, Game) else Game(game)
+        self.role, recipe = checked_role(game, role), recipe or Recipe()
+        device, self.code = checks.checked_device(device), None
+        if tidy(network) in ("mlp", "gru"):
+            recipe = recipe.changed({"network": network}, "network")
+        elif network is not None:
+            self.code = NetworkCode.of(network)
+        self.start = None if start is None else Start(start, game, LEARNERS[self.role])
+        if self.start:
+            recipe, self.code = self.start.fitted(recipe, self.code), self.code or self.start.code
+        if self.code and recipe.network != "mlp":
+            raise InputError(f"the network is either {recipe.network} or {self.code.name}")
+
+        self.recipe, self.others, self.partners = recipe, others, partners
         self.guide = TEACHER if recipe.guided else None
-        self.league = League(game, role, recipe)
+        self.league = League(game, self.role, recipe, others, partners)
+        self.cases = self.start.cases if self.start else sample.case_count(self.league.games)
+        self.collect: Collector = play_here
         self.updates = 0
         self.figures: dict[str, float] = {}
+        self._potential = potential_weights(game, recipe.shaping)
+        self._playing: tuple[list[int], dict[Role, Network]] = [], {}
         super().__init__(
             "MlpPolicy",
             turncoat.sb3_vec_env(game.engine, num_envs=1),
             batch_size=recipe.batch_size,
             n_epochs=recipe.epochs,
+            gamma=1.0,
             gae_lambda=recipe.gae_lambda,
-            device="cpu",
+            device=device,
         )
+        if self.start:
+            self._take_over(self.start)
 
     def _setup_model(self) -> None:
         self.rollout_buffer = None  # type: ignore[assignment]  # `experience` takes its place.
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(self.recipe.seed)
-            self.learners = {role: Learner(self.game, self.recipe) for role in self.league.roles}
+        parts = self.game, self.recipe, self.code, self.cases, self.device
+        if self.code:
+            with blaming(f"loading {self.code.name}"):
+                self.code.load()
+        with repeatable(self.recipe.seed, self.recipe.threads), blaming(self._culprit):
+            self.learners = {role: Learner(*parts) for role in self.league.roles}
+            for learner in self.learners.values() if self.code else ():
+                for tower in (learner.actor, learner.critic):
+                    checks.rehearse(tower.module, self._sample, self.device)
+        self.policy = SelfPlayPolicy(self.learners, self.league.games, self._networks_in_play)
+
+    @functools.cached_property
+    def _sample(self) -> Sparse:
+        """The observations of a few games among baselines."""
+        counts = sample.sampled_counts(self.league.games, self.league.sampled_player)
+        return Sparse.of_counts(counts, self.game.scale)
+
+    def _take_over(self, start: Start) -> None:
+        for role, network in start.networks.items():
+            self.learners[role].standardise(self._sample)
+            try:
+                self.learners[role].take_over(network, self._trust)
+            except (KeyError, ValueError) as error:
+                raise InputError(f"start: its weights do not fit the network: {error}") from None
+
+    @property
+    def _culprit(self) -> str | None:
+        return f"the network {self.code.name}" if self.code else None
 
     @property
     def _cloning_steps(self) -> int:
@@ -82,16 +169,24 @@ class SelfPlayPPO(MaskablePPO):
         span = (self._cloning_steps, self.recipe.steps)
         return float(np.interp(self.num_timesteps, span, (0, 1)))
 
-    def _scheduled(self, ends: tuple[float, float]) -> float:
-        return ends[0] + (ends[1] - ends[0]) * self._progress
-
     @property
     def _trust(self) -> float | None:
         return self.recipe.trust if self.recipe.guided else None
 
     def networks(self) -> dict[Role, Network]:
-        """The policy as it stands."""
+        """A copy of the networks as they stand."""
         return {role: learner.frozen(self._trust) for role, learner in self.learners.items()}
+
+    def agent(self) -> Policy:
+        """A copy of the policy as it stands, for `evaluate`, or for an environment's `others`."""
+        return Policy(self.networks(), self.recipe.sample)
+
+    def _networks_in_play(self) -> dict[Role, Network]:
+        """The same, copied again only after a change to the weights."""
+        versions = [self.updates, *(each._version for each in self.policy.parameters())]
+        if self._playing[0] != versions:
+            self._playing = versions, self.networks()
+        return self._playing[1]
 
     def collect_rollouts(self, env: VecEnv, callback: BaseCallback, *_: Any) -> bool:
         """Play one update's games. Callbacks get one step, between updates, where they can save."""
@@ -110,13 +205,18 @@ class SelfPlayPPO(MaskablePPO):
         return True
 
     def train(self) -> None:
-        """Update each role's network from its own seats' decisions."""
-        self.figures = {}
-        random = np.random.default_rng([self.recipe.seed, self.updates, 1])
-        for role, learner in self.learners.items():
-            self._record_results(role)
-            if (self.experience.decisions["role"] == role).any():
-                self._train_role(role, learner, random)
+        """Update each role's networks from its own seats' decisions."""
+        inherited = {"batch_size": self.batch_size, "epochs": self.n_epochs}
+        recipe = self.recipe.model_copy(update=inherited | {"gae_lambda": self.gae_lambda})
+        how = self._potential, self.max_grad_norm, self.actor_loss
+        stage = Stage(recipe, self.cloning, self._progress, *how)
+        random, self.figures = np.random.default_rng([recipe.seed, self.updates, 1]), {}
+        with repeatable(int(random.integers(2**63)), recipe.threads), blaming(self._culprit):
+            for role, learner in self.learners.items():
+                figures = self._rewards(role)
+                if (self.experience.decisions["role"] == role).any():
+                    figures |= Update(learner, role, self.experience, stage).run(random)
+                self.figures |= {f"{role.name.lower()}/{k}": v for k, v in figures.items()}
         self.num_timesteps += len(self.experience.decisions)
         self.updates += 1
         for name, figure in self.figures.items():
@@ -126,92 +226,120 @@ class SelfPlayPPO(MaskablePPO):
     def dump_logs(self, iteration: int = 0) -> None:
         """`learn` calls this before an update; `train` logs after it, when all is known."""
 
-    def _record_results(self, role: Role) -> None:
+    def _rewards(self, role: Role) -> dict[str, float]:
+        """The role's mean reward against each opponent."""
         results = self.experience.results[self.experience.results["role"] == role]
-        for rival in np.unique(results["rival"]):
-            rewards = results["reward"][results["rival"] == rival].astype(np.float64)
-            against = "" if rival == NO_RIVAL else f"_against_{self.league.names[rival]}"
-            self.figures[f"{role.name.lower()}/reward{against}"] = float(rewards.mean())
+        names = {place: f"reward_against_{name}" for place, name in enumerate(self.league.names)}
+        names |= {NO_RIVAL: "reward", SEVERAL_RIVALS: "reward_against_several"}
+        met: dict[str, list[int]] = {}
+        for rival in np.unique(results["rival"]).tolist():
+            met.setdefault(names[rival], []).append(rival)
+        return {
+            name: float(results["reward"][np.isin(results["rival"], rivals)].mean(dtype=np.float64))
+            for name, rivals in met.items()
+        }
 
-    def _train_role(self, role: Role, learner: Learner, random: np.random.Generator) -> None:
-        recipe, decisions = self.recipe, self.experience.decisions
-        rows = np.flatnonzero(decisions["role"] == role)
-        # How games interleave depends on how they were split among workers; an update must not.
-        rows = rows[np.argsort(decisions["game"][rows], kind="stable")]
-        decisions, observations = decisions.take(rows), self.experience.observations.rows(rows)
-        if learner.fresh:
-            learner.standardise(observations)
-        index = losses.critic_outputs(decisions["case"], beliefs=False)
-        values = learner.critic.estimate(observations, index).sigmoid().numpy()
-        rewards = decisions["team_reward" if recipe.team_reward else "reward"]
-        steps = trajectories(decisions, recipe.team_credit), values, rewards
-        advantages = lambda_returns(*steps, self.gae_lambda) - values
-        advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        returns = lambda_returns(*steps, recipe.value_lambda)
+    def predict(  # type: ignore[override]
+        self,
+        observation: np.ndarray,
+        state: tuple[np.ndarray, ...] | None = None,
+        episode_start: np.ndarray | None = None,
+        deterministic: bool = False,
+        action_masks: np.ndarray | None = None,
+        role: str | None = None,
+    ) -> tuple[np.ndarray, tuple[np.ndarray, ...] | None]:
+        """See `SelfPlayPolicy.predict`. A guided network or a `gru` plays in full as `agent()`."""
+        given = observation, state, episode_start, deterministic, action_masks
+        return self.policy.predict(*given, role)
 
-        measured: dict[str, list[float]] = defaultdict(list)
-        measured["explained_variance"] = [np.nan_to_num(explained_variance(values, rewards))]
-        if recipe.imitates:
-            measured[f"agreement_with_{TEACHER}"] = [
-                np.mean(decisions["action"] == decisions["advice"])
-            ]
+    def tensors(self) -> Arrays:
+        """The learners' weights and Adam's state, as `ROLE:NAME`."""
+        return {
+            f"{role.name.lower()}:{name}": tensor
+            for role, learner in self.learners.items()
+            for name, tensor in learner.tensors().items()
+        }
 
-        def descend(tower: TorchTower, rate: float, terms: Terms) -> None:
-            tower.descend(terms.pop("loss"), rate, self.max_grad_norm)
-            for name, term in terms.items():
-                measured[name].append(term.item())
+    def use_cases(self, cases: int) -> None:
+        """Begin again with critics that have as many cases as some stored ones."""
+        if cases != self.cases:
+            self.cases = cases
+            self._setup_model()
 
-        # A foregone decision has almost no gradient, so a few of those, weighted up, stand for all.
-        least = 1.0 if self.cloning else recipe.actor_share
-        odds = np.clip(-np.expm1(decisions["log_prob"]) / DOUBT, least, 1)
-        actor_rate = recipe.cloning_rate if self.cloning else self._scheduled(recipe.learning_rate)
-        for part in self._minibatches(odds, random):
-            terms = self._actor_loss(learner, rows[part], advantages[part], 1 / odds[part])
-            descend(learner.actor, actor_rate, terms)
-        for part in self._minibatches(np.full(len(rows), recipe.critic_share), random):
-            terms = self._critic_loss(learner, rows[part], returns[part])
-            descend(learner.critic, self._scheduled(recipe.critic_rate), terms)
-        for name, figures in measured.items():
-            self.figures[f"{role.name.lower()}/{name}"] = float(np.mean(figures))
+    def restore(self, tensors: Mapping[str, np.ndarray]) -> None:
+        """From `tensors`. Raises `KeyError` for a missing one, and `ValueError` for a shape."""
+        for role, learner in self.learners.items():
+            prefix = f"{role.name.lower()}:"
+            learner.restore(
+                {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
+            )
 
-    def _minibatches(self, odds: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
-        """Random sets of places in `odds`, which gives each its chance of being in an epoch."""
-        for _ in range(self.n_epochs):
-            order = random.permutation(np.flatnonzero(random.random(len(odds)) < odds))
-            if len(order):
-                count = max(round(len(order) / self.recipe.batch_size), 1)
-                yield from map(np.sort, np.array_split(order, count))
+    def get_parameters(self) -> dict[str, dict[str, torch.Tensor]]:
+        """Copies, under names that are the same on both back ends."""
+        parameters: dict[str, dict[str, torch.Tensor]] = {"policy": {}, "policy.optimizer": {}}
+        for name, array in self.tensors().items():
+            parameters["policy.optimizer" if "/" in name else "policy"][name] = torch.tensor(array)
+        return parameters
 
-    def _critic_loss(self, learner: Learner, rows: np.ndarray, returns: np.ndarray) -> Terms:
-        cases = self.experience.decisions["case"][rows]
-        index = losses.critic_outputs(cases, beliefs=not self.game.cooperative)
-        outputs = learner.critic(self.experience.observations.rows(rows), index).view(len(rows), -1)
-        value = losses.value_loss(outputs, returns)
-        if self.game.cooperative:
-            return {"loss": value, "value_loss": value}
-        belief = losses.belief_loss(outputs, cases)
-        loss = value + self.recipe.belief * belief
-        return {"loss": loss, "value_loss": value, "belief_loss": belief}
+    def set_parameters(
+        self, load_path_or_dict: Any, exact_match: bool = True, device: Any = "auto"
+    ) -> None:
+        given, own = load_path_or_dict, self.get_parameters()
+        if not isinstance(given, dict):
+            given = load_from_zip_file(given, load_data=False, device="cpu")[1]
+        if given.keys() - own or (exact_match and given.keys() != own.keys()):
+            raise ValueError(f"expected the parameters {sorted(own)}, not {sorted(given)}")
+        weights = given["policy"] if exact_match else own["policy"] | given.get("policy", {})
+        tensors = weights | given.get("policy.optimizer", own["policy.optimizer"])
+        try:
+            self.restore({name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()})
+        except KeyError as error:
+            raise ValueError(f"the parameter {error} is missing or unknown") from None
 
-    def _actor_loss(
-        self, learner: Learner, rows: np.ndarray, advantages: np.ndarray, weights: np.ndarray
-    ) -> Terms:
-        recipe, experience = self.recipe, self.experience
-        decisions, legal = experience.decisions.take(rows), experience.legal.rows(rows)
-        outputs = learner.actor(experience.observations.rows(rows), legal)
-        taken, advised, entropy = choices(
-            outputs, legal, decisions, None if self.cloning else self._trust
+    def _excluded_save_params(self) -> list[str]:
+        rebuilt = ["league", "learners", "start", "others", "partners", "collect", "experience"]
+        return [*super()._excluded_save_params(), *rebuilt, "_potential", "_playing", "_sample"]
+
+    def save(
+        self,
+        path: ZipFile,
+        exclude: Iterable[str] | None = None,
+        include: Iterable[str] | None = None,
+    ) -> None:
+        """Write a zip that `load` trains on from, and that plays as the agent `sb3:PATH`."""
+        self.saved = _Saved(self.others, self.partners, self.league.past)
+        self.saved_agent = self.agent()
+        try:
+            super().save(path, exclude, include)
+        finally:
+            del self.saved, self.saved_agent
+
+    @classmethod
+    def load(
+        cls,
+        path: ZipFile,
+        env: Any = None,
+        device: str | torch.device = "auto",
+        custom_objects: dict[str, Any] | None = None,
+        print_system_info: bool = False,
+        force_reset: bool = True,
+        **kwargs: Any,
+    ) -> Self:
+        """The model that `save` wrote. As for any such zip, this runs code from it."""
+        data, parameters, _ = load_from_zip_file(
+            path, True, custom_objects, "cpu", 0, print_system_info
         )
-        shares = torch.from_numpy(weights / weights.sum())
-        terms = {"entropy": entropy @ shares}
-        if recipe.imitates:
-            terms["imitation_loss"] = -advised @ shares
-        if self.cloning:
-            return terms | {"loss": terms["imitation_loss"]}
-
-        change = taken - torch.from_numpy(decisions["log_prob"].copy())
-        ratio = change.exp()
-        surrogate = losses.clipped_surrogate(ratio, torch.from_numpy(advantages), recipe.clip_range)
-        terms |= {"policy_loss": surrogate @ shares, "approx_kl": (ratio - 1 - change) @ shares}
-        loss = terms["policy_loss"] - self._scheduled(recipe.entropy) * terms["entropy"]
-        return terms | {"loss": loss}
+        if not data or "saved" not in data:
+            raise InputError(f"{path} is not a zip that SelfPlayPPO.save wrote")
+        data |= kwargs
+        saved, game, role, recipe = (data.pop(key) for key in ("saved", "game", "role", "recipe"))
+        guests = {key: data.pop(key, getattr(saved, key)) for key in ("others", "partners")}
+        model = cls(game, role, recipe, network=data.pop("code"), device=device, **guests)
+        if env is not None:
+            check_for_correct_spaces(env, model.observation_space, model.action_space)
+        model.use_cases(data["cases"])
+        del data["saved_agent"]
+        vars(model).update(data)
+        model.set_parameters(parameters)
+        model.league.past = saved.past
+        return model

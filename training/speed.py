@@ -4,21 +4,33 @@ import time
 from typing import Any
 
 import torch
+from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 from turncoat.adapters.gymnasium_env import GymnasiumEnv
 from turncoat.adapters.seating import Seating
 from turncoat.core.game import Game
-from turncoat.training.league import checked_role
 from turncoat.training.recipe import Recipe
 from turncoat.training.self_play import SelfPlayPPO
 
 _ENDLESS = 10**13
 _STOCK_STEPS = 64
 """Steps of each game in one of stock's rollouts."""
+
+
+class UsersMlp(BaseFeaturesExtractor):
+    """The first layer of the default recipe's MLP, as a user would write it."""
+
+    def __init__(self, observation_space: spaces.Box) -> None:
+        super().__init__(observation_space, features_dim=Recipe().actor[0])
+        self.layer = torch.nn.Linear(observation_space.shape[0], self.features_dim)
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        return self.layer(observations).relu()
 
 
 class _Stopwatch(BaseCallback):
@@ -48,17 +60,22 @@ class _Stopwatch(BaseCallback):
             self.engine_seconds += self.model.experience.engine_seconds
 
 
-def compare(game: Game, seconds: float) -> dict[str, Any]:
+def compare(game: Game, seconds: float, users_network: bool = False) -> dict[str, Any]:
     """Both trainers' steps per second of one core, from random weights, playing every seat.
 
     They take turns, an update at a time, until each has had `seconds`. Stock's count includes
-    decisions with one legal action. Ours plays those without counting them.
+    decisions with one legal action. Ours plays those without counting them. With `users_network`,
+    ours has the same layers as a user's features extractor, and so trains on plain torch.
     """
     recipe = Recipe().changed({"steps": _ENDLESS, "league": {"current": 1}}, "the benchmark")
     seating, threads = Seating(game, seat="all"), torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        ours = _Stopwatch(SelfPlayPPO(game, checked_role(game, None), recipe))
+        if users_network:
+            later = recipe.changed({"actor": recipe.actor[1:], "critic": recipe.critic[1:]})
+            ours = _Stopwatch(SelfPlayPPO(game, recipe=later, network=UsersMlp))
+        else:
+            ours = _Stopwatch(SelfPlayPPO(game, recipe=recipe))
         layers = {"pi": recipe.actor, "vf": recipe.critic}
         model = MaskablePPO(
             "MlpPolicy",

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from stable_baselines3.common.callbacks import BaseCallback
 
+from turncoat.training.league import OWN_VERSIONS
 from turncoat.training.runs import Plan, Run
 from turncoat.training.self_play import SelfPlayPPO
 
@@ -36,7 +37,7 @@ class RunCallback(BaseCallback):
         super().__init__()
         self._run, self._plan, self._bar = run, plan, bar
         self._unlisted: dict[str, list[float]] = defaultdict(list)
-        self._saved_at = time.monotonic()
+        self._saved_at, self._noted = time.monotonic(), 0
         last = run.history[-1] if run.history else {}
         self._listed_steps = last.get("steps", 0)
         self._cpu_origin = time.process_time() - last.get("cpu_seconds", 0)
@@ -54,8 +55,9 @@ class RunCallback(BaseCallback):
 
     def _note(self, final: bool) -> None:
         model, recipe = self.model, self._plan.recipe
-        for name, figure in model.figures.items():
+        for name, figure in model.figures.items() if model.updates > self._noted else ():
             self._unlisted[name].append(figure)
+        self._noted = model.updates
         steps = model.num_timesteps
         self._bar.update(
             self._task, description="cloning" if model.cloning else "training", completed=steps
@@ -72,15 +74,22 @@ class RunCallback(BaseCallback):
         means = {name: float(f"{np.mean(values):.5g}") for name, values in self._unlisted.items()}
         self._run.history.append({"steps": steps, "cpu_seconds": seconds, **means})
         self._unlisted.clear()
-        shown = "/reward" if self.model.game.cooperative else "/reward_against_expert"
-        rewards = [
-            f"{n.removesuffix(shown)} {m:.1%}" for n, m in means.items() if n.endswith(shown)
-        ]
-        status = ", ".join([f"{steps:,} steps", *rewards])
-        status = status.replace("loyal", "wins") if self.model.game.cooperative else status
+        status = ", ".join([f"{steps:,} steps", *self._headlines(means)])
         self._bar.update(self._task, status=status)
         tenth = self._plan.recipe.steps / 10
         in_a_log = not (self._bar.disable or self._bar.console.is_terminal)
         if in_a_log and steps // tenth > self._listed_steps // tenth:
             self._bar.console.print(status, markup=False, highlight=False)
         self._listed_steps = steps
+
+    def _headlines(self, means: dict[str, float]) -> list[str]:
+        """Each role's mean reward against the first of the fixed opponents that it has met."""
+        if self.model.game.cooperative:
+            return [f"wins {means['loyal/reward']:.1%}"]
+        names, found = self.model.league.names, []
+        for role in (each.name.lower() for each in self.model.learners):
+            for name in [*names[len(OWN_VERSIONS) :], "several", *OWN_VERSIONS]:
+                if (mean := means.get(f"{role}/reward_against_{name}")) is not None:
+                    found.append(f"{role} {mean:.1%} against {name}")
+                    break
+        return found

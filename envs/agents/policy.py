@@ -1,4 +1,4 @@
-"""Trained policies as agents. Nothing here needs torch."""
+"""Trained policies as agents. Only one whose network is a user's own needs torch."""
 
 import os
 from collections.abc import Mapping
@@ -9,7 +9,9 @@ import numpy as np
 
 from turncoat.agents.base import Agent
 from turncoat.agents.baselines import baseline
-from turncoat.agents.networks.mlp import CASES, NO_TRAITOR, Network, moments, pick
+from turncoat.agents.networks.cases import TRAITORS, possible
+from turncoat.agents.networks.histories import Histories
+from turncoat.agents.networks.mlp import NO_TRAITOR, Network, moments, pick
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy_file import read_policy
 from turncoat.compiler.native import call
@@ -21,22 +23,28 @@ from turncoat.errors import InputError
 
 POLICY_FILE = "policy.safetensors"
 SHIPPED = Path(__file__).parent / "policies"
+NEWEST = 1
+"""The version of the policies in `SHIPPED`. An older one's are in the folder of its number."""
 
 
 @dataclass(frozen=True)
 class Inspection:
     """What a policy makes of one view.
 
+    Its critic learned `value` and `suspicion` only where the seat was choosing among several
+    actions. At any other moment they are extrapolations.
+
     Attributes:
         probabilities: One for each action. All 0 if another seat is deciding.
-        value: The seat's chance of winning.
-        suspicion: For each seat of the table, the chance that it is the traitor. What is left of 1
-            is the chance that there is none.
+        value: The seat's expected reward, which is its chance of winning.
+        suspicion: For each seat of the table, the chance that it is a traitor.
+        team: Whether `value` is instead the expected mean reward of the seats of that role.
     """
 
     probabilities: np.ndarray
     value: float
     suspicion: np.ndarray
+    team: bool = False
 
 
 class Policy(Agent):
@@ -51,6 +59,7 @@ class Policy(Agent):
 
     def __init__(self, networks: Mapping[Role, Network], sample: bool = False) -> None:
         self.networks, self.sample = dict(networks), sample
+        self.needs_events = any(network.actor.remembers for network in networks.values())
 
     def act(self, view: View) -> int:
         if not view.legal_actions:
@@ -72,7 +81,9 @@ class Policy(Agent):
             advice = (
                 baseline(batch.game, network.guide).choose(batch, some) if network.guide else None
             )
-            scores = network.scores(Sparse.of_counts(batch.counts(some), batch.game.scale), advice)
+            observations = Sparse.of_counts(batch.counts(some), batch.game.scale)
+            histories = Histories.of_batch(batch, some) if network.actor.remembers else None
+            scores = network.scores(observations, advice, histories)
             actions[places] = pick(scores, masks[places], moments(batch.states, some), self.sample)
         return actions
 
@@ -81,18 +92,19 @@ class Policy(Agent):
         probabilities = np.zeros(len(view.action_mask))
         if legal := view.legal_actions:
             probabilities[legal] = _softmax(self._scores(view)[0, legal])
-        outputs = self._network_for(view).critic(_seen(view))[0].astype(np.float64)
-        players = view.game.players
-        cases = [NO_TRAITOR] if view.game.cooperative else [*range(players), NO_TRAITOR]
-        belief = np.zeros(CASES)
-        belief[cases] = _softmax(outputs[CASES:][cases])
-        value = belief @ (1 + np.tanh(outputs[:CASES] / 2)) / 2
-        return Inspection(probabilities, float(value), np.roll(belief[:players], view.seat))
+        network, players = self._network_for(view), view.game.players
+        outputs = network.critic(_seen(view), _history(view, network))[0].astype(np.float64)
+        values, beliefs = np.split(outputs, 2)
+        cases = [NO_TRAITOR] if view.game.cooperative else possible(players, len(values)).tolist()
+        belief = _softmax(beliefs[cases])
+        value = belief @ (1 + np.tanh(values[cases] / 2)) / 2
+        suspicion = np.roll(belief @ TRAITORS[cases, :players], view.seat)
+        return Inspection(probabilities, float(value), suspicion, network.team)
 
     def _scores(self, view: View) -> np.ndarray:
         network = self._network_for(view)
         advice = np.array([baseline(view.game, network.guide).act(view)]) if network.guide else None
-        return network.scores(_seen(view), advice)
+        return network.scores(_seen(view), advice, _history(view, network))
 
     def _network_for(self, view: View) -> Network:
         return self._network(call(view.game.engine.role, view.record, view.game.content, view.seat))
@@ -108,28 +120,36 @@ def _seen(view: View) -> Sparse:
     return Sparse.of_row(view.observation)
 
 
+def _history(view: View, network: Network) -> Histories | None:
+    return Histories.of_view(view) if network.actor.remembers else None
+
+
 def _softmax(logits: np.ndarray) -> np.ndarray:
     weights: np.ndarray = np.exp(logits.astype(np.float64) - logits.max())
     weights /= weights.sum()
     return weights
 
 
-def load_policy(path: str | os.PathLike[str], game: Game) -> Policy:
-    """The policy in a file or a run folder. It must have been trained on this game's layout."""
+def load_policy(path: str | os.PathLike[str], game: Game, run_code: bool = False) -> Policy:
+    """The policy in a file or a run folder. It must have been trained on this game's layout.
+
+    A policy whose network is a user's own holds that code, and opens only with `run_code`.
+    """
     file = Path(path)
     if file.is_dir():
         file /= POLICY_FILE
         if not file.exists():
             raise InputError(f"{path} holds no {POLICY_FILE}; is it a run with a checkpoint?")
-    networks, about = read_policy(file, game)
+    networks, about = read_policy(file, game, run_code)
     return Policy(networks, about.sample)
 
 
-def shipped_policy(game: Game) -> Policy:
-    """The agent called `trained`."""
+def shipped_policy(game: Game, version: int = NEWEST) -> Policy:
+    """The agent called `trained`, or `trained-VERSION`."""
+    folder = SHIPPED if version == NEWEST else SHIPPED / str(version)
     networks: dict[Role, Network] = {}
     for role in ["cooperative"] if game.cooperative else ["loyal", "traitor"]:
-        file = SHIPPED / f"{game.name}-{role}.safetensors"
+        file = folder / f"{game.name}-{role}.safetensors"
         if not file.exists():
             raise InputError(f"no {role} policy ships for {game.name}; run `turncoat train`")
         networks |= read_policy(file, game)[0]

@@ -1,4 +1,9 @@
-"""The policy file: half-precision tensors named `ROLE.TOWER.LAYER.weights` and `.bias`."""
+"""The policy file. Its tensors' names start `ROLE.actor.` or `ROLE.critic.`, and go on:
+
+- for `mlp`, `DEPTH.weights` and `DEPTH.bias`, in half precision;
+- for `gru`, those and `embedding`, `from_event.0.*` and `from_state.0.*`;
+- for a user's network, as in the `state_dict` of an `ExtractorNetwork`.
+"""
 
 import hashlib
 import json
@@ -10,8 +15,12 @@ import numpy as np
 from pydantic import Field
 
 from turncoat.agents.baselines import baseline_names
-from turncoat.agents.networks.mlp import CASES, Network, Tower
+from turncoat.agents.networks.gru import EMBEDDING, GATES, Gru, RecurrentTower
+from turncoat.agents.networks.histories import VOCABULARY
+from turncoat.agents.networks.mlp import AnyTower, Network, Tower
+from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.stack import Layer
+from turncoat.agents.user_code import contained, describe_failure
 from turncoat.compiler.simd import LANES
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
@@ -19,9 +28,11 @@ from turncoat.errors import InputError
 from turncoat.files.schema import Name, Schema, validate
 from turncoat.files.tensors import read_tensors, write_tensors
 
-VERSION = 1
+VERSION = 2
 MAX_WIDTH = 2048
 MAX_HIDDEN_LAYERS = 6
+USERS_TENSORS = ".extractor."
+"""In the names of a user's own tensors, which may hold counts, flags or infinities."""
 
 
 class About(Schema):
@@ -31,7 +42,9 @@ class About(Schema):
         layout: The `layout_hash` of the game that it was trained on.
         guide: The baseline whose advice it leans on, or none if it is free-standing.
         sample: Whether it draws its action, rather than taking the likeliest.
-        training: How it was made. Nothing depends on this.
+        network: A built-in kind, or the user's class.
+        cases: How many of the cases in `cases.py` its critics have.
+        training: How it was made. Its play does not depend on this.
     """
 
     format: Literal["turncoat-policy"] = "turncoat-policy"
@@ -41,7 +54,14 @@ class About(Schema):
     roles: Annotated[list[Literal["loyal", "traitor"]], Field(min_length=1, max_length=2)]
     guide: Name | None
     sample: bool
+    network: Literal["mlp", "gru"] | NetworkCode = "mlp"
+    cases: Literal[6, 32] = 6
     training: dict[str, Any]
+
+    @property
+    def team(self) -> bool:
+        recipe = self.training.get("recipe")
+        return isinstance(recipe, dict) and recipe.get("team_reward") is True
 
 
 def layout_hash(game: Game) -> str:
@@ -52,20 +72,21 @@ def layout_hash(game: Game) -> str:
 
 
 def tower_tensors(tower: Tower, prefix: str) -> dict[str, np.ndarray]:
-    """A tower's layers under the names that `read_tower` looks for."""
-    return {
-        f"{prefix}.{depth}.{part}": tensor
-        for depth, layer in enumerate(tower.layers)
-        for part, tensor in layer._asdict().items()
-    }
+    return tower.tensors(prefix)
 
 
 def tensors_of(networks: Mapping[Role, Network]) -> dict[str, np.ndarray]:
     tensors: dict[str, np.ndarray] = {}
     for role, network in networks.items():
-        tensors |= tower_tensors(network.actor, f"{role.name.lower()}.actor")
-        tensors |= tower_tensors(network.critic, f"{role.name.lower()}.critic")
+        tensors |= network.actor.tensors(f"{role.name.lower()}.actor")
+        tensors |= network.critic.tensors(f"{role.name.lower()}.critic")
     return tensors
+
+
+def take_within(tensors: dict[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    """Take out the tensors whose names start with `prefix`, under the rest of their names."""
+    names = [name for name in tensors if name.startswith(prefix)]
+    return {name.removeprefix(prefix): tensors.pop(name) for name in names}
 
 
 def read_tower(
@@ -92,24 +113,77 @@ def read_tower(
     raise InputError(f"{origin}: {prefix} has more than {MAX_HIDDEN_LAYERS} hidden layers")
 
 
-def network_of(
-    tensors: dict[str, np.ndarray], role: Role, guide: str | None, game: Game, origin: str
-) -> Network:
-    """Take one role's network out of `tensors`."""
-    name, inputs = role.name.lower(), game.observation_size
-    actor = read_tower(tensors, f"{name}.actor", inputs, len(game.action_names) + 1, origin)
-    return Network(actor, read_tower(tensors, f"{name}.critic", inputs, 2 * CASES, origin), guide)
+def _read_recurrent(
+    tensors: dict[str, np.ndarray], prefix: str, inputs: int, outputs: int, origin: str
+) -> RecurrentTower:
+    embedding = tensors.pop(f"{prefix}.embedding", np.zeros(0))
+    width = tensors.get(f"{prefix}.from_state.0.bias", np.zeros(0)).size // GATES
+    if embedding.shape != (VOCABULARY, EMBEDDING) or width % LANES or not 0 < width <= MAX_WIDTH:
+        needs = (
+            f"an embedding of shape {(VOCABULARY, EMBEDDING)}, and units in multiples of {LANES}"
+        )
+        raise InputError(f"{origin}: {prefix}'s GRU needs {needs}")
+    gates = [
+        read_tower(tensors, f"{prefix}.{name}", size, GATES * width, origin).layers
+        for name, size in (("from_event", EMBEDDING), ("from_state", width))
+    ]
+    if any(len(layers) > 1 for layers in gates):
+        raise InputError(f"{origin}: {prefix}'s GRU has more than one layer")
+    tower = read_tower(tensors, prefix, inputs + width, outputs, origin)
+    return RecurrentTower(Gru(embedding, gates[0][0], gates[1][0]), tower)
+
+
+def _read_extractor(
+    code: NetworkCode, state: dict[str, np.ndarray], game: Game, outputs: int, origin: str
+) -> AnyTower:
+    from turncoat.agents.networks.extractor import ExtractorTower
+
+    tower = ExtractorTower(code, game, state)
+    if tower.widths[-1:] != [outputs]:
+        raise InputError(f"{origin}: {code.name}'s last layer should have {outputs} units")
+    try:
+        with contained():
+            tower.module.eval()
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"{origin}: cannot build {code.name}: {describe_failure(error)}"
+        ) from error
+    return tower
+
+
+def networks_of(
+    tensors: dict[str, np.ndarray], about: About, game: Game, origin: str
+) -> dict[Role, Network]:
+    """Take each role's network out of `tensors`. For a user's network, this runs its code."""
+
+    def tower(prefix: str, outputs: int) -> AnyTower:
+        if isinstance(about.network, NetworkCode):
+            state = take_within(tensors, f"{prefix}.")
+            return _read_extractor(about.network, state, game, outputs, origin)
+        read = _read_recurrent if about.network == "gru" else read_tower
+        return read(tensors, prefix, game.observation_size, outputs, origin)
+
+    networks = {}
+    for role in about.roles:
+        actor = tower(f"{role}.actor", len(game.action_names) + 1)
+        critic = tower(f"{role}.critic", 2 * about.cases)
+        networks[Role[role.upper()]] = Network(actor, critic, about.guide, about.team)
+    return networks
 
 
 def write_policy(
     path: str | os.PathLike[str], networks: Mapping[Role, Network], about: About
 ) -> None:
-    halved = {name: tensor.astype(np.float16) for name, tensor in tensors_of(networks).items()}
-    write_tensors(path, halved, about.model_dump(mode="json"))
+    tensors = tensors_of(networks)
+    if isinstance(about.network, str):
+        tensors = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
+    write_tensors(path, tensors, about.model_dump(mode="json"))
 
 
-def read_policy(path: str | os.PathLike[str], game: Game) -> tuple[dict[Role, Network], About]:
-    tensors, described = read_tensors(path, "policy", VERSION)
+def read_policy(
+    path: str | os.PathLike[str], game: Game, run_code: bool = False
+) -> tuple[dict[Role, Network], About]:
+    tensors, described = read_tensors(path, "policy", VERSION, USERS_TENSORS)
     about = validate(About, described, str(path))
     if about.game != game.name:
         raise InputError(f"{path} was trained on {about.game}, not {game.name}")
@@ -120,10 +194,13 @@ def read_policy(path: str | os.PathLike[str], game: Game) -> tuple[dict[Role, Ne
         )
     if about.guide is not None and about.guide not in baseline_names(game):
         raise InputError(f"{path} leans on {about.guide!r}, which is no baseline of {game.name}")
-    if any(tensor.dtype != np.float16 for tensor in tensors.values()):
-        raise InputError(f"{path}: a policy's tensors should all be float16")
-    roles = [Role[name.upper()] for name in about.roles]
-    networks = {role: network_of(tensors, role, about.guide, game, str(path)) for role in roles}
+    if isinstance(about.network, str):
+        if any(tensor.dtype != np.float16 for tensor in tensors.values()):
+            raise InputError(f"{path}: a policy's tensors should all be float16")
+    elif not run_code:
+        runs = f"playing {path} runs the code of its network, {about.network.name}"
+        raise InputError(f"{runs}; if you trust it, write torch:{path}")
+    networks = networks_of(tensors, about, game, str(path))
     if tensors:
         raise InputError(f"{path} holds an unknown tensor, {min(tensors)!r}")
     return networks, about

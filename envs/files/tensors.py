@@ -39,9 +39,12 @@ def write_tensors(
 
 
 def read_tensors(
-    path: str | os.PathLike[str], kind: str, version: int
+    path: str | os.PathLike[str], kind: str, version: int, exempt: str | None = None
 ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    """The tensors and the description of a file whose format is `turncoat-KIND`."""
+    """The tensors and the description of a file whose format is `turncoat-KIND`.
+
+    All must hold finite floating-point numbers, but for those with `exempt` in their names.
+    """
     data = read_bytes(path, MAX_BYTES)
     try:
         tensors = safetensors.numpy.load(data)
@@ -56,6 +59,8 @@ def read_tensors(
         if written.pop(CHECKSUM, None) != checksum(tensors, written):
             raise InputError(f"{path} is damaged: its checksum does not match; copy it again")
     for name, tensor in tensors.items():
+        if exempt and exempt in name:
+            continue
         if tensor.dtype.kind != "f" or not np.isfinite(tensor).all():
             raise InputError(f"{path}: {name!r} should hold finite floating-point numbers")
     return tensors, about

@@ -117,7 +117,7 @@ def edited(folder, about=(), tensors=()):
     [
         ({"layout": "0123"}, {}, "another layout"),
         ({"game": "dorasure"}, {}, "trained on dorasure, not kuhn"),
-        ({"version": 2}, {}, "policy format 2"),
+        ({"version": 3}, {}, "policy format 3"),
         ({"format": "turncoat-checkpoint"}, {}, "not a Turncoat policy file"),
         ({"guide": "os.system"}, {}, "no baseline"),
         ({"samples": True}, {}, "did you mean 'sample'"),

@@ -54,6 +54,14 @@ def test_flags_replace_a_recipe_file_and_resume_remembers_both(tmp_path):
         ("dorasure --set actor=[100]", "multiple of 64"),
         ("dorasure --recipe missing.toml", "cannot read missing.toml"),
         ("dorasure --resume", "no run to resume"),
+        ("dorasure --device cuda:99", "cannot use the device 'cuda:99'"),
+        ("dorasure --device abacus", "cannot use the device 'abacus'"),
+        ("dorasure --device meta", "cannot use the device 'meta'"),
+        ("dorasure --network lstm", "mlp, gru, file.py:Class"),
+        ("dorasure --network missing.py:Net", "cannot read missing.py"),
+        ("dorasure --set actor=[]", "at least one hidden layer"),
+        ("dorasure --start nowhere", "start: there is no agent or file"),
+        ("dead-of-winter --others loyal=expert greedy", "name the agents in one way"),
         ("dorasure --ray nowhere", "cannot reach a Ray cluster"),
     ],
 )
@@ -70,7 +78,7 @@ def test_a_recipe_reads_the_same_however_it_was_saved(tmp_path, encoding):
     assert Recipe().with_file("recipe.toml") == Recipe(steps=1000, league={"expert": 1})
 
 
-@pytest.mark.parametrize("line", ["version = 2", "games = true", "clip_range = nan", "league = {}"])
+@pytest.mark.parametrize("line", ["version = 3", "games = true", "clip_range = nan", "league = {}"])
 def test_a_bad_setting_is_named_with_its_file(tmp_path, line):
     (tmp_path / "recipe.toml").write_text(line)
     with pytest.raises(InputError, match=rf"recipe\.toml: {line.split()[0]}"):

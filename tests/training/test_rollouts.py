@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.tables import game_at
-from tests.training.tiny import dense, tiny, untrained
+from tests.training.tiny import scrambled, tiny, untrained
 from turncoat.agents.networks.mlp import NO_TRAITOR
 from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
@@ -17,7 +17,8 @@ from turncoat.training.rollouts import LEARNER, play, play_here
 def match_of(game, role, **changes):
     league = League(game, role, tiny(**changes))
     trust = 1.0 if changes.get("guided") else None
-    networks = {role: untrained(game, trust)[role] for role in league.roles}
+    shape = {key: changes[key] for key in ("network", "memory") if key in changes}
+    networks = {role: scrambled(game, role, **shape).frozen(trust) for role in league.roles}
     return league.matches(networks, 0)[0]
 
 
@@ -28,7 +29,7 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table, games,
     game = game_at(table)
     match = match_of(game, "both", games=games, guided=guided, league={"current": 1})
     experience, policy = play(match), Policy(match.players[LEARNER], sample=True)
-    observations, (bounds, columns) = dense(experience.observations), experience.legal
+    observations, (bounds, columns) = experience.observations.dense(), experience.legal
     for number, seed in enumerate(match.seeds):
         rows = list(np.flatnonzero(experience.decisions["game"] == number))
         decisions, state = experience.decisions[rows], game.new(seed)
@@ -71,11 +72,11 @@ def test_returns_never_cross_seats_and_pay_a_seat_that_did_not_move_last():
 def by_game(experience):
     order = np.argsort(experience.decisions["game"], kind="stable")
     legal = experience.legal.rows(order)
-    return experience.decisions[order], dense(experience.observations.rows(order)), *legal
+    return experience.decisions[order], experience.observations.rows(order).dense(), *legal
 
 
 @pytest.mark.parametrize(("table", "games"), [("kuhn", 200), ("winter", 6)])
-def test_experience_is_the_same_if_a_match_is_split_or_its_ledger_must_grow(
+def test_experience_is_the_same_if_a_match_is_split_or_its_buffer_must_grow(
     table, games, monkeypatch
 ):
     match = match_of(game_at(table), "both", games=games)
@@ -97,10 +98,8 @@ def test_options_that_the_mix_repeats_share_one_match():
 def test_one_role_learns_only_from_its_own_seats_and_meets_only_baselines(role):
     match = match_of(game_at("winter"), role, games=6)
     assert set(play(match).decisions["role"]) == {Role[role.upper()]}
-    assert {match.players[rival] for rival in match.cast[:, 1 - Role[role.upper()]]} <= {
-        "expert",
-        "greedy",
-    }
+    rivals = match.seated[match.seated != LEARNER]
+    assert {match.players[rival].name for rival in rivals} <= {"expert", "greedy"}
 
 
 def test_the_league_deals_its_opponents_at_their_odds_on_seeds_beyond_evaluations():
@@ -113,10 +112,10 @@ def test_the_league_deals_its_opponents_at_their_odds_on_seeds_beyond_evaluation
         league.remember(networks, progress)
     assert league.past == [versions[0], versions[2]]
     (match,), (later,) = league.matches(versions[3], 0), league.matches(versions[3], 1)
-    assert (match.cast == LEARNER).any(axis=1).all()
-    shares = np.bincount(match.cast.max(axis=1), minlength=5) / 4000
+    assert (match.seated == LEARNER).any(axis=1).all()
+    shares = np.bincount(match.seated.max(axis=1)) / 4000
     assert dict(zip(league.names, shares, strict=True)) == pytest.approx(
-        {"current": 0.5, "past": 0.25, "random": 0, "greedy": 0, "expert": 0.25}, abs=0.03
+        {"current": 0.5, "past": 0.25, "expert": 0.25}, abs=0.03
     )
     assert match.players[1] in league.past
     assert match.seeds.min() >= 2**62

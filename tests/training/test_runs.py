@@ -10,11 +10,12 @@ import time
 from pathlib import Path
 
 import pytest
-from safetensors.numpy import load_file
 
 from tests.ray_cluster import ray_cluster  # noqa: F401
 from tests.tables import game_at
-from tests.training.tiny import tiny
+from tests.training import extractors
+from tests.training.tiny import tiny, weights
+from turncoat import Game
 from turncoat.agents.policy import load_policy
 from turncoat.errors import InputError
 from turncoat.training import trainer
@@ -26,10 +27,6 @@ KUHN = game_at("kuhn")
 ROOT = Path(__file__).parents[2]
 SETTINGS = {"steps": 3000, "cloning_steps": 500, "guided": True, "checkpoint_seconds": 0}
 RECIPE = tiny(**SETTINGS)
-
-
-def weights(folder):
-    return {k: v.tobytes() for k, v in load_file(folder / "checkpoint.safetensors").items()}
 
 
 def contents(folder):
@@ -141,12 +138,14 @@ def test_a_folder_of_other_files_or_in_use_is_refused(unbroken, tmp_path):
         train(KUHN, unbroken, resume=True)
 
 
-@pytest.mark.parametrize("damage", ["cut", "resized", "removed"])
+@pytest.mark.parametrize("damage", ["cut", "zeroed", "resized", "removed"])
 def test_a_checkpoint_that_cannot_be_used_is_refused(unbroken, tmp_path, damage):
     folder = Path(shutil.copytree(unbroken, tmp_path / "run"))
     checkpoint, plan = folder / "checkpoint.safetensors", folder / "run.json"
     if damage == "cut":
         checkpoint.write_bytes(checkpoint.read_bytes()[:-1])
+    elif damage == "zeroed":
+        checkpoint.write_bytes(checkpoint.read_bytes()[:-4000] + bytes(4000))
     elif damage == "removed":
         checkpoint.unlink()
     else:
@@ -155,8 +154,9 @@ def test_a_checkpoint_that_cannot_be_used_is_refused(unbroken, tmp_path, damage)
         train(KUHN, folder, resume=True)
 
 
-def test_the_stored_sample_run_can_be_extended(tmp_path):
-    folder = Path(shutil.copytree(ROOT / "tests" / "samples" / "run-1", tmp_path / "run"))
+@pytest.mark.parametrize("sample", ["run-1", "run-2"])
+def test_a_stored_sample_run_can_be_extended(tmp_path, sample):
+    folder = Path(shutil.copytree(ROOT / "tests" / "samples" / sample, tmp_path / "run"))
     before, recipe = weights(folder), Run(folder).read_plan().recipe
     longer = recipe.changed({"steps": recipe.steps + 1000}, "the test")
     train(KUHN, folder, recipe=longer, resume=True, quiet=True)
@@ -184,3 +184,45 @@ def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
     train(game, tmp_path / "ray", recipe=recipe, ray=ray_cluster.address, quiet=True)
     assert killed
     assert weights(tmp_path / "ray") == weights(tmp_path / "here")
+
+
+@pytest.mark.parametrize(
+    ("settings", "given"),
+    [
+        ({"network": "gru", "central_critic": True}, {}),
+        ({}, {"network": f"{extractors.__file__}:Busy", "others": f"{extractors.__file__}:Dice"}),
+    ],
+    ids=["gru", "own"],
+)
+def test_ray_gives_the_same_weights_for_any_network_and_opponent(
+    ray_cluster,  # noqa: F811
+    tmp_path,
+    settings,
+    given,
+):
+    given = given | {"recipe": tiny(steps=400, games_at_once=40, **settings), "quiet": True}
+    train(KUHN, tmp_path / "here", **given)
+    train(KUHN, tmp_path / "ray", ray=ray_cluster.address, **given)
+    assert weights(tmp_path / "ray") == weights(tmp_path / "here")
+
+
+def test_a_failure_on_a_ray_worker_is_reported_as_it_would_be_here(
+    ray_cluster,  # noqa: F811
+    tmp_path,
+    monkeypatch,
+):
+    monkeypatch.setattr(trainer, "_rehearse", lambda model: None)
+    bot = f"{extractors.__file__}:ExitingBot"
+    with pytest.raises(InputError, match=r"^the agent .*exitingbot failed: .*os\._exit"):
+        train(KUHN, tmp_path, "loyal", tiny(), others=bot, ray=ray_cluster.address, quiet=True)
+
+
+def test_a_new_run_records_its_revision_and_an_old_one_keeps_its_own(tmp_path):
+    game, new = Game("dead-of-winter"), tmp_path / "new"
+    train(game, new, "traitor", tiny(steps=1, games=1), quiet=True)
+    assert Run(new).read_plan().options == {"revision": game.options["revision"]}
+    old = shutil.copytree(ROOT / "tests" / "release" / "files" / "run", tmp_path / "old")
+    train(game, old, resume=True, quiet=True)
+    assert Run(old).read_plan().options["revision"] == 0
+    with pytest.raises(InputError, match="its revision was 0, not 1"):
+        train(game.with_options(revision=1), old, resume=True)

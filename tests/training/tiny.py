@@ -2,10 +2,10 @@
 
 import numpy as np
 import torch
+from safetensors.numpy import load_file
 
 from turncoat.core.engine import Role
 from turncoat.training.learner import Learner
-from turncoat.training.networks.weights import Weights
 from turncoat.training.recipe import Recipe
 
 
@@ -14,25 +14,26 @@ def tiny(**changes):
     return Recipe(**(settings | changes))
 
 
-def scrambled(game, seed=0):
+def scrambled(game, seed=0, **changes):
     """A learner whose outputs are far from uniform."""
     torch.manual_seed(seed)
-    learner = Learner(game, tiny(actor=[128, 64]))
+    learner = Learner(game, tiny(actor=[128, 64], **changes))
     random = np.random.default_rng(seed)
     for tower in (learner.actor, learner.critic):
-        layers = tower.weights.layers()
-        layers[-1].weights[:] *= 200
-        tower.weights.numbers[:] = Weights.of(layers).numbers
-        tower.standardise(*random.random((2, game.observation_size), np.float32) / 4)
+        weights = tower.weights()
+        weights[max(name for name in weights if name.startswith("weights."))] *= 200
+        mean, variance = random.random((2, len(weights["mean"])), np.float32) / 4
+        tower.restore(weights | {"mean": mean, "gain": (variance + 0.05) ** -0.5})
     return learner
 
 
-def dense(observations):
-    matrix = np.tile(observations.base, (len(observations.starts), 1))
-    for row, start, end in zip(matrix, observations.starts, observations.ends, strict=True):
-        row[observations.terms["column"][start:end]] += observations.terms["value"][start:end]
-    return matrix
+def untrained(game, trust=None, **changes):
+    return {role: scrambled(game, role, **changes).frozen(trust) for role in Role}
 
 
-def untrained(game, trust=None):
-    return {role: scrambled(game, role).frozen(trust) for role in Role}
+def weights(folder):
+    return {k: v.tobytes() for k, v in load_file(folder / "checkpoint.safetensors").items()}
+
+
+def stop_after(updates):
+    return lambda scope, _: scope["self"].updates < updates

@@ -19,7 +19,7 @@ UNCHOSEN = -1
 
 class Decision(Record):
     """`reward` is the seat's result at the end of that game, and `team_reward` the mean result of
-    the seats of its role. `case` is as in `network.py`."""
+    the seats of its role. `case` is as in `cases.py`. `events` counts the seat's history."""
 
     game: i32
     seat: i8
@@ -27,6 +27,7 @@ class Decision(Record):
     case: i8
     action: i32
     advice: i32
+    events: i32
     log_prob: f32
     reward: f32
     team_reward: f32
@@ -112,19 +113,29 @@ def note(
 
 
 @entry
-def choose(
+def take_legal(
+    outputs: Array[f32],
+    scores: Array[f32],
+    bounds: Array[i64],
+    columns: Array[i32],
+    kept: int,
+    count: int,
+) -> None:
+    """From all of a network's outputs, those for the rows that `note` wrote."""
+    for row in range(count):
+        own = part(outputs, row * (len(outputs) // count), len(outputs) // count)
+        for place in range(bounds[kept + row], bounds[kept + row + 1]):
+            scores[place - bounds[kept]] = own[columns[place]]
+
+
+@entry
+def score(
     widths: Array[i64],
     lines: Array[Lanes],
     head: Array[Lanes],
     head_bias: Array[f32],
     activations: Array[Lanes],
     scores: Array[f32],
-    guided: bool,
-    advice: Array[i64],
-    rows: Array[i64],
-    moments: Array[Moment],
-    chosen: Array[i64],
-    decisions: Array[Decision],
     term_bounds: Array[i64],
     terms: Array[Term],
     bounds: Array[i64],
@@ -132,17 +143,36 @@ def choose(
     kept: int,
     count: int,
 ) -> None:
-    """Draw an action for each of the rows that `note` wrote."""
+    """The same for an MLP, which works out no others."""
     starts, ends = part(term_bounds, kept, count), part(term_bounds, kept + 1, count)
     own = part(bounds, kept, count + 1)
     forward(widths, lines, head, head_bias, starts, ends, terms, own, columns, activations, scores)
+
+
+@entry
+def choose(
+    scores: Array[f32],
+    guided: bool,
+    sample: bool,
+    advice: Array[i64],
+    rows: Array[i64],
+    moments: Array[Moment],
+    chosen: Array[i64],
+    decisions: Array[Decision],
+    bounds: Array[i64],
+    columns: Array[i32],
+    kept: int,
+    count: int,
+) -> None:
+    """Draw an action for each of those rows."""
+    own = part(bounds, kept, count + 1)
     for place, decision in enumerate(part(decisions, kept, count)):
         legal = part(columns, own[place], own[place + 1] - own[place] - 1)
         logits = part(scores, own[place] - own[0], len(legal) + 1)
         for option in range(len(legal) if guided else 0):
             if legal[option] == advice[place]:
                 logits[option] += logits[len(legal)]
-        decision.action, decision.log_prob = draw(logits, legal, moments[place], True)
+        decision.action, decision.log_prob = draw(logits, legal, moments[place], sample)
         decision.game, decision.seat, decision.advice = (
             rows[place],
             moments[place][1],

@@ -1,1 +1,1 @@
-"""Saved networks, run without torch."""
+"""Saved networks. All but a user's own run without torch."""

@@ -1,21 +1,20 @@
-"""One role's trained network, run without torch.
+"""One role's trained network, and the `mlp` kind, which runs without torch.
 
-It has two towers, each a stack of linear layers with ReLUs between them, and both see only the
-seat's observation.
+A network has two towers, and both see only what the seat knows.
 
 - The actor gives a score for each action, then a *trust*. A guided network adds the trust to the
   score of the action that its guide, a rule-based bot, would take. A free-standing one ignores it.
-- The critic gives a value logit for each *case*, then a belief logit for each. Case `k` is that the
-  traitor sits `k` seats after this one, and the last case is that there is none.
+- The critic gives a value logit for each case of `cases.py`, then a belief logit for each.
 """
 
 import functools
 import math
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Protocol
 
 import numpy as np
 
+from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.networks.stack import Layer, Stack
 from turncoat.compiler.language import entry, part, rule, splitmix
@@ -31,12 +30,40 @@ Moment = Annotated[Array[i64], 3]
 """What a choice draws its random numbers from: a game's `bot_seed`, `seat` and `decisions`."""
 
 
-class Tower:
-    def __init__(self, layers: Sequence[Layer]) -> None:
-        self.layers = list(layers)
+class AnyTower(Protocol):
+    """An actor or a critic with fixed weights.
 
-    def __call__(self, observations: Sparse) -> np.ndarray:
-        return self._stack.outputs(observations)[:, : len(self.layers[-1].bias)]
+    Attributes:
+        remembers: Whether it reads `histories`.
+        widths: Of its linear layers, the last included.
+    """
+
+    remembers: bool
+    widths: list[int]
+
+    def __call__(self, observations: Sparse, histories: Histories | None = None) -> np.ndarray: ...
+
+    def tensors(self, prefix: str) -> dict[str, np.ndarray]:
+        """The weights, under their names in a policy file."""
+
+
+class Tower:
+    """Linear layers with ReLUs between them."""
+
+    remembers = False
+
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self.layers, self.widths = list(layers), [len(layer.bias) for layer in layers]
+
+    def __call__(self, observations: Sparse, histories: Histories | None = None) -> np.ndarray:
+        return self._stack.outputs(observations)[:, : self.widths[-1]]
+
+    def tensors(self, prefix: str) -> dict[str, np.ndarray]:
+        return {
+            f"{prefix}.{depth}.{part}": tensor
+            for depth, layer in enumerate(self.layers)
+            for part, tensor in layer._asdict().items()
+        }
 
     @functools.cached_property
     def _stack(self) -> Stack:
@@ -49,16 +76,24 @@ class Tower:
 
 
 class Network(NamedTuple):
-    """`guide` names the baseline whose advice the actor leans on, if any."""
+    """An actor and a critic.
 
-    actor: Tower
-    critic: Tower
+    Attributes:
+        guide: The baseline whose advice the actor leans on, if any.
+        team: Whether the critic learned the mean result of its role's seats, not the seat's own.
+    """
+
+    actor: AnyTower
+    critic: AnyTower
     guide: str | None
+    team: bool = False
 
-    def scores(self, observations: Sparse, advice: np.ndarray | None) -> np.ndarray:
+    def scores(
+        self, observations: Sparse, advice: np.ndarray | None, histories: Histories | None = None
+    ) -> np.ndarray:
         """Each action's logit, before masking. `advice` is the guide's action in each row."""
-        outputs = self.actor(observations)
-        if self.guide is not None:
+        outputs = self.actor(observations, histories)
+        if self.guide is not None and advice is not None:
             outputs[np.arange(len(outputs)), advice] += outputs[:, -1]
         return np.ascontiguousarray(outputs[:, :-1])
 

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from turncoat.compiler.language import entry, lowest_bit, nonzero_bits, part, rule, without_lowest
+from turncoat.compiler.language import (
+    copy,
+    entry,
+    lowest_bit,
+    nonzero_bits,
+    part,
+    rule,
+    without_lowest,
+)
 from turncoat.compiler.native import call
 from turncoat.compiler.records import Array, Record, dtype, f32, i32, i64, u8
 from turncoat.compiler.simd import LANES
@@ -101,11 +109,17 @@ class Sparse(NamedTuple):
         return cls(columns["base"], bounds[:-1], bounds[1:], terms)
 
     @classmethod
+    def of_values(cls, matrix: np.ndarray, base: np.ndarray | None = None) -> "Sparse":
+        matrix = np.require(matrix, np.float32, ["C", "W"])
+        base = np.zeros(matrix.shape[1], np.float32) if base is None else writable(base)
+        bounds = np.zeros(len(matrix) + 1, np.int64)
+        terms = np.empty(np.count_nonzero(matrix != base), dtype(Term))
+        call(_list_values, matrix.reshape(-1), base, terms, bounds)
+        return cls(base, bounds[:-1], bounds[1:], terms)
+
+    @classmethod
     def of_row(cls, observation: np.ndarray) -> "Sparse":
-        columns = np.flatnonzero(observation)
-        terms = np.empty(len(columns), dtype(Term))
-        terms["column"], terms["value"] = columns, observation[columns]
-        return cls(np.zeros_like(observation), np.array([0]), np.array([len(terms)]), terms)
+        return cls.of_values(observation[None])
 
     @classmethod
     def stacked(cls, parts: Sequence["Sparse"]) -> "Sparse":
@@ -127,6 +141,11 @@ class Sparse(NamedTuple):
         """The starts, ends and terms, for compiled code."""
         return [writable(array) for array in self[1:]]
 
+    def dense(self) -> np.ndarray:
+        out = np.empty((len(self.starts), len(self.base)), np.float32)
+        call(_spread, writable(self.base), *self.arrays(), out.reshape(-1))
+        return out
+
     def column_moments(self) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance of each column."""
         sums, squares = np.zeros((2, len(self.base)))
@@ -134,6 +153,30 @@ class Sparse(NamedTuple):
         mean = sums / len(self.starts)
         variance = np.maximum(squares / len(self.starts) - mean**2, 0)
         return (self.base + mean).astype(np.float32), variance.astype(np.float32)
+
+
+@entry
+def _list_values(
+    values: Array[f32], base: Array[f32], terms: Array[Term], bounds: Array[i64]
+) -> None:
+    kept = 0
+    for row in range(len(bounds) - 1):
+        for column, value in enumerate(part(values, row * len(base), len(base))):
+            if value != base[column]:
+                terms[kept].column, terms[kept].value = column, value - base[column]
+                kept += 1
+        bounds[row + 1] = kept
+
+
+@entry
+def _spread(
+    base: Array[f32], starts: Array[i64], ends: Array[i64], terms: Array[Term], out: Array[f32]
+) -> None:
+    for row, start in enumerate(starts):
+        values = part(out, row * len(base), len(base))
+        copy(values, base)
+        for term in part(terms, start, ends[row] - start):
+            values[term.column] += term.value
 
 
 @entry

@@ -6,18 +6,19 @@ import numpy as np
 import pytest
 import torch
 
-from tests.training.tiny import dense
-from turncoat.agents.networks.mlp import CASES, Tower, draw, pick
+from turncoat.agents.networks.mlp import Tower, draw, pick
 from turncoat.agents.networks.sparse import OutputIndex, Sparse
 from turncoat.agents.networks.stack import Layer
 from turncoat.compiler.language import entry
 from turncoat.compiler.native import call
 from turncoat.compiler.records import Array, f32, i32, i64
 from turncoat.errors import InputError
-from turncoat.training import losses
-from turncoat.training.actors import DECISION
-from turncoat.training.learner import TorchTower
-from turncoat.training.networks.choices import choices
+from turncoat.training.networks.choices import MASKED, Choices
+from turncoat.training.networks.inputs import Inputs
+from turncoat.training.networks.layers import frozen, named, thawed
+from turncoat.training.networks.modules import Mlp
+from turncoat.training.networks.sparse_tower import SparseTower
+from turncoat.training.networks.torch_tower import TorchTower
 from turncoat.training.networks.weights import Weights
 
 
@@ -37,7 +38,16 @@ def layers_of(*sizes):
 
 
 def wanted_of(masks):
-    return OutputIndex(np.r_[0, masks.sum(axis=1).cumsum()], masks.nonzero()[1].astype(np.int32))
+    bounds, columns = np.r_[0, masks.sum(axis=1).cumsum()], masks.nonzero()[1].astype(np.int32)
+    return Choices(OutputIndex(bounds, columns))
+
+
+def both_back_ends(*sizes):
+    mean, gain = np.random.default_rng(2).random((2, sizes[0]), np.float32) + np.float32([[0], [1]])
+    towers = SparseTower(Mlp(sizes)), TorchTower(Mlp(sizes), torch.device("cpu"))
+    for tower in towers:
+        tower.restore(named(layers_of(*sizes)) | {"mean": mean / 4, "gain": gain})
+    return towers
 
 
 @pytest.mark.parametrize("based", [False, True])
@@ -47,7 +57,7 @@ def test_sparse_rows_hold_the_observations_and_give_their_moments(based):
         Sparse.stacked([observations, observations.rows(np.array([3, 1]))]),
         [*range(20), 3, 1],
     )
-    assert dense(observations) == pytest.approx(expected[order], abs=1e-7)
+    assert observations.dense() == pytest.approx(expected[order], abs=1e-7)
     mean, variance = observations.column_moments()
     assert mean == pytest.approx(expected[order].mean(0), abs=1e-6)
     assert variance == pytest.approx(expected[order].var(0), abs=1e-6)
@@ -69,89 +79,81 @@ def test_a_tower_in_play_adds_its_terms_one_by_one_in_the_order_of_its_inputs(si
 @pytest.mark.parametrize(
     ("rows", "sizes"), [(2, (5, 64, 3)), (64, (70, 64, 128, 12)), (150, (128, 128, 192, 64, 70))]
 )
-def test_a_tower_in_training_has_the_outputs_and_gradients_of_its_dense_form(rows, sizes):
-    layers, (observations, inputs) = layers_of(*sizes), sparse_rows(rows, sizes[0], based=True)
-    tower, random = TorchTower(layers), np.random.default_rng(2)
-    tower.standardise(*random.random((2, sizes[0])) / 4)
-    masks = random.random((rows, sizes[-1])) < 0.4
-    plain = [[torch.tensor(part, requires_grad=True) for part in layer] for layer in layers]
-    every = torch.from_numpy((inputs - tower.mean) * tower.gain)
-    for depth, (weights, bias) in enumerate(plain):
-        every = (every.relu() if depth else every) @ weights + bias
-    expected, found = every[torch.from_numpy(masks)], tower(observations, wanted_of(masks))
-    torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
-    assert torch.equal(tower.estimate(observations, wanted_of(masks)), found)
-    played = tower.frozen()(sparse_rows(rows, sizes[0])[0])
-    assert played == pytest.approx(every.detach().numpy(), abs=1e-4)
+def test_the_sparse_back_end_has_the_outputs_and_gradients_of_plain_torch(rows, sizes):
+    (observations, values), towers = sparse_rows(rows, sizes[0], based=True), both_back_ends(*sizes)
+    masks = np.random.default_rng(2).random((rows, sizes[-1])) < 0.4
+    masks[:, -1] = True
+    inputs, choices = Inputs(observations), wanted_of(masks)
+    every = towers[1].module(torch.from_numpy(values)).detach()
+    for tower in towers:
+        table = tower(inputs, choices)
+        expected = every[torch.from_numpy(masks)]
+        torch.testing.assert_close(table[table != MASKED], expected, atol=1e-4, rtol=1e-4)
+        assert (table[:, -1] != MASKED).all()
+        last = tower.estimate(inputs, np.full(rows, sizes[-1] - 1))
+        torch.testing.assert_close(last, every[:, -1], atol=1e-4, rtol=1e-4)
+        played = frozen(tower.weights())(sparse_rows(rows, sizes[0])[0])
+        assert played == pytest.approx(every.numpy(), abs=1e-4)
+        tower.descend(table.logsumexp(dim=1).square().mean(), 1e-3, max_norm=1e9)
 
-    (found.square().mean() + expected.square().mean()).backward()
-    gradient = Weights(sizes, tower.numbers.grad.numpy()).layers()
-    for ours, theirs in zip(itertools.chain(*gradient), itertools.chain(*plain), strict=True):
-        torch.testing.assert_close(torch.from_numpy(ours), theirs.grad, atol=1e-5, rtol=1e-3)
+    # After one step, Adam's first moment is a tenth of the gradient.
+    ours, theirs = (tower.moments() for tower in towers)
+    assert ours.keys() == theirs.keys()
+    for name in ours:
+        np.testing.assert_allclose(ours[name], theirs[name], atol=1e-5, rtol=2e-3)
 
 
-def test_a_step_is_adams_after_clipping_and_a_loss_that_is_not_finite_is_refused():
-    tower = TorchTower(layers_of(5, 64, 3))
-    twin = tower.numbers.detach().clone().requires_grad_()
-    optimiser = torch.optim.Adam([twin], 0.01, betas=(0.9, 0.99))
+def test_thawing_undoes_freezing():
+    weights = both_back_ends(70, 128, 64, 5)[0].weights()
+    again = thawed(frozen(weights), weights["mean"], weights["gain"])
+    assert again.keys() == weights.keys()
+    for name in weights:
+        np.testing.assert_allclose(again[name], weights[name], atol=1e-5)
+
+
+@pytest.mark.parametrize("back_end", [0, 1], ids=["sparse", "torch"])
+def test_a_step_is_adams_after_clipping_and_a_loss_that_is_not_finite_is_refused(back_end):
+    def size(parameters):
+        return sum(each.square().sum() for each in parameters)
+
+    tower = both_back_ends(5, 64, 3)[back_end]
+    twins = [each.detach().clone().requires_grad_() for each in tower.parameters()]
+    optimiser = torch.optim.Adam(twins, 0.01, betas=(0.9, 0.99))
     for scale in (1e-3, 10, 1e-2):
-        tower.descend(scale * tower.numbers.square().sum(), 0.01, 0.5)
+        tower.descend(scale * size(tower.parameters()), 0.01, 0.5)
         optimiser.zero_grad()
-        (scale * twin.square().sum()).backward()
-        torch.nn.utils.clip_grad_norm_(twin, 0.5)
+        (scale * size(twins)).backward()
+        torch.nn.utils.clip_grad_norm_(twins, 0.5)
         optimiser.step()
     with pytest.raises(InputError, match="diverged"):
-        tower.descend(tower.numbers.sum() * np.nan, 0.01, 0.5)
-    torch.testing.assert_close(tower.numbers, twin)
+        tower.descend(size(tower.parameters()) * np.nan, 0.01, 0.5)
+    torch.testing.assert_close(list(tower.parameters()), twins)
 
 
 def test_a_wrong_shape_never_reaches_compiled_code():
-    observations, tower = sparse_rows(2, 70)[0], TorchTower(layers_of(70, 64, 3))
+    observations, tower = sparse_rows(2, 70)[0], both_back_ends(70, 64, 3)[0]
     for attempt in (
         lambda: Tower(layers_of(69, 64, 3))(observations),
         lambda: Tower(layers_of(70, 65, 3))(observations),
         lambda: Tower([*layers_of(70, 64), *layers_of(128, 3)])(observations),
         lambda: Tower(layers_of(70, 3))(sparse_rows(3, 70, based=True)[0]),
         lambda: Weights.of(layers_of(70, 3)),
-        lambda: tower(observations, OutputIndex.of_table(np.array([[0], [3]]))),
-        lambda: tower(observations, OutputIndex.of_table(np.array([[0], [-1]]))),
-        lambda: tower(observations, OutputIndex.of_table(np.array([[0]]))),
+        lambda: tower(Inputs(observations), Choices.of_table(np.array([[0], [3]]))),
+        lambda: tower(Inputs(observations), Choices.of_table(np.array([[0], [-1]]))),
+        lambda: tower(Inputs(observations), Choices.of_table(np.array([[0]]))),
     ):
         with pytest.raises(ValueError, match="expected"):
             attempt()
 
 
-@pytest.mark.parametrize("trust", [None, 1.5])
-@pytest.mark.parametrize("spread", [1, 30])
-def test_the_softmax_over_legal_actions_equals_a_masked_categorical(trust, spread):
-    random, decisions = np.random.default_rng(2), np.zeros(40, DECISION)
-    outputs = (spread * torch.tensor(random.normal(size=(40, 13)))).float().requires_grad_()
-    masks = random.random((40, 13)) < 0.3
-    decisions["action"], decisions["advice"] = actions, advice = random.integers(12, size=(2, 40))
-    masks[range(40), actions] = masks[range(40), advice] = masks[:, -1] = True
-    logits = outputs[:, :-1].clone()
-    if trust:
-        logits[range(40), advice] += trust + outputs[:, -1]
-    odds = torch.distributions.Categorical(logits=logits.where(torch.tensor(masks[:, :-1]), -1e9))
-    expected = (*odds.log_prob(torch.tensor(np.array([actions, advice]))), odds.entropy())
-    found = choices(outputs[torch.tensor(masks)], wanted_of(masks), decisions, trust)
-    for ours, theirs in zip(found, expected, strict=True):
-        torch.testing.assert_close(ours, theirs)
-        shares = torch.tensor(random.normal(size=40)).float()
-        gradients = (torch.autograd.grad(each, outputs, shares, True) for each in (ours, theirs))
-        torch.testing.assert_close(*gradients)
-
-
-def test_the_critic_learns_the_value_of_the_true_case_and_a_belief_in_it():
-    random = np.random.default_rng(3)
-    every = torch.tensor(random.normal(size=(9, 2 * CASES))).float()
-    cases, returns = random.integers(CASES, size=9, dtype="i1"), random.random(9, np.float32)
-    columns = losses.critic_outputs(cases, beliefs=True).columns.reshape(9, -1)
-    outputs, chosen = every.gather(1, torch.tensor(columns).long()), (range(9), cases.tolist())
-    value, belief = every[chosen].sigmoid().numpy(), every[:, CASES:].softmax(1)[chosen].numpy()
-    surprise = -(returns * np.log(value) + (1 - returns) * np.log(1 - value))
-    assert losses.value_loss(outputs, returns).item() == pytest.approx(surprise.mean(), 1e-5)
-    assert losses.belief_loss(outputs, cases).item() == pytest.approx(-np.log(belief).mean(), 1e-5)
+def test_a_table_of_choices_says_which_column_each_action_is_in():
+    choices = wanted_of(np.array([[0, 1, 0, 1], [1, 1, 1, 1], [0, 0, 1, 1]], bool))
+    table = choices.padded(choices.index.columns, -1)
+    assert table.tolist() == [[-1, -1, 1, 3], [0, 1, 2, 3], [-1, -1, 2, 3]]
+    assert choices.places(np.array([1, 0, 3])).tolist() == [2, 0, 3]
+    assert (choices.unpadded(table) == choices.index.columns).all()
+    with pytest.raises(ValueError, match="expected"):
+        choices.places(np.array([0, 0, 3]))
 
 
 def test_pick_draws_from_the_softmax_of_the_legal_scores():

@@ -1,0 +1,133 @@
+"""Agents that sit at the learner's table and do not learn."""
+
+import functools
+import os
+import shlex
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from turncoat.agents.base import Agent
+from turncoat.agents.baselines import CompiledAgent, baseline_names
+from turncoat.agents.lineup import Lineup
+from turncoat.agents.names import Address, locate, playable_roles, resolve
+from turncoat.agents.networks.gru import RecurrentTower
+from turncoat.agents.networks.mlp import Network, Tower
+from turncoat.agents.policy import Policy
+from turncoat.agents.search import SearchAgent
+from turncoat.core.engine import Role
+from turncoat.core.game import Game
+from turncoat.errors import InputError
+from turncoat.training.user_code import blaming
+
+PYTHON_OBJECT = "python:"
+"""Starts the stored name of an agent that was given as a class or an object."""
+
+_OURS = (CompiledAgent, SearchAgent)
+
+
+class Opponent:
+    """An agent as the user gave it. Its path is fixed at once, and it is loaded when first needed.
+
+    Attributes:
+        name: As a run's plan stores it, for use from any folder.
+        label: Short, for the names of figures.
+    """
+
+    def __init__(self, spec: Any, game: Game) -> None:
+        self._game, self._spec = game, spec
+        if isinstance(spec, str | os.PathLike):
+            self._spec = locate(spec, game)
+            self.name = _spelled(self._spec) if self._spec.path else os.fspath(spec).strip().lower()
+        else:
+            self.name = PYTHON_OBJECT + (spec if isinstance(spec, type) else type(spec)).__name__
+        self.label = label_of(self.name)
+
+    @functools.cached_property
+    def agent(self) -> Agent:
+        with blaming(f"loading {self.label}" if runs_code(self._spec) else None):
+            return resolve(self._spec, self._game)
+
+    @property
+    def culprit(self) -> str | None:
+        """What to call it if it fails; `None` if it is all our own code."""
+        agent = self.agent
+        ours = built_in(agent.networks) if type(agent) is Policy else type(agent) in _OURS
+        return None if ours else f"the agent {self.label}"
+
+    def check_plays(self, roles: Iterable[Role], flag: str) -> None:
+        for role in sorted(set(roles) - set(playable_roles(self.agent, self._game))):
+            how = "name an agent for each role, as in loyal=A traitor=B"
+            raise InputError(
+                f"{flag}: {self.label} cannot play the {role.name.lower()} role; {how}"
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A policy or a baseline travels whole. Another machine loads any other agent itself."""
+        whole = isinstance(vars(self).get("agent"), Policy | CompiledAgent)
+        return {key: value for key, value in vars(self).items() if whole or key != "agent"}
+
+
+class Guests:
+    """The `others` or the `partners` of a run, at one of its games.
+
+    Args:
+        roles: Of the seats that they may get.
+
+    Attributes:
+        opponents: The line-up's members. Those that get no seat of `roles` are never loaded.
+    """
+
+    def __init__(self, given: Any, what: str, game: Game, roles: set[Role]) -> None:
+        default = "expert" if "expert" in baseline_names(game) else "random"
+        try:
+            self._lineup = Lineup(given, game.players, default)
+            self.opponents = [Opponent(member, game) for member in self._lineup.members]
+        except InputError as error:
+            raise InputError(f"{what}: {error}") from None
+        wanted = {role.name.lower() for role in roles}
+        if isinstance(given, Mapping) and not wanted & {_role_name(key) for key in given}:
+            seats = " or ".join(sorted(wanted))
+            raise InputError(f"{what} play {seats} seats in this run, but none is named for those")
+        self.seated = []
+        for number, opponent in enumerate(self.opponents):
+            if dealt := roles & set(self._lineup.roles(number)):
+                opponent.check_plays(dealt, what)
+                self.seated.append(opponent)
+
+    def assign(self, seeds: np.ndarray, roles: np.ndarray, learners: np.ndarray) -> np.ndarray:
+        """A place in `opponents` for each seat. A list counts clockwise from `learners`."""
+        return self._lineup.assign(seeds, roles, learners)
+
+    def describe(self) -> str:
+        """As the command line spells it."""
+        return self._lineup.describe([shlex.quote(each.name) for each in self.opponents])
+
+
+def _role_name(key: Any) -> str:
+    return (key.name if isinstance(key, Role) else key).strip().lower()
+
+
+def built_in(networks: Mapping[Role, Network]) -> bool:
+    """Whether these play on our kernels, whose choices never depend on the rest of a batch."""
+    return all(isinstance(each.actor, Tower | RecurrentTower) for each in networks.values())
+
+
+def runs_code(spec: Any) -> bool:
+    """Whether an agent, given as an `Address` or an object, may be a user's code."""
+    return not isinstance(spec, Address) or spec.runs_code
+
+
+def label_of(name: str) -> str:
+    return (Path(name.removeprefix(PYTHON_OBJECT)).name or name).lower()
+
+
+def _spelled(address: Address) -> str:
+    if address.kind == "policy":
+        return str(address.path)
+    if address.kind == "class":
+        return f"{address.path}:{address.detail}"
+    prefix = address.detail if address.kind == "baseline" else address.kind
+    return f"{prefix}:{address.path}" + (f"+{address.statistics}" if address.statistics else "")

@@ -1,0 +1,62 @@
+"""A few games among baselines, from which the trainer learns what a game's numbers are like."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from turncoat.agents.baselines import baseline
+from turncoat.agents.networks.cases import ALL_CASES
+from turncoat.agents.networks.mlp import CASES
+from turncoat.core.batch import Batch
+from turncoat.core.engine import Role
+from turncoat.core.game import Game
+from turncoat.training.actors import central_inputs
+
+FIRST_SEED = 2**62
+"""Training deals no game below this seed, and evaluation's default seeds are far smaller."""
+
+SAMPLED_GAMES = 16
+SAMPLED_DEALS = 512
+
+
+def dealt(game: Game, seeds: np.ndarray) -> Batch:
+    batch = Batch(game, len(seeds))
+    batch.reset(seeds)
+    return batch
+
+
+def decisions(
+    games: Sequence[Game], player: str, count: int = SAMPLED_GAMES
+) -> Iterator[tuple[Batch, np.ndarray]]:
+    """Each moment of about `count` games: a batch, and its rows that are in play."""
+    for game in games:
+        batch, bot = (
+            dealt(game, FIRST_SEED + np.arange(-(-count // len(games)))),
+            baseline(game, player),
+        )
+        while len(rows := np.flatnonzero(~batch.done)):
+            yield batch, rows
+            batch.step(bot.choose(batch, rows), rows)
+
+
+def sampled_counts(games: Sequence[Game], player: str) -> np.ndarray:
+    return np.concatenate([batch.counts(rows) for batch, rows in decisions(games, player)])
+
+
+def commonest(counts: np.ndarray) -> np.ndarray:
+    """The commonest count in each place of the observation."""
+    return np.array([np.bincount(place).argmax() for place in counts.T], np.uint8)
+
+
+def median_state(games: Sequence[Game], player: str) -> np.ndarray:
+    """The median of each of a central critic's inputs."""
+    inputs = np.concatenate([central_inputs(*moment) for moment in decisions(games, player)])
+    return np.sort(inputs, axis=0)[len(inputs) // 2].copy()
+
+
+def case_count(games: Sequence[Game]) -> int:
+    """How many cases a critic needs: all of them if a game deals several traitors."""
+    seeds = FIRST_SEED + np.arange(SAMPLED_DEALS)
+    roles = (dealt(game, seeds).roles() for game in games if not game.cooperative)
+    several = any((each == Role.TRAITOR).sum(axis=1).max() > 1 for each in roles)
+    return ALL_CASES if several else CASES

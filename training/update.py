@@ -1,0 +1,165 @@
+"""One role's update: advantages from its critic, and then gradient steps on minibatches."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from stable_baselines3.common.utils import explained_variance
+
+from turncoat.agents.networks.cases import within
+from turncoat.core.engine import Role
+from turncoat.training import losses
+from turncoat.training.advantages import lambda_returns, trajectories
+from turncoat.training.learner import Learner
+from turncoat.training.losses import Minibatch, Terms
+from turncoat.training.networks.choices import Choices
+from turncoat.training.networks.inputs import Inputs
+from turncoat.training.networks.trainable import Trainable
+from turncoat.training.recipe import Recipe
+from turncoat.training.rollouts import TEACHER, Experience
+from turncoat.training.shaping import potentials
+
+UNSURE = 0.2
+"""The actor trains on every decision at which it gave other actions at least this probability."""
+
+ActorLoss = Callable[[torch.Tensor, Minibatch, float, float], Terms]
+
+
+class Stage(NamedTuple):
+    """How to learn at this point of a run.
+
+    Attributes:
+        progress: From 0 at the end of cloning to 1 at the last step.
+        potential: By role, the shaping's weight for each number of the observation.
+    """
+
+    recipe: Recipe
+    cloning: bool
+    progress: float
+    potential: np.ndarray
+    max_grad_norm: float
+    actor_loss: ActorLoss
+
+    def scheduled(self, ends: tuple[float, float]) -> float:
+        return ends[0] + (ends[1] - ends[0]) * self.progress
+
+
+class Update:
+    """A role's decisions in some games, from which its learner is to learn."""
+
+    def __init__(self, learner: Learner, role: Role, experience: Experience, stage: Stage) -> None:
+        self.learner, self.role, self.stage, self.recipe = learner, role, stage, stage.recipe
+        rows = np.flatnonzero(experience.decisions["role"] == role)
+        # How games interleave depends on how they were split among workers; an update must not.
+        self.rows = rows = rows[np.argsort(experience.decisions["game"][rows], kind="stable")]
+        self.decisions, self.legal = experience.decisions.take(rows), experience.legal
+        self.inputs = experience.inputs.rows(rows)
+        self.states = experience.states and experience.states.rows(rows)
+        self.cases = within(self.decisions["case"], learner.cases)
+        self._measured: dict[str, list[float]] = defaultdict(list)
+
+    def run(self, random: np.random.Generator) -> dict[str, float]:
+        """Take the gradient steps, and give the mean of each thing measured."""
+        learner, recipe, stage, decisions = self.learner, self.recipe, self.stage, self.decisions
+        learner.standardise(self.inputs.observations, self.states)
+        advantages, returns = self._targets()
+        if recipe.imitates:
+            agreement = np.mean(decisions["action"] == decisions["advice"])
+            self._measured[f"agreement_with_{TEACHER}"].append(float(agreement))
+
+        # A choice that the actor was sure of has almost no gradient. So it is sampled less often
+        # and weighted up: importance sampling.
+        least = 1.0 if stage.cloning else recipe.actor_share
+        odds = np.clip(-np.expm1(decisions["log_prob"]) / UNSURE, least, 1)
+        rate = recipe.cloning_rate if stage.cloning else stage.scheduled(recipe.learning_rate)
+        for part in self._minibatches(odds, random):
+            terms = self._actor_terms(part, advantages[part], 1 / odds[part])
+            self._descend(learner.actor, terms, rate)
+
+        rate = stage.scheduled(recipe.critic_rate)
+        for part in self._minibatches(np.full(len(decisions), recipe.critic_share), random):
+            targets = self._tensor(returns[part])
+            self._descend(learner.critic, self._critic_terms(part, targets), rate)
+            if learner.central and self.states:
+                first = Choices.of_table(np.zeros((len(part), 1)))
+                values = learner.central(Inputs(self.states.rows(part)), first)[:, 0]
+                loss = losses.value_loss(values, targets)
+                self._descend(learner.central, {"loss": loss, "central_value_loss": loss}, rate)
+        return {name: float(np.mean(figures)) for name, figures in self._measured.items()}
+
+    def _targets(self) -> tuple[np.ndarray, np.ndarray]:
+        """The actor's advantages, and the critics' returns."""
+        learner, recipe = self.learner, self.recipe
+        if learner.central and self.states:
+            logits = learner.central.estimate(Inputs(self.states), np.zeros_like(self.cases))
+        else:
+            logits = learner.critic.estimate(self.inputs, self.cases)
+        values = logits.sigmoid().cpu().numpy()
+        rewards = self.decisions["team_reward" if recipe.team_reward else "reward"]
+        explained = np.nan_to_num(explained_variance(values, rewards))
+        self._measured["explained_variance"].append(float(explained))
+
+        steps = trajectories(self.decisions, recipe.team_credit)
+        returns = lambda_returns(steps, values, rewards, recipe.value_lambda)
+        if recipe.shaping:
+            # Paying each rise of a potential comes to the same as adding it to the values.
+            potential = potentials(self.inputs.observations, self.stage.potential[self.role])
+            values = values + self.stage.scheduled(recipe.shaping_scale) * potential
+        advantages = lambda_returns(steps, values, rewards, recipe.gae_lambda) - values
+        return (advantages - advantages.mean()) / (advantages.std() + 1e-8), returns
+
+    def _minibatches(self, odds: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+        """Random sets of places in `odds`, which gives each its chance of being in an epoch."""
+        for _ in range(self.recipe.epochs):
+            order = np.flatnonzero(random.random(len(odds)) < odds)
+            if self.inputs.events:
+                # A GRU reads a seat's history once for all its decisions, so they stay together.
+                seats = trajectories(self.decisions)
+                ranks = random.permutation(seats.max() + 1)[seats[order]]
+                order = order[np.argsort(ranks, kind="stable")]
+            else:
+                order = random.permutation(order)
+            if len(order):
+                count = max(round(len(order) / self.recipe.batch_size), 1)
+                yield from map(np.sort, np.array_split(order, count))
+
+    def _actor_terms(self, part: np.ndarray, advantages: np.ndarray, weights: np.ndarray) -> Terms:
+        recipe, stage, decisions = self.recipe, self.stage, self.decisions.take(part)
+        choices = Choices(self.legal.rows(self.rows[part]))
+        actions = choices.places(decisions["action"])
+        advice = choices.places(decisions["advice"]) if recipe.imitates else actions
+        arrays = actions, advice, decisions["log_prob"].copy(), advantages, weights / weights.sum()
+        batch = Minibatch(*map(self._tensor, arrays))
+
+        outputs = self.learner.actor(self.inputs.rows(part), choices)
+        logits, trust = outputs.split([choices.shape[1] - 1, 1], dim=1)
+        if stage.cloning:
+            loss = losses.imitation_loss(logits, batch)
+            return {"loss": loss, "imitation_loss": loss}
+        if recipe.guided:
+            logits = logits.scatter_add(1, batch.advice[:, None], trust + recipe.trust)
+        return stage.actor_loss(logits, batch, recipe.clip_range, stage.scheduled(recipe.entropy))
+
+    def _critic_terms(self, part: np.ndarray, returns: torch.Tensor) -> Terms:
+        """It learns the value given where the traitors really sit, and a belief in where."""
+        cases, count = self.cases[part], self.learner.cases
+        beliefs = 0 if self.learner.game.cooperative else count
+        columns = np.empty((len(part), 1 + beliefs), np.int32)
+        columns[:, 0], columns[:, 1:] = cases, np.arange(count, count + beliefs)
+        outputs = self.learner.critic(self.inputs.rows(part), Choices.of_table(columns))
+        value = losses.value_loss(outputs[:, 0], returns)
+        if not beliefs:
+            return {"loss": value, "value_loss": value}
+        belief = losses.belief_loss(outputs[:, 1:], self._tensor(cases).long())
+        loss = value + self.recipe.belief * belief
+        return {"loss": loss, "value_loss": value, "belief_loss": belief}
+
+    def _descend(self, tower: Trainable, terms: Terms, rate: float) -> None:
+        tower.descend(terms.pop("loss"), rate, self.stage.max_grad_norm)
+        for name, term in terms.items():
+            self._measured[name].append(term.item())
+
+    def _tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.learner.device)

@@ -39,7 +39,7 @@ def play_deals(
     seated = _by_agent(loaded, entrants)
     with generators_kept():
         if singly:
-            forfeitures, actions = _play_singly(batch, seated, seeds)
+            forfeitures, actions = _play_singly(batch, seated, seeds, keeps_actions)
         else:
             forfeitures = _play_together(batch, seated, seeds)
             actions = [batch.actions(row) for row in range(batch.size) if keeps_actions]
@@ -104,7 +104,7 @@ def _move_once(batch: Batch, bot: Refereed, rows: np.ndarray) -> dict[int, Forfe
 
 
 def _play_singly(
-    batch: Batch, seated: _Seated, seeds: np.ndarray
+    batch: Batch, seated: _Seated, seeds: np.ndarray, keeps_actions: bool
 ) -> tuple[dict[int, Forfeiture], list[list[int]]]:
     """Each game has its own luck, so one that is played again by its seed goes the same way."""
     forfeitures, actions = {}, []
@@ -118,7 +118,8 @@ def _play_singly(
             forfeitures[row] = Forfeiture(state.seat, str(failure))
             state.forfeit()
         batch.states[row] = state.as_row()[0]
-        actions.append(actions_in(state.packed_events()))
+        if keeps_actions:
+            actions.append(actions_in(state.packed_events()))
     return forfeitures, actions
 
 

@@ -1,9 +1,10 @@
-"""The compiled passes of a `EnvPool`."""
+"""The compiled passes of an `EnvPool`."""
 
 import ctypes
 import functools
 from typing import Annotated, Any
 
+from turncoat.adapters.extras_kernels import extras_kernels
 from turncoat.compiler.language import (
     as_bytes,
     copy,
@@ -14,9 +15,10 @@ from turncoat.compiler.language import (
     splitmix,
     take_next,
 )
-from turncoat.compiler.records import Array, Record, f32, flag, i64
+from turncoat.compiler.records import Array, Record, f32, flag, i8, i16, i64
 from turncoat.core.engine import C, Engine, S
-from turncoat.core.events import Log
+from turncoat.core.event_store import EventRow
+from turncoat.core.events import Event, Log
 from turncoat.core.kernels import ALL_WELL, BLOCK, Legal, MaskRow, Values, specialiser, steps
 from turncoat.core.legal import packing
 from turncoat.core.seeds import next_seed
@@ -50,8 +52,9 @@ class PoolKernels:
     def __init__(self, engine: Engine[Any, Any]) -> None:
         one, bits = steps(engine), packing(len(engine.action_names))
         here = specialiser(engine)
-        start, advance, reward = one.start, one.advance, engine.reward
+        start, advance, reward = one.start_row, one.advance_row, one.reward_of
         fill_mask, fill_values = one.fill_mask, one.fill_values
+        fill_extras = extras_kernels(engine).fill
         pack, allows, pick = bits.pack, bits.allows, bits.pick
         # Each pass prefetches a little. All at once would stall, and then leave the memory idle.
         half = ctypes.sizeof(engine.state) // 2
@@ -87,6 +90,8 @@ class PoolKernels:
         def step(
             content: C,
             log: Log,
+            events: Array[Event],
+            lengths: Array[i64],
             shards: Array[Shard],
             thread: int,
             scale: Array[f32],
@@ -99,10 +104,20 @@ class PoolKernels:
             seats: Array[i64],
             rewards: Array[f32],
             payouts: Array[f32],
+            rows: Array[i64],
+            truth_scale: Array[f32],
+            vectors: Array[f32],
+            roles: Array[i8],
+            lines: Array[EventRow],
+            filled: Array[i16],
+            counts: Array[i64],
             observations: Array[Values],
             shown_masks: Array[MaskRow],
         ) -> None:
-            """Act in each game, or deal the next if it has ended, and write all that follows."""
+            """Act in each game, or deal the next if it has ended, and write all that follows.
+
+            `rows` counts the games if there are extras to write, and is empty otherwise.
+            """
             last = len(states) - 1
             while True:
                 block = next_block(shards, thread)
@@ -113,14 +128,14 @@ class PoolKernels:
                     prefetch(part(as_bytes(states[min(row + BLOCK, last)]), 0, half))
                     state = states[row]
                     acting, players = state.seat, state.players
-                    if state.done:
+                    if ended[row]:
                         seeds[row] = next_seed(seeds[row])
-                        start(content, log, players, state, seeds[row])
-                    else:
-                        advance(content, log, state, actions[row])
+                        start(content, log, events, lengths, row, players, state, seeds[row])
+                    elif not state.done:
+                        advance(content, log, events, lengths, row, state, actions[row])
                     if state.done or ended[row]:
                         for seat in range(players):
-                            paid = reward(state, content, seat) if state.done else 0.0
+                            paid = reward(content, state, seat) if state.done else 0.0
                             payouts[row * players + seat] = paid
                     seats[row], ended[row] = state.seat, state.done
                     rewards[row] = payouts[row * players + acting]
@@ -132,6 +147,22 @@ class PoolKernels:
                     pack(masks[row], legal[row])
                     copy(shown_masks[row], masks[row])
                     fill_values(content, scale, observations[row], states[row], seats[row])
+                if len(rows):
+                    some = part(rows, top, end - top)
+                    fill_extras(
+                        content,
+                        events,
+                        lengths,
+                        states,
+                        some,
+                        seats,
+                        truth_scale,
+                        vectors,
+                        roles,
+                        lines,
+                        filled,
+                        counts,
+                    )
 
         self.pack_masks, self.sample, self.prepare, self.step = pack_masks, sample, prepare, step
 

@@ -1,7 +1,10 @@
-"""Builds each library's environment from a game's name, its options and agents' names."""
+"""Builds each library's environment from a game, its options and agents' names."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from turncoat.adapters import rendering
+from turncoat.adapters.extras import MAX_EVENTS, Extras
 from turncoat.core.engine import Engine
 from turncoat.core.game import Game
 
@@ -12,7 +15,14 @@ if TYPE_CHECKING:
     from turncoat.adapters.seating import Seating
     from turncoat.adapters.vector_env import VectorEnv
 
-Named = str | Engine[Any, Any]
+Named = str | Engine[Any, Any] | Game
+
+
+def _game(
+    game: Named, extras: Iterable[str] = (), max_events: int = MAX_EVENTS, **options: Any
+) -> tuple[Game, Extras]:
+    made = game if isinstance(game, Game) and not options else Game(game, **options)
+    return made, Extras(made, extras, max_events)
 
 
 def _seating(
@@ -21,47 +31,82 @@ def _seating(
     seat: int | str | None = None,
     others: Any = None,
     **options: Any,
-) -> "Seating":
+) -> tuple["Seating", Extras]:
     from turncoat.adapters.seating import Seating
 
-    return Seating(Game(game, **options), role, seat, others)
+    made, extras = _game(game, **options)
+    return Seating(made, role, seat, others), extras
 
 
-def gymnasium_env(game: Named, render_mode: str | None = None, **options: Any) -> "GymnasiumEnv":
+def gymnasium_env(
+    game: Named, render_mode: str | None = None, illegal: str = "raise", **options: Any
+) -> "GymnasiumEnv":
     from turncoat.adapters.gymnasium_env import GymnasiumEnv
 
-    return GymnasiumEnv(_seating(game, **options), render_mode)
+    seating, extras = _seating(game, **options)
+    return GymnasiumEnv(seating, render_mode, extras, illegal)
+
+
+# `gymnasium.make` reads this to offer modes such as `rgb_array_list`.
+vars(gymnasium_env)["metadata"] = rendering.METADATA
 
 
 def vector_env(
-    game: Named, num_envs: int = 1, threads: int = 1, render_mode: str | None = None, **options: Any
+    game: Named,
+    num_envs: int = 1,
+    threads: int = 1,
+    render_mode: str | None = None,
+    illegal: str = "raise",
+    max_episode_steps: int | None = None,
+    autoreset_mode: Any = "NextStep",
+    **options: Any,
 ) -> "VectorEnv":
     from turncoat.adapters.vector_env import VectorEnv
 
-    return VectorEnv(_seating(game, **options), num_envs, threads, render_mode)
+    seating, extras = _seating(game, **options)
+    return VectorEnv(
+        seating, num_envs, threads, render_mode, extras, illegal, max_episode_steps, autoreset_mode
+    )
 
 
 def sb3_vec_env(
-    game: Named, num_envs: int = 1, threads: int = 1, render_mode: str | None = None, **options: Any
+    game: Named,
+    num_envs: int = 1,
+    threads: int = 1,
+    render_mode: str | None = None,
+    illegal: str = "raise",
+    max_episode_steps: int | None = None,
+    **options: Any,
 ) -> "Sb3VecEnv":
     """A native Stable-Baselines3 `VecEnv` with action masks.
 
-    It takes the game's options, and `role`, `seat` and `others` as the Gymnasium environment does.
+    It takes a `Game` or a game's name and options, and `role`, `seat`, `others` and `extras` as the
+    Gymnasium environment does.
     """
     from turncoat.adapters.sb3_vec_env import Sb3VecEnv
 
-    return Sb3VecEnv(_seating(game, **options), num_envs, threads, render_mode)
+    seating, extras = _seating(game, **options)
+    return Sb3VecEnv(seating, num_envs, threads, render_mode, extras, illegal, max_episode_steps)
 
 
-def aec_env(game: Named, render_mode: str | None = None, **options: Any) -> "AecEnv":
-    """A PettingZoo environment in which the agents `player_0` and so on act one at a time."""
+def aec_env(
+    game: Named, render_mode: str | None = None, illegal: str = "raise", **options: Any
+) -> "AecEnv":
+    """A PettingZoo environment in which the agents `player_0` and so on act one at a time.
+
+    It takes a `Game` or a game's name and options, and `extras`.
+    """
     from turncoat.adapters.pettingzoo_envs import AecEnv
 
-    return AecEnv(Game(game, **options), render_mode)
+    made, extras = _game(game, **options)
+    return AecEnv(made, render_mode, extras, illegal)
 
 
-def parallel_env(game: Named, render_mode: str | None = None, **options: Any) -> "ParallelEnv":
+def parallel_env(
+    game: Named, render_mode: str | None = None, illegal: str = "raise", **options: Any
+) -> "ParallelEnv":
     """A PettingZoo parallel environment. Each step uses the deciding agent's action alone."""
     from turncoat.adapters.pettingzoo_envs import ParallelEnv
 
-    return ParallelEnv(Game(game, **options), render_mode)
+    made, extras = _game(game, **options)
+    return ParallelEnv(made, render_mode, extras, illegal)

@@ -1,6 +1,7 @@
 """One game as a PettingZoo environment, turn by turn or in parallel form."""
 
 import functools
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,12 @@ import pettingzoo
 from gymnasium import spaces
 
 from turncoat.adapters import rendering
+from turncoat.adapters.extras import Extras
+from turncoat.adapters.options import reset_options
 from turncoat.adapters.single_game import SingleGame
 from turncoat.adapters.spaces import LegalDiscrete, observation_box
 from turncoat.core.game import Game
+from turncoat.core.positions import checked_position
 from turncoat.errors import InputError, suggestion
 
 Observation = dict[str, np.ndarray]
@@ -19,9 +23,15 @@ Observation = dict[str, np.ndarray]
 class _Players(SingleGame):
     """What the two forms share: the agents, their spaces and what each sees."""
 
-    def __init__(self, game: Game, render_mode: str | None) -> None:
-        super().__init__(game, render_mode)
-        name = f"{game.name.replace('-', '_')}_v{game.engine.version}"
+    def __init__(
+        self,
+        game: Game,
+        render_mode: str | None,
+        extras: Extras | None = None,
+        illegal: str = "raise",
+    ) -> None:
+        super().__init__(game, render_mode, extras, illegal)
+        name = f"{game.name.replace('-', '_')}_v{game.options.get('revision', game.engine.version)}"
         self.metadata = {**rendering.METADATA, "name": name, "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agents: list[str] = []
@@ -41,6 +51,17 @@ class _Players(SingleGame):
             for agent, seat in self._seats.items()
         }
 
+    def _action_spaces(self) -> Mapping[str, Any]:
+        return self.action_spaces
+
+    @functools.cached_property
+    def state_space(self) -> spaces.Box:
+        return spaces.Box(*self.game.state_bounds, dtype=np.float32)
+
+    def state(self) -> np.ndarray:
+        """The whole truth, for a critic. `game.state_fields` names its parts."""
+        return self.game_state.vector()
+
     def _legal_actions(self, seat: int) -> list[int]:
         return self._state.legal_actions() if self._state and self._state.seat == seat else []
 
@@ -54,11 +75,19 @@ class _Players(SingleGame):
         state, seat = self._state or self.game_state, self._seats.get(agent)
         if seat is None:
             raise InputError(f"there is no agent {agent!r}; {suggestion(agent, self._seats)}")
-        observation, mask = self.game.scratch.both(state.record, seat)
+        observation, mask = state.observation_and_mask(seat)
         return {"observation": observation, "action_mask": mask}
 
-    def _start(self, seed: int | None) -> None:
-        self._deal(seed)
+    def _infos(self) -> dict[str, dict[str, Any]]:
+        state = self.game_state
+        if not (self._extras.names or state.done):
+            return {agent: {} for agent in self.agents}
+        infos = self._extras.of_state(state, [self._seats[agent] for agent in self.agents])
+        return dict(zip(self.agents, infos, strict=True))
+
+    def _start(self, seed: int | None, options: Mapping[str, Any]) -> None:
+        given = options.get("state")
+        self._deal(seed, None if given is None else checked_position(self.game, given))
         self.agents = self.possible_agents.copy()
         self._show()
 
@@ -71,29 +100,44 @@ class AecEnv(_Players, pettingzoo.AECEnv):
     """Agents that are not deciding have a mask of zeros. All are paid, and end, together."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._start(seed)
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.agent_selection = self.possible_agents[self.game_state.seat]
-        self._skip_agent_selection = None
+        with self.lock:
+            self._start(seed, reset_options(options))
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+            self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+            self.terminations = dict.fromkeys(self.agents, False)
+            self.truncations = dict.fromkeys(self.agents, False)
+            self.infos = self._infos()
+            self.agent_selection = self.possible_agents[self.game_state.seat]
+            self._skip_agent_selection = None
 
     def step(self, action: Any) -> None:
-        state = self._state or self.game_state
-        record = state.record
-        if action is None and record.done and self.agents:
-            self._was_dead_step(action)
-            return
-        state.step(action)
-        self.agent_selection = self.possible_agents[record.seat]
-        if record.done:
-            self.rewards = dict(zip(self.agents, state.rewards(), strict=True))
-            self.terminations = dict.fromkeys(self.agents, True)
-            self._accumulate_rewards()
-        if self.render_mode:
-            self._show()
+        with self.lock:
+            state, agent = self._state or self.game_state, self.agent_selection
+            if not self.agents or self.terminations[agent] or self.truncations[agent]:
+                return self._leave(action)
+            try:
+                state.step(action)
+            except InputError as error:
+                self._refuse(error, action)
+            record = state.record
+            self.agent_selection = self.possible_agents[record.seat]
+            if self._extras.names or record.done:
+                self.infos = self._infos()
+            if record.done:
+                self.rewards = dict(zip(self.agents, state.rewards(), strict=True))
+                self.terminations = dict.fromkeys(self.agents, True)
+                self._accumulate_rewards()
+            if self.render_mode:
+                self._show()
+
+    def _leave(self, action: Any) -> None:
+        """A wrapper may have ended one agent alone, but a game cannot go on without a seat."""
+        if action is not None or not self.agents:
+            advice = "each agent steps None and leaves" if self.agents else "call reset()"
+            raise InputError(f"the game is over: {advice}")
+        for agent in self.agents:
+            self.truncations[agent] = self.truncations[agent] or not self.terminations[agent]
+        self._was_dead_step(action)
 
 
 class ParallelEnv(_Players, pettingzoo.ParallelEnv):
@@ -102,24 +146,31 @@ class ParallelEnv(_Players, pettingzoo.ParallelEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
-        self._start(seed)
-        return self._result()
+        with self.lock:
+            self._start(seed, reset_options(options))
+            return self._result()
 
     def step(self, actions: dict[str, Any]) -> tuple[Any, Any, Any, Any, Any]:
-        state = self.game_state
-        acting = self.possible_agents[state.seat]
-        if not state.done and not (hasattr(actions, "get") and acting in actions):
-            raise InputError(f"{acting} is deciding, so the actions need an entry for it")
-        state.step(0 if state.done else actions[acting])
-        self._show()
-        observations, infos = self._result()
-        rewards = dict(zip(self.agents, state.rewards(), strict=True))
-        ended, cut_short = dict.fromkeys(self.agents, state.done), dict.fromkeys(self.agents, False)
-        if state.done:
-            self.agents = []
-        return observations, rewards, ended, cut_short, infos
+        with self.lock:
+            state = self.game_state
+            acting = self.possible_agents[state.seat]
+            if not state.done and not (hasattr(actions, "get") and acting in actions):
+                raise InputError(f"{acting} is deciding, so the actions need an entry for it")
+            action = None if state.done else actions[acting]
+            try:
+                state.step(action)  # type: ignore[arg-type]
+            except InputError as error:
+                self._refuse(error, action)
+            self._show()
+            observations, infos = self._result()
+            rewards = dict(zip(self.agents, state.rewards(), strict=True))
+            ended = dict.fromkeys(self.agents, state.done)
+            cut_short = dict.fromkeys(self.agents, False)
+            if state.done:
+                self.agents = []
+            return observations, rewards, ended, cut_short, infos
 
     def _result(self) -> tuple[dict[str, Observation], dict[str, dict[str, Any]]]:
-        acting = self.possible_agents[self.game_state.seat]
-        infos = {agent: {"active_agent": acting} for agent in self.agents}
+        acting = {"active_agent": self.possible_agents[self.game_state.seat]}
+        infos = {agent: acting | info for agent, info in self._infos().items()}
         return {agent: self.observe(agent) for agent in self.agents}, infos

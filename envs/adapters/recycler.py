@@ -9,11 +9,11 @@ KEPT = 3
 
 
 class Recycler:
-    """Hands out arrays, and an old one again only when nobody else holds it or a view of it."""
+    """Hands out zeros, or an old array again when nobody else holds it or a view of it."""
 
     def __init__(self, shape: tuple[int, ...], kind: Any) -> None:
         self._shape, self._kind = shape, np.dtype(kind)
-        self._arrays = [np.empty(shape, kind)]
+        self._arrays = [np.zeros(shape, kind)]
         for array in self._arrays:
             self._unheld = getrefcount(array)
 
@@ -26,7 +26,7 @@ class Recycler:
                 and array.flags.carray
             ):
                 return array
-        self._arrays = [*self._arrays[1 - KEPT :], np.empty(self._shape, self._kind)]
+        self._arrays = [*self._arrays[1 - KEPT :], np.zeros(self._shape, self._kind)]
         return self._arrays[-1]
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -33,7 +33,7 @@ def rgb_array(view: View) -> np.ndarray:
     """What a seat sees, as `HEIGHT` by `WIDTH` by 3 bytes."""
     from turncoat.drawing.image import rasterise
 
-    return rasterise(scene_of(view.game, view.record, view.seat))
+    return rasterise(scene_of(view.game, view.drawn_record(), view.seat))
 
 
 def render(view: View, mode: str | None) -> Any:

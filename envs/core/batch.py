@@ -14,6 +14,7 @@ from turncoat.core.event_store import EventStore
 from turncoat.core.events import EVENT_WIDTH, Log, actions_in
 from turncoat.core.game import Game
 from turncoat.core.kernels import ALL_WELL, rows_of
+from turncoat.core.positions import checked_position
 from turncoat.core.state import NO_EVENTS, State, View, check_seal, illegal_action, seal_of
 from turncoat.errors import InputError
 
@@ -95,6 +96,20 @@ class Batch:
         kernel = rows_of(self.game.engine).reset
         call(kernel, *self._games(), rows, seeds, self.game.players)
         self._dealt[rows] = True
+
+    @locked
+    def load(self, state: State, rows: ArrayLike | None = None) -> None:
+        """Make each of these games a copy of a position of the same `Game`."""
+        self.load_checked(checked_position(self.game, state), rows)
+
+    @locked
+    def load_checked(self, state: State, rows: ArrayLike | None = None) -> None:
+        """`load`, for what `checked_position` gave."""
+        rows = self._increasing(rows)
+        self._bytes()[0].reshape(self.size, -1)[rows] = state.as_row().view(np.uint8)
+        self.masks[rows], self._dealt[rows] = state.action_mask(), True
+        for row in rows if self.keeps_events else ():
+            self.store.write(row, state.packed_events())
 
     @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> None:

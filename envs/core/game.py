@@ -12,7 +12,8 @@ class Game(GameSpec):
         state = game.new(seed=0)
 
     Args:
-        name: `dorasure`, `dead-of-winter`, a registered game's name, or an `Engine`.
+        name: `dorasure`, `dead-of-winter`, a registered game's name, an `Engine`, or a `Game` whose
+            options and pack hold unless they are given again.
         content: A content pack's path, or its parsed tables. The shipped pack by default.
         options: As the game's manual page lists them. `None` stands for the default.
     """

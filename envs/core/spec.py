@@ -35,7 +35,12 @@ class GameSpec:
         options: Every option's value, defaults included.
     """
 
-    def __init__(self, name: str | Engine[Any, Any], content: Content = None, **options: Any):
+    def __init__(
+        self, name: "str | Engine[Any, Any] | GameSpec", content: Content = None, **options: Any
+    ):
+        if isinstance(name, GameSpec):
+            content, options = name.changes if content is None else content, name._given | options
+            name = name.engine
         self.engine = engine = name if isinstance(name, Engine) else find_engine(name)
         self.name = engine.name
         self._given = {key: value for key, value in options.items() if value is not None}
@@ -60,7 +65,7 @@ class GameSpec:
 
     def with_options(self, **changes: Any) -> Self:
         """The same game and pack, with some options changed."""
-        return type(self)(self.engine, self.changes, **(self._given | changes))
+        return type(self)(self, **changes)
 
     def clone(self) -> Self:
         """An equal game that shares nothing that can be changed."""

@@ -1,5 +1,6 @@
 """One game in play, and one seat's view of it."""
 
+import contextlib
 import ctypes
 import functools
 import hashlib
@@ -10,13 +11,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from turncoat.compiler.records import dtype, from_bytes
+from turncoat.compiler.native import call
+from turncoat.compiler.records import dtype, fields, from_bytes
 from turncoat.compiler.sources import Function
 from turncoat.core.events import (
     EVERYONE,
     NOBODY,
     Event,
     SeenEvent,
+    actions_in,
     after_last_decision,
     split,
     unpack,
@@ -25,6 +28,7 @@ from turncoat.core.seeds import checked_seed
 from turncoat.core.spec import GameSpec
 from turncoat.errors import InputError, suggestion
 
+FORFEIT = "forfeit"
 NO_EVENTS = "these games keep no events: make the Batch with events=True, or set needs_events"
 
 _PLAIN_NUMBERS = (int, np.int64)
@@ -164,6 +168,16 @@ class State:
         """Each seat's true role: 0 if loyal, 1 for the traitor. Never show it to an agent."""
         return [int(role) for role in self._each_seat(self.game.scratch.role)]
 
+    def summary(self) -> dict[str, Any]:
+        """A finished game's `outcome`, by name, and the counts that its engine reports."""
+        game, record = self.game, self.copy().record
+        if not record.done:
+            raise InputError("a game has a summary only when it is over")
+        call(game.engine.summarise, record, game.content, summary := game.engine.summary())
+        found = {name: getattr(summary, name) for name in fields(game.engine.summary)}
+        outcome = FORFEIT if record.forfeited else game.engine.outcomes[found["outcome"]]
+        return found | {"outcome": outcome}
+
     def events(self, seat: int | None = None) -> list[Event]:
         """The events that a seat has seen: with no seat all, and for `NOBODY` the public ones."""
         events = [from_bytes(Event, event) for event in split(self.packed_events())]
@@ -189,6 +203,41 @@ class State:
     def resample(self, seat: int, seed: int | None = None) -> "State":
         """A state that the seat cannot tell from this one, with a new deal and new future dice."""
         return self.view(seat).sample_state(seed)
+
+    def edited(self, **changes: Any) -> "State":
+        """A new position with these changes, as each game's manual page lists them, and no history.
+
+            state = game.new(seed=0).edited(morale=1, food=0)
+
+        Changes that the rules could not go on from raise `InputError`.
+        """
+        game, record = self.game, self.verified().record
+        if game.engine.arrange is None:
+            raise InputError(f"{game.name} has no `arrange`; reach a position by step and resample")
+        if record.done:
+            raise illegal_action(game, record, None)
+        game.engine.arrange(game, record, changes)
+        return State.trusted(game, record, b"")
+
+    def verified(self) -> "State":
+        """A copy, if its actions lead from its origin to this very record. Otherwise it raises."""
+        copy, origin = self.copy(), self.origin
+        if origin is None:
+            raise InputError("this state was built from a bare record; start from Game.new")
+        again = State(self.game, from_bytes(type(self.record), origin.record))
+        with contextlib.suppress(InputError):
+            for action in actions_in(copy.packed_events()[origin.events :]):
+                again.step(action)
+            if copy.forfeited:
+                again.forfeit()
+        if bytes(copy.record) != bytes(again.record):
+            ours, theirs = copy.as_row()[0], again.as_row()[0]
+            changed = [name for name in ours.dtype.names if np.any(ours[name] != theirs[name])]
+            raise InputError(
+                f"this state's record was written to ({', '.join(changed[:5])}), which the rules "
+                "cannot trust; set up a position with state.edited(...)"
+            )
+        return copy
 
     def as_row(self) -> np.ndarray:
         """A copy of the record, as the `states` of a batch of one."""

@@ -3,19 +3,17 @@
 import ctypes
 import functools
 from collections.abc import Iterator
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from turncoat.compiler.language import as_bytes, entry, local
+from turncoat.compiler.language import as_bytes, entry, local, part
 from turncoat.compiler.native import call
 from turncoat.compiler.records import Array, Record, dtype, f32, fields, i64
 from turncoat.core import observations
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.kernels import ONE, single, specialiser
 from turncoat.core.observations import Field
-
-Vector = TypeVar("Vector", bound=Array[float])
 
 _BOOKKEEPING = ("dice", "bot_seed", "decisions", "forfeited")
 _WORD_BITS = 64
@@ -27,31 +25,52 @@ class GivenLayout:
     def __init__(self, engine: Engine[Any, Any], pack: Any, content: Any) -> None:
         assert engine.true_state is not None
         self.fields = observations.layout(engine.true_state.record, pack)
-        self._scale = observations.scales(engine.true_state.record)
-        self.low, self.high = np.zeros_like(self._scale), np.ones_like(self._scale)
+        self.scale = observations.scales(engine.true_state.record)
+        self.low, self.high = np.zeros_like(self.scale), np.ones_like(self.scale)
         self._kernel, self._content = _kernel(engine), content
 
     def fill(self, states: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
-        call(self._kernel, self._content, self._scale, states, rows, out)
+        call(self._kernel, self._content, self.scale, states, rows, out.reshape(-1))
+
+
+@functools.cache
+def vector_writer(engine: Engine[Any, Any]) -> Any:
+    """The entry that writes one game's vector. It does nothing if there is no `true_state`."""
+    here = specialiser(engine)
+    if engine.true_state is None:
+
+        @here
+        @entry
+        def write_nothing(content: C, scale: Array[f32], out: Array[f32], state: S) -> None:
+            pass
+
+        return write_nothing
+    record: Any = engine.true_state.record
+    write, size = engine.true_state.write, ctypes.sizeof(record)
+
+    @here
+    @entry
+    def write_vector(content: C, scale: Array[f32], out: Array[f32], state: S) -> None:
+        truth = local(record)
+        write(state, content, truth)
+        counts = as_bytes(truth)
+        for index in range(size):
+            out[index] = min(single(counts[index]) * single(scale[index]), ONE)
+
+    return write_vector
 
 
 @functools.cache
 def _kernel(engine: Engine[Any, Any]) -> Any:
-    assert engine.true_state is not None
-    record: Any = engine.true_state.record
-    write, size = engine.true_state.write, ctypes.sizeof(record)
+    write_vector = vector_writer(engine)
 
-    @specialiser(engine, {Vector: Annotated[Array[f32], size]})
+    @specialiser(engine)
     @entry
     def vectors(
-        content: C, scale: Array[f32], states: Array[S], rows: Array[i64], out: Array[Vector]
+        content: C, scale: Array[f32], states: Array[S], rows: Array[i64], out: Array[f32]
     ) -> None:
         for place, row in enumerate(rows):
-            truth, vector = local(record), out[place]
-            write(states[row], content, truth)
-            counts = as_bytes(truth)
-            for index in range(size):
-                vector[index] = min(single(counts[index]) * single(scale[index]), ONE)
+            write_vector(content, scale, part(out, place * len(scale), len(scale)), states[row])
 
     return vectors
 

@@ -4,13 +4,16 @@ import warnings
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
+from pettingzoo.test.state_test import state_test
 
 import turncoat
-from tests.tables import both_games
+from tests.tables import both_games, game_at
 from turncoat.agents.baselines import baseline
 
 # PettingZoo gives these for dictionary observations and idle agents' masks in any game but its own.
 EXPECTED = "not a NumPy array|should be gymnasium.spaces.box|Action mask numpy array is all zeros"
+EXPECTED += "|ignores the option 'options'"
+FORMS = turncoat.aec_env, turncoat.parallel_env
 
 
 @both_games
@@ -22,6 +25,7 @@ def test_pettingzoos_checkers_pass(name, players):
         seed_test(lambda: turncoat.aec_env(name, players=players))
         parallel_api_test(turncoat.parallel_env(name, players=players), num_cycles=2000)
         parallel_seed_test(lambda: turncoat.parallel_env(name, players=players))
+        state_test(*(make(name, players=players) for make in FORMS), num_cycles=200)
     assert [w.message for w in caught if not re.search(EXPECTED, str(w.message))] == []
 
 
@@ -67,3 +71,13 @@ def test_the_parallel_form_plays_the_same_game(name):
     assert list(rewards.values()) == state.rewards()
     assert state.done
     assert all(ended.values())
+
+
+def test_a_game_that_adds_nothing_has_a_state_too():
+    state_test(*(make(game_at("kuhn")) for make in FORMS))
+
+
+def test_the_name_follows_the_revision():
+    names = [turncoat.aec_env("dead-of-winter", revision=n).metadata["name"] for n in (0, 1)]
+    assert names == ["dead_of_winter_v0", "dead_of_winter_v1"]
+    assert turncoat.parallel_env("dorasure").metadata["name"] == "dorasure_v0"

@@ -5,12 +5,13 @@ import gymnasium
 import numpy as np
 import pytest
 import torch
+from gymnasium.utils.env_checker import data_equivalence
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
 from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.monitor import Monitor
-from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecMonitor
 
 import turncoat
 from tests.tables import DORASURE, WINTER, both_copies, every_seating
@@ -31,25 +32,44 @@ def test_stable_baselines_checker_passes_without_warnings(env_id, options):
         check_env(gymnasium.make(env_id, **options))
 
 
-@every_seating
-def test_the_native_vec_env_matches_a_dummy_one(env_id, options):
+def assert_like_a_dummy_one(env_id, options):
     ours = native(env_id, 3, **options)
     theirs = DummyVecEnv([functools.partial(monitored, env_id, **options)] * 3)
     assert ours.seed(4) == theirs.seed(4)
     assert np.array_equal(ours.reset(), theirs.reset())
     chooser, games = np.random.default_rng(0), 0
     while games < 5:
+        assert data_equivalence(ours.reset_infos, theirs.reset_infos, exact=True)
         masks = get_action_masks(ours)
         assert np.array_equal(masks, get_action_masks(theirs))
         actions = (chooser.random(masks.shape) * masks).argmax(1)
         (*arrays, infos), (*expected, their_infos) = ours.step(actions), theirs.step(actions)
         assert all(np.array_equal(a, b) for a, b in zip(arrays, expected, strict=True))
         for row in np.flatnonzero(arrays[2]):
-            info, wanted = infos[row], their_infos[row]
-            assert np.array_equal(info["terminal_observation"], wanted["terminal_observation"])
-            assert info["TimeLimit.truncated"] is False
-            assert all(info["episode"][key] == wanted["episode"][key] for key in "rl")
+            infos[row]["episode"]["t"] = their_infos[row]["episode"]["t"]
             games += 1
+        assert data_equivalence(infos, their_infos, exact=True)
+
+
+@every_seating
+def test_the_native_vec_env_matches_a_dummy_one(env_id, options):
+    assert_like_a_dummy_one(env_id, options)
+
+
+@pytest.mark.parametrize("limit", [None, 20])
+def test_so_it_does_with_extras_and_a_step_limit(limit):
+    extras = ["state", "roles", "events", "summary", "advice"]
+    assert_like_a_dummy_one(DORASURE, {"extras": extras, "max_episode_steps": limit})
+
+
+def test_vec_monitor_finds_every_seats_rewards():
+    with pytest.warns(UserWarning, match="already wrapped"):
+        env = VecMonitor(native(WINTER, 1, seat="all"), info_keywords=("rewards",))
+    env.seed(0)
+    env.reset()
+    while not (step := env.step(get_action_masks(env).argmax(axis=1)))[2][0]:
+        pass
+    assert step[3][0]["episode"]["rewards"].shape == (4,)
 
 
 @pytest.mark.parametrize(

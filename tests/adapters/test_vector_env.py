@@ -1,12 +1,20 @@
+import os
 import pickle
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
-from tests.tables import DORASURE, both_copies, every_seating
+from tests.tables import DORASURE, WINTER, both_copies, every_seating
+
+
+def unasked_dropped(info):
+    """A single game's last info always has these extras."""
+    kept = {key: value for key, value in info.items() if key.strip("_") not in ("roles", "summary")}
+    return kept | {key: unasked_dropped(kept[key]) for key in kept.keys() & {"final_info"}}
 
 
 @every_seating
@@ -24,7 +32,7 @@ def test_it_matches_gymnasiums_own_vector_of_single_games(env_id, options, threa
         actions = native.action_space.sample()
         ours, theirs = native.step(actions), plain.step(actions)
         assert all(np.array_equal(a, b) for a, b in zip(ours[:4], theirs[:4], strict=True))
-        assert data_equivalence(ours[4], theirs[4], exact=True)
+        assert data_equivalence(ours[4], unasked_dropped(theirs[4]), exact=True)
         games += ours[2].sum()
     assert data_equivalence(native.reset(), plain.reset(), exact=True)
     native.close()
@@ -131,3 +139,57 @@ def test_bad_sizes_are_named(options):
 def test_a_step_before_reset_is_refused():
     with pytest.raises(ValueError, match="call reset"):
         gymnasium.make_vec(DORASURE, num_envs=2).step([0, 0])
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("limit", [None, 25])
+@pytest.mark.parametrize(("env_id", "seat"), [(DORASURE, "all"), (WINTER, 2)])
+def test_each_autoreset_mode_and_a_step_limit_match_gymnasiums_own(mode, limit, env_id, seat):
+    options = {"seat": seat, "max_episode_steps": limit, "extras": ["events", "state"]}
+    native = gymnasium.make_vec(env_id, 3, autoreset_mode=mode.value, **options)
+    plain = gymnasium.make_vec(env_id, 3, "sync", {"autoreset_mode": mode}, **options)
+    assert native.metadata["autoreset_mode"] is mode
+    native.action_space.seed(0)
+    assert data_equivalence(native.reset(seed=2), plain.reset(seed=2), exact=True)
+    games = 0
+    while games < 4:
+        actions = native.action_space.sample()
+        ours, theirs = native.step(actions), plain.step(actions)
+        assert all(np.array_equal(a, b) for a, b in zip(ours[:4], theirs[:4], strict=True))
+        assert data_equivalence(ours[4], unasked_dropped(theirs[4]), exact=True)
+        games += (over := ours[2] | ours[3]).sum()
+        assert mode is not AutoresetMode.SAME_STEP or ours[4]["action_mask"].any(axis=1).all()
+        if mode is AutoresetMode.DISABLED and over.any():
+            with pytest.raises(ValueError, match="reset_mask"):
+                native.step(actions)
+            dealt = [env.reset(options={"reset_mask": over})[0] for env in (native, plain)]
+            assert np.array_equal(*dealt)
+
+
+def test_a_same_step_reset_tells_of_the_game_that_ended():
+    envs = gymnasium.make_vec(DORASURE, 4, autoreset_mode="same_step", extras=["summary"])
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
+    while not (step := envs.step(envs.action_space.sample()))[2].any():
+        assert "summary" not in step[4]
+    ended, info = step[2], step[4]
+    assert info["summary"] is info["final_info"]["summary"]
+    assert (info["summary"]["turns"] > 0).tolist() == info["_summary"].tolist() == ended.tolist()
+
+
+def test_a_bad_reset_mask_is_named():
+    envs = gymnasium.make_vec(DORASURE, 2)
+    with pytest.raises(ValueError, match="first reset must deal every game"):
+        envs.reset(options={"reset_mask": [True, False]})
+    with pytest.raises(ValueError, match="2 booleans"):
+        envs.reset(options={"reset_mask": [0, 1]})
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs processor affinity")
+def test_it_starts_no_more_threads_than_the_process_has_cores():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        assert gymnasium.make_vec(DORASURE, 64, threads=8)._pool._threads == 1
+    finally:
+        os.sched_setaffinity(0, allowed)

@@ -12,6 +12,7 @@ from turncoat.agents.user_code import describe_failure as describe_failure
 from turncoat.agents.user_code import load_module
 from turncoat.agents.views import Views
 from turncoat.core.batch import Batch
+from turncoat.core.spec import GameSpec
 from turncoat.core.state import View, illegal_action, is_whole
 from turncoat.errors import InputError, suggestion
 
@@ -42,9 +43,12 @@ class PythonAgent(Agent):
 
     def ask(self, view: View, row: int) -> int:
         """`row` tells apart the games that are in play at once."""
-        return _checked(self._instance(view, row).act(self._own.view(view)), view)
+        return checked_action(self.instance(view, row).act(self._own.view(view)), view)
 
-    def _instance(self, view: View, row: int) -> Any:
+    def own_game(self, game: GameSpec) -> GameSpec:
+        return self._own.game(game)
+
+    def instance(self, view: View, row: int) -> Any:
         if not isinstance(self.bot, type):
             return self.bot
         deal, moment = view.record.bot_seed, view.record.decisions
@@ -90,14 +94,14 @@ class BatchAgent(Agent):
         # A game may be taken up in the middle, as for a hint or a solved battle.
         views.first |= self._deals.get(view.seat) != view.record.bot_seed
         self._deals[view.seat] = view.record.bot_seed
-        return _checked(self.answers(views)[0], view)
+        return checked_action(self.answers(views)[0], view)
 
     def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
         views = self.views(batch, rows)
         answers = self.answers(views)
         actions = as_actions(answers, len(batch.game.action_names))
         for place in np.flatnonzero(actions < 0):
-            _checked(answers[place], batch.view(rows[place]))
+            checked_action(answers[place], batch.view(rows[place]))
         return actions
 
     def views(self, batch: Batch, rows: np.ndarray) -> Views:
@@ -138,7 +142,8 @@ def as_actions(answers: list[Any], actions: int) -> np.ndarray:
     )
 
 
-def _checked(action: Any, view: View) -> int:
+def checked_action(action: Any, view: View) -> int:
+    """A bot's answer as one of the game's actions, legal or not."""
     if (type(action) is int or is_whole(action)) and 0 <= action < len(view.game.action_names):
         return int(action)
     if isinstance(action, Exception):

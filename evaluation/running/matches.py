@@ -1,10 +1,12 @@
 """Playing some deals to their ends: all at once, or one by one for bots that have only `act`."""
 
+import functools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from turncoat.agents.base import Agent, play_out, seat_bits
+from turncoat.agents.baselines import CompiledAgent
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
 from turncoat.core.events import actions_in
@@ -12,8 +14,9 @@ from turncoat.core.game import Game
 from turncoat.core.state import State
 from turncoat.evaluation.plan import Match
 from turncoat.evaluation.played import Forfeiture, Played
+from turncoat.evaluation.running.fast_turns import FastTurns
 from turncoat.evaluation.running.generators import generators_kept, luck_of
-from turncoat.evaluation.running.referee import BotFailure, Refereed, begin_game
+from turncoat.evaluation.running.referee import BotFailure, Refereed, RefereedBot, begin_game
 from turncoat.evaluation.scenarios import is_secret
 from turncoat.evaluation.seating import seating
 
@@ -108,13 +111,16 @@ def _play_singly(
 ) -> tuple[dict[int, Forfeiture], list[list[int]]]:
     """Each game has its own luck, so one that is played again by its seed goes the same way."""
     forfeitures, actions = {}, []
+    fast_turns = functools.cache(functools.partial(FastTurns, batch.game))
     for row, seed in enumerate(seeds.tolist()):
         state = batch.state(row)
         table = [(agent, int(seats[row])) for agent, seats in seated if seats[row]]
         begin_game([agent for agent, _ in table], seed)
-        try:
-            _play_alone(state, table)
-        except BotFailure as failure:
+        failure = None
+        if pair := _bot_and_baseline(table):
+            bot, seats, rival = pair
+            state, failure = fast_turns(bot.agent, rival).play(state, seats)
+        if failure := failure or _play_alone(state, table):
             forfeitures[row] = Forfeiture(state.seat, str(failure))
             state.forfeit()
         batch.states[row] = state.as_row()[0]
@@ -123,7 +129,23 @@ def _play_singly(
     return forfeitures, actions
 
 
-def _play_alone(state: State, table: Sequence[tuple[Agent, int]]) -> None:
-    while not state.done:
-        for agent, seats in table:
-            agent.play_alone(state, seats)
+def _bot_and_baseline(
+    table: Sequence[tuple[Agent, int]],
+) -> tuple[RefereedBot, int, CompiledAgent | None] | None:
+    """The bot, its seats and its rival, if the table is one that `FastTurns` plays."""
+    match sorted(table, key=lambda pair: isinstance(pair[0], CompiledAgent)):
+        case [(RefereedBot() as bot, seats)]:
+            return bot, seats, None
+        case [(RefereedBot() as bot, seats), (CompiledAgent() as rival, _)]:
+            return bot, seats, rival
+    return None
+
+
+def _play_alone(state: State, table: Sequence[tuple[Agent, int]]) -> BotFailure | None:
+    try:
+        while not state.done:
+            for agent, seats in table:
+                agent.play_alone(state, seats)
+    except BotFailure as failure:
+        return failure
+    return None

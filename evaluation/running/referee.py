@@ -1,7 +1,7 @@
 """Users' bots under a referee: one that raises or plays an illegal action forfeits that game."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +13,7 @@ from turncoat.agents.user_code import describe_failure
 from turncoat.agents.views import Views
 from turncoat.core.batch import Batch
 from turncoat.core.game import Game
-from turncoat.core.state import State, View, illegal_action
-from turncoat.errors import InputError
+from turncoat.core.state import View, illegal_action
 from turncoat.evaluation.running.generators import generators_kept, luck_of, seed_generators
 
 _LOADING_SEED = 0
@@ -68,33 +67,14 @@ class RefereedBot(Refereed):
     """A bot with `act`."""
 
     def __init__(self, agent: PythonAgent) -> None:
-        self._agent = agent
+        self.agent = agent
 
     def begin(self, luck: int) -> None:
-        self._agent.forget()
+        self.agent.forget()
         seed_generators(luck)
 
     def move(self, view: View, row: int) -> int:
-        legal = view.action_mask.copy()
-        if not legal[action := self._ask(view, row)]:
-            raise BotFailure(str(illegal_action(view.game, view.record, action)))
-        return action
-
-    def play_alone(self, state: State, seats: int) -> None:
-        """The state checks each action anyway, so no mask is made unless the bot wants one."""
-        record = state.record
-        while not record.done and seats >> record.seat & 1:
-            action = self._ask(state.view(), 0)
-            try:
-                state.step(action)
-            except InputError as error:
-                raise BotFailure(str(error)) from None
-
-    def _ask(self, view: View, row: int) -> int:
-        try:
-            return self._agent.ask(view, row)
-        except BaseException as error:
-            raise BotFailure(_reason(error)) from None
+        return _legal_move(view, lambda: self.agent.ask(view, row))
 
 
 class RefereedBatchBot(Refereed):
@@ -116,18 +96,11 @@ class RefereedBatchBot(Refereed):
             self._agent.instance()
             self._unmade = None
         except BaseException as error:
-            self._unmade = _reason(error)
+            self._unmade = reason_for(error)
         seed_generators(luck)
 
     def move(self, view: View, row: int) -> int:
-        legal = view.action_mask.copy()
-        try:
-            action = self._agent.act(view)
-        except BaseException as error:
-            raise BotFailure(_reason(error)) from None
-        if not legal[action]:
-            raise BotFailure(str(illegal_action(view.game, view.record, action)))
-        return action
+        return _legal_move(view, lambda: self._agent.act(view))
 
     def moves(self, batch: Batch, rows: np.ndarray) -> Moves:
         return self.answer(self._agent.views(batch, rows))
@@ -146,14 +119,25 @@ class RefereedBatchBot(Refereed):
         try:
             return self._agent.answers(views)
         except BaseException as error:
-            everyone = [BotFailure(_reason(error))] * len(games)
+            everyone = [BotFailure(reason_for(error))] * len(games)
         if len(games) == 1:
             return everyone
         alone = [self._answers(Views.of([views[n]], [game]))[0] for n, game in enumerate(games)]
         return alone if any(isinstance(each, BotFailure) for each in alone) else everyone
 
 
-def _reason(error: BaseException) -> str:
+def _legal_move(view: View, ask: Callable[[], int]) -> int:
+    legal = view.action_mask.copy()
+    try:
+        action = ask()
+    except BaseException as error:
+        raise BotFailure(reason_for(error)) from None
+    if not legal[action]:
+        raise BotFailure(str(illegal_action(view.game, view.record, action)))
+    return action
+
+
+def reason_for(error: BaseException) -> str:
     """Ctrl-C is no fault of the bot's, and passes through."""
     if isinstance(error, KeyboardInterrupt):
         raise error

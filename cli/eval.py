@@ -15,15 +15,15 @@ if TYPE_CHECKING:
     from turncoat.core.game import Game
     from turncoat.evaluation.results import Results
 
-_AGENT_HELP = (
+AGENT_HELP = (
     "random, greedy, expert, veteran, search, search:BUDGET, trained, a run folder, a policy file, "
     "torch:RUN, sb3:model.zip or file.py:Class (the last three run code from the file)"
 )
-_OTHERS_HELP = (
+OTHERS_HELP = (
     "who plays the other role (default expert): A; a pool, A B@2; by role, loyal=A traitor=B; "
     "or every other seat clockwise, +1=A +2=B +3=C"
 )
-_PARTNERS_HELP = "each agent takes one seat of its role, and these take the rest; as for --others"
+PARTNERS_HELP = "each agent takes one seat of its role, and these take the rest; as for --others"
 _REPORTS = ("json", "html", "markdown", "latex")
 _PASSED_ON = (
     *("role", "games", "seed", "blind", "suite", "cross_play", "battles", "budget", "time_limit"),
@@ -36,12 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     number = whole_number(0, 2**63)
     add = parser.add_argument
     add("game", metavar="GAME", help=GAME_HELP).required = False
-    add("agents", metavar="AGENT", nargs="*", default=[], help=_AGENT_HELP)
+    add("agents", metavar="AGENT", nargs="*", default=[], help=AGENT_HELP)
 
     add = parser.add_argument_group("what to play").add_argument
     add("--role", help="cooperative, loyal, traitor or both (default: each that the game has)")
-    add("--others", nargs="+", metavar="AGENT", help=_OTHERS_HELP)
-    add("--partners", nargs="+", metavar="AGENT", help=_PARTNERS_HELP)
+    add("--others", nargs="+", metavar="AGENT", help=OTHERS_HELP)
+    add("--partners", nargs="+", metavar="AGENT", help=PARTNERS_HELP)
     add("--games", type=number, metavar="N", help="for each agent and role (default 1000)")
     add("--seed", type=number, metavar="S", help="of the first deal (default 0)")
     add("--blind", action="store_true", help="deal from a secret seed, told only afterwards")
@@ -83,18 +83,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from turncoat.agents.lineup import parse_others
     from turncoat.evaluation.reports.terminal import print_results
 
     _find_game(arguments)
     game = game_from(arguments)
-    tables = {
-        name: parse_others(words)
-        for name in ("others", "partners")
-        if (words := getattr(arguments, name))
-    }
+    tables = tables_from(arguments)
     outputs = _checked_outputs(arguments, game, tables)
-    with _plain_warnings():
+    with plain_warnings():
         results = _evaluate(arguments, game, tables)
     # Each is written, and the tables printed, even if another fails.
     with contextlib.ExitStack() as last:
@@ -102,6 +97,14 @@ def run(arguments: argparse.Namespace) -> None:
         for kind in _REPORTS:
             if path := outputs[kind]:
                 last.callback(_write, kind, path, results)
+
+
+def tables_from(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The values of `--others` and `--partners`, if they were given."""
+    from turncoat.agents.lineup import parse_others
+
+    given = {name: getattr(arguments, name) for name in ("others", "partners")}
+    return {name: parse_others(words) for name, words in given.items() if words}
 
 
 def _find_game(arguments: argparse.Namespace) -> None:
@@ -131,7 +134,7 @@ def _checked_outputs(
 
 
 @contextlib.contextmanager
-def _plain_warnings() -> Iterator[None]:
+def plain_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.showwarning = lambda text, *_, **__: print(f"warning: {text}", file=sys.stderr)
         yield

@@ -16,7 +16,6 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 
 _CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
-_SHIPPED = ("trained",)
 _FORMS = "or give a run folder, a policy file, torch:RUN, sb3:model.zip or file.py:Class"
 
 
@@ -62,8 +61,13 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         return Address("baseline", word, _file(rest))
     if (styled := f"{word}:{rest.strip().lower()}") in baseline_names(game):
         return Address("baseline", styled)
-    if word == "trained" and not colon:
-        return Address("trained")
+    if word.startswith("trained") and not colon and (version := _shipped().get(word)):
+        # Stored results hold the fingerprint of the first, from when it had no number.
+        return Address("trained", "" if version == 1 else str(version))
+    if word == "torch" and colon:
+        if not os.path.exists(path := os.path.expanduser(rest)):
+            raise InputError(f"there is no run folder or policy file {rest!r}")
+        return Address("torch", path=Path(path).absolute())
     if word == "search":
         if "expert" not in game.engine.bots:
             raise InputError(f"search plays on with a game's expert, and {game.name} has none")
@@ -79,8 +83,15 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         raise InputError(f"loading a zip runs code from it; if you trust it, write sb3:{text}")
     if os.path.exists(text):
         return Address("policy", path=Path(text).absolute())
-    known = [*baseline_names(game), "search", "trained"]
+    known = [*baseline_names(game), "search", *_shipped()]
     raise InputError(f"there is no agent or file {text!r}; {suggestion(text, known)} ({_FORMS})")
+
+
+def _shipped() -> dict[str, int]:
+    """The version of the shipped policies that each name stands for."""
+    from turncoat.agents.policy import NEWEST
+
+    return {"trained": NEWEST} | {f"trained-{number}": number for number in range(1, NEWEST + 1)}
 
 
 def _sb3_address(text: str) -> Address:
@@ -130,7 +141,7 @@ def resolve(spec: Any, game: Game) -> Agent:
 def built_in_names(game: Game) -> list[str]:
     """The agents that need no file of the user's, and can play this game."""
     names = baseline_names(game) + (["search"] if "expert" in game.engine.bots else [])
-    for name in _SHIPPED:
+    for name in _shipped():
         with contextlib.suppress(InputError):
             resolve(name, game)
             names.append(name)
@@ -157,7 +168,7 @@ def _load(address: Address, game: Game) -> Agent:
     if address.path is None:
         from turncoat.agents.policy import shipped_policy
 
-        return shipped_policy(game)
+        return shipped_policy(game, int(address.detail or 1))
     if address.kind == "class":
         return python_agent(load_class(address.path, address.detail))
     if address.kind == "sb3":
@@ -166,4 +177,4 @@ def _load(address: Address, game: Game) -> Agent:
         return load_sb3(address.path, game, address.statistics)
     from turncoat.agents.policy import load_policy
 
-    return load_policy(address.path, game)
+    return load_policy(address.path, game, run_code=address.kind == "torch")

@@ -70,7 +70,7 @@ def held(folder: Path, lock_name: str) -> Iterator[None]:
     try:
         lock = FileLock(folder / lock_name).acquire(timeout=0)
     except Timeout:
-        raise InputError(f"another evaluation is running in {folder}") from None
+        raise InputError(f"another evaluation or recording is running in {folder}") from None
     with lock:
         try:
             yield

@@ -15,7 +15,10 @@ from turncoat.evaluation import evaluate, resolve
 
 @pytest.mark.parametrize(
     "spec",
-    ["random", "greedy", " Expert ", "search:50", bots.named("First"), bots.First, bots.First()],
+    [
+        *("random", "greedy", " Expert ", "search:50", "trained", "trained-1"),
+        *(bots.named("First"), bots.First, bots.First(), bots.named("FirstOfEach")),
+    ],
 )
 def test_every_form_gives_an_agent_that_acts_alike_alone_and_in_a_batch(spec):
     game = game_at("dorasure")
@@ -34,6 +37,8 @@ def test_every_form_gives_an_agent_that_acts_alike_alone_and_in_a_batch(spec):
         ("search:lots", "whole number"),
         ("search:0", "whole number"),
         ("sb3:missing.zip", "no file 'missing.zip'"),
+        ("torch:missing", "no run folder or policy file 'missing'"),
+        ("trained-99", "did you mean 'trained"),
         ("model.zip", "write sb3:model.zip"),
         ("missing.py:Bot", "no file 'missing.py'"),
         (bots.__file__, "name the class"),

@@ -79,7 +79,7 @@ def test_an_edited_bot_cannot_finish_its_earlier_self_s_run(tmp_path):
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with pytest.raises(InputError, match="another evaluation is running"):
+    with pytest.raises(InputError, match="another evaluation or recording is running"):
         run(tmp_path, progress=lambda done, total: run(tmp_path, resume=True))
 
 

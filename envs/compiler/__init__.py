@@ -9,6 +9,8 @@ every caller, and its cache misses edits to the functions that a function calls.
     sources.py      what a rule is made of, and the fingerprint of all of it
     numba_types.py  records and arrays for Numba
     primitives.py   the compiled forms of the functions in `language.py` and `simd.py`
+    semantics.py    keeps a rule's meaning that of Python, with `arithmetic.py` and `checks.py`
+    verified.py     which code may leave those checks out
     build.py        rules to object code; the only way in to Numba, unused on a cached start
     tuning.py       what LLVM is told, and asked to do
     cache.py        object code on disk

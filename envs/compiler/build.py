@@ -18,13 +18,14 @@ from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin
 
-from turncoat.compiler import cache, primitives, settings, sources, tuning
+from turncoat.compiler import cache, primitives, semantics, sources, tuning
 from turncoat.compiler.arguments import ARGUMENTS
+from turncoat.compiler.language import MATH_FUNCTIONS
 from turncoat.compiler.numba_types import POINTER, WORD, fits, numba_type
 from turncoat.compiler.records import Record
 from turncoat.compiler.sources import Function
 
-_C_LIBRARY = {"memset", "memcpy", "memmove", "exp", "log", "log2", "pow", "sqrt", "tanh", "fmod"}
+_C_LIBRARY = {"memset", "memcpy", "memmove", "pow", "fmod", "exp2", "ldexp", *MATH_FUNCTIONS}
 
 
 def _signature(function: Function) -> Any:
@@ -104,7 +105,7 @@ def _keep_only(module: Any, *names: str) -> None:
             item.linkage = "internal"
 
 
-def _lower(function: Function) -> bytes:
+def _lower(function: Function, checked: bool) -> bytes:
     """One rule's LLVM bitcode."""
     scope = {name: _translate(value) for name, value in sources.references(function).items()}
     code = function.__code__
@@ -114,11 +115,19 @@ def _lower(function: Function) -> bytes:
 
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.error_model = "python" if settings.CHECKED else "numpy"
+    flags.error_model, flags.boundscheck = "python" if checked else "numpy", checked
     library, typed = _Unoptimised(function), _signature(function)
     typing, target = cpu_target.typing_context, cpu_target.target_context
     result = compiler.compile_extra(
-        typing, target, translated, typed.args, typed.return_type, flags, {}, library
+        typing,
+        target,
+        translated,
+        typed.args,
+        typed.return_type,
+        flags,
+        {},
+        library,
+        semantics.Pipeline,
     )
 
     module, *others = library.modules
@@ -152,13 +161,15 @@ def _trampoline(entry: Function) -> Any:
     return llvm.parse_assembly(str(module))
 
 
-def object_code(entry: Function) -> bytes:
+def object_code(entry: Function, checked: bool) -> bytes:
     """Machine code for an entry and the rules that it reaches. Other entries stay unresolved."""
     rules, entries = sources.reached(entry)
     with global_compiler_lock:
         module, *others = (
-            llvm.parse_bitcode(cache.fetch(f"{name}.bc", functools.partial(_lower, function)))
-            for name, function in {sources.symbol(rule): rule for rule in rules}.items()
+            llvm.parse_bitcode(cache.fetch(name, functools.partial(_lower, function, checked)))
+            for name, function in {
+                sources.file_name(rule, checked, "bc"): rule for rule in rules
+            }.items()
         )
         for part in (*others, _trampoline(entry)):
             module.link_in(part)

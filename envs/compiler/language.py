@@ -5,9 +5,12 @@ reaches it is run through `turncoat.compiler`. Its annotations are its compiled 
 `int`, `float`, `bool`, an `IntEnum`, a record class or `Array[...]`, and as a result also `None` or
 a tuple of these.
 
-A rule may use arithmetic, `if`, `for`, `while`, `range`, `enumerate`, `len`, `min`, `max`, `abs`,
-`math`, other rules, the functions below, and global numbers, tuples, `IntEnum` members and NumPy
-tables. It may not allocate (no lists, strings or new NumPy arrays) or call itself.
+A rule may use arithmetic, `if`, `for`, `while`, `raise`, `range`, `enumerate`, `len`, `min`, `max`,
+`abs`, `round`, `divmod`, `int`, `float`, `bool`, the `MATH_FUNCTIONS`, other rules, the functions
+below, and global numbers, tuples, `IntEnum` members and NumPy tables of `int64` or `float64`. It
+may not allocate (no lists, strings or new NumPy arrays) or call itself.
+
+Compiled, it gives Python's result or raises; `docs/compiler.md` has the details.
 """
 
 import ctypes
@@ -16,6 +19,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from turncoat.compiler.records import Array, R, T
+
+MATH_FUNCTIONS = (
+    *("sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "erf", "erfc"),
+    *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh"),
+    *("floor", "ceil", "trunc", "fabs", "copysign", "isnan", "isinf", "isfinite"),
+)
+"""The functions of `math` that a rule may call. Each gives the very bits that Python's does."""
 
 F = TypeVar("F", bound=Callable[..., Any])
 _counting = threading.Lock()

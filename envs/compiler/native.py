@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import llvmlite.binding as llvm
 
-from turncoat.compiler import cache, settings, sources
+from turncoat.compiler import cache, settings, sources, verified
 from turncoat.compiler.arguments import RAISED, RESULT, Frame, Setter, converter, layout
 from turncoat.compiler.sources import Function
 
@@ -38,7 +38,8 @@ def _announce() -> None:
 
 
 def _object_code(function: Function) -> bytes:
-    name = f"{sources.symbol(function)}.o"
+    checked = verified.needs_checks(function)
+    name = sources.file_name(function, checked, "o")
     code = cache.read(name)
     if code is not None:
         return code
@@ -46,7 +47,7 @@ def _object_code(function: Function) -> bytes:
     def build() -> bytes:
         from turncoat.compiler.build import object_code
 
-        return object_code(function)
+        return object_code(function, checked)
 
     _announce()
     with cache.building(name):

@@ -24,6 +24,7 @@ from numba.extending import (
 )
 
 from turncoat.compiler import settings
+from turncoat.compiler.checks import fail_if, is_checked
 from turncoat.compiler.records import fields
 from turncoat.compiler.sources import Run
 
@@ -128,12 +129,6 @@ def extent(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
     return builder.extract_value(value, 0), builder.mul(length, WORD(ctypes.sizeof(kind.item)))
 
 
-def _fail_if(context: Any, builder: Any, failed: Any, error: type[Exception], message: str) -> None:
-    rule = builder.function.name.split("B")[0].removeprefix("_ZN")
-    with cgutils.if_unlikely(builder, failed):
-        context.call_conv.return_user_exc(builder, error, (f"{message} (in {rule})",))
-
-
 def _load(context: Any, builder: Any, kind: Any, address: Any) -> Any:
     if issubclass(kind, ctypes.Structure):
         return address
@@ -147,30 +142,38 @@ def _load(context: Any, builder: Any, kind: Any, address: Any) -> Any:
 def _store(context: Any, builder: Any, kind: Any, address: Any, value: Any, name: str) -> None:
     wide = numba_type(kind)
     if kind not in _STORED:
-        source, _ = extent(builder, wide, value)
+        source, size = extent(builder, wide, value)
+        unlike = builder.icmp_signed("!=", size, WORD(ctypes.sizeof(kind)))
+        fail_if(context, builder, unlike, TypeError, f"an array of another length is put in {name}")
         cgutils.raw_memmove(builder, address, source, WORD(ctypes.sizeof(kind)), 1)
         return
     narrow = context.cast(builder, value, wide, _STORED[kind])
-    if settings.CHECKED and wide == types.int64:
+    if settings.STRICT and wide == types.int64:
         lost = builder.icmp_signed("!=", context.cast(builder, narrow, _STORED[kind], wide), value)
-        _fail_if(context, builder, lost, OverflowError, f"a value does not fit {name}")
+        fail_if(context, builder, lost, OverflowError, f"a value does not fit {name}")
     builder.store(narrow, builder.bitcast(address, narrow.type.as_pointer()))
 
 
-def _item(context: Any, builder: Any, kind: ArrayType, array: Any, index: Any) -> Any:
-    if settings.CHECKED:
-        outside = builder.icmp_unsigned(">=", index, builder.extract_value(array, 1))
-        _fail_if(context, builder, outside, IndexError, f"an index is outside an {kind}")
+def _item(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    """The address of an item. As in Python, a negative index counts from the end."""
+    kind, array = call.args[0], values[0]
+    index = context.cast(builder, values[1], call.args[1], types.int64)
+    length = builder.extract_value(array, 1)
+    if is_checked(context) and not settings.STRICT:
+        negative = builder.icmp_signed("<", index, WORD(0))
+        index = builder.select(negative, builder.add(index, length), index)
+    outside = builder.icmp_unsigned(">=", index, length)
+    fail_if(context, builder, outside, IndexError, f"an index is outside an {kind}")
     return _address(builder, kind, array, index)
 
 
 def run_at(context: Any, builder: Any, kind: ArrayType, array: Any, first: Any, count: Any) -> Any:
     """The address of `count` items."""
-    if settings.CHECKED:
+    if is_checked(context):
         length = builder.extract_value(array, 1)
         beyond = builder.icmp_unsigned(">", count, builder.sub(length, first))
         outside = builder.or_(builder.icmp_unsigned(">", first, length), beyond)
-        _fail_if(context, builder, outside, IndexError, f"a run is outside an {kind}")
+        fail_if(context, builder, outside, IndexError, f"a run is outside an {kind}")
     return _address(builder, kind, array, first)
 
 
@@ -212,10 +215,17 @@ def _indexes(array: Any, index: Any) -> bool:
     return isinstance(array, ArrayType) and isinstance(index, types.Integer | types.Boolean)
 
 
-def fits(context: Any, given: Any, wanted: Any) -> bool:
-    """Whether a value may be passed or stored. As in Python, a float never becomes an integer."""
+def fits(context: Any, given: Any, wanted: Any, stored: bool = False) -> bool:
+    """Whether a value may be passed, returned or `stored`.
+
+    Python would not make an integer of a float, and makes a bool of a number only to store it.
+    """
+    if isinstance(given, types.BaseTuple) and isinstance(wanted, types.BaseTuple):
+        pairs = zip(given, wanted, strict=False)
+        return len(given) == len(wanted) and all(fits(context, *pair) for pair in pairs)
     rounds = isinstance(given, types.Float) and isinstance(wanted, types.Integer)
-    return not rounds and context.can_convert(given, wanted) is not None
+    tests = isinstance(given, types.Number) and isinstance(wanted, types.Boolean) and not stored
+    return not (rounds or tests) and context.can_convert(given, wanted) is not None
 
 
 @type_callable(operator.getitem)
@@ -225,15 +235,13 @@ def _type_get_item(context: Any) -> Any:
 
 @lower_builtin(operator.getitem, ArrayType, types.Any)
 def _get_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    array = call.args[0]
-    index = context.cast(builder, values[1], call.args[1], types.int64)
-    return _load(context, builder, array.item, _item(context, builder, array, values[0], index))
+    return _load(context, builder, call.args[0].item, _item(context, builder, call, values))
 
 
 @type_callable(operator.setitem)
 def _type_set_item(context: Any) -> Any:
     def typer(array: Any, index: Any, value: Any) -> Any:
-        allowed = _indexes(array, index) and fits(context, value, numba_type(array.item))
+        allowed = _indexes(array, index) and fits(context, value, numba_type(array.item), True)
         return types.none if allowed else None
 
     return typer
@@ -242,9 +250,8 @@ def _type_set_item(context: Any) -> Any:
 @lower_builtin(operator.setitem, ArrayType, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, call: Any, values: Any) -> Any:
     array = call.args[0]
-    index = context.cast(builder, values[1], call.args[1], types.int64)
     value = context.cast(builder, values[2], call.args[2], numba_type(array.item))
-    address = _item(context, builder, array, values[0], index)
+    address = _item(context, builder, call, values)
     _store(context, builder, array.item, address, value, f"an {array}")
     return context.get_dummy_value()
 
@@ -274,6 +281,6 @@ def _advance(context: Any, builder: Any, call: Any, values: Any, result: Any) ->
     more = builder.icmp_signed("<", index, builder.extract_value(array, 1))
     result.set_valid(more)
     with builder.if_then(more):
-        address = _item(context, builder, kind, array, index)
+        address = _address(builder, kind, array, index)
         result.yield_(_load(context, builder, kind.item, address))
         builder.store(builder.add(index, WORD(1), flags=["nsw"]), counter)

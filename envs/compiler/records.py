@@ -4,8 +4,8 @@
         life: i8
         dice: Annotated[Array[i8], 6]
 
-Reading a field gives a plain `int`, `bool` or `float`, compiled or not, so arithmetic never wraps.
-Only a store can overflow its field, which `NUMBA_BOUNDSCHECK=1` reports.
+Reading a field gives a plain `int`, `bool` or `float`, compiled or not, whatever its size.
+A store wraps to fit its field, compiled or not, which `NUMBA_BOUNDSCHECK=1` reports.
 """
 
 import ctypes
@@ -35,7 +35,7 @@ f64 = Annotated[float, ctypes.c_double]
 class Array(Protocol[T]):
     """A run of items. A field states its length, as in `Annotated[Array[i8], 6]`.
 
-    Rules may index it from 0, loop over it and take its `len`. There are no slices.
+    Rules may index it, loop over it and take its `len`. There are no slices.
     """
 
     def __len__(self) -> int: ...

@@ -12,7 +12,9 @@ def _switch(name: str) -> bool:
 
 
 INTERPRETED = _switch("NUMBA_DISABLE_JIT")
-CHECKED = _switch("NUMBA_BOUNDSCHECK")
+STRICT = _switch("NUMBA_BOUNDSCHECK")
+"""Check all code, and also refuse what Python allows but unchecked code would get wrong."""
+UNCHECKED = _switch("TURNCOAT_UNCHECKED")
 
 
 @functools.cache

@@ -170,7 +170,7 @@ def _digest(*parts: str) -> str:
 def _toolchain() -> str:
     own = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
     versions = [sys.version, metadata.version("numba"), metadata.version("llvmlite")]
-    return _digest(*own, *versions, *settings.processor(), str(settings.CHECKED))
+    return _digest(*own, *versions, *settings.processor(), str(settings.STRICT))
 
 
 @functools.cache
@@ -189,6 +189,10 @@ def fingerprint(function: Function) -> str:
 
 def symbol(function: Function) -> str:
     return f"turncoat_{function.__name__}_{fingerprint(function)}"
+
+
+def file_name(function: Function, checked: bool, suffix: str) -> str:
+    return f"{symbol(function)}{'_checked' if checked else ''}.{suffix}"
 
 
 def trampoline(function: Function) -> str:

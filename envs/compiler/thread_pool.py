@@ -22,7 +22,7 @@ PATIENCE = 4000
 
 # A thread's post, on cache lines of its own, and the values of its signal.
 WORDS = 16
-SIGNAL, TRAMPOLINE, FRAME, STATUS = range(4)
+SIGNAL, TRAMPOLINE, FRAME, STATUS, DISMISSED = range(5)
 AWAY, IDLE, CALLED, BUSY = range(4)
 Mailbox = Annotated[Array[i64], WORDS]
 
@@ -30,7 +30,7 @@ Mailbox = Annotated[Array[i64], WORDS]
 @entry
 def _attend(mailbox: Array[i64], give_way: int) -> None:
     waited = 0
-    while waited < PATIENCE or not swap_if(mailbox, IDLE, AWAY):
+    while (waited < PATIENCE and not mailbox[DISMISSED]) or not swap_if(mailbox, IDLE, AWAY):
         if swap_if(mailbox, CALLED, BUSY):
             mailbox[STATUS], waited = call_address(mailbox[TRAMPOLINE], mailbox[FRAME]), 0
             swap_if(mailbox, BUSY, IDLE)
@@ -95,7 +95,7 @@ class ThreadPool:
         for mailbox, attend in self._helpers:
             if mailbox.item(SIGNAL) == AWAY:
                 self._pool = self._pool or ThreadPoolExecutor(len(self._helpers))
-                mailbox[SIGNAL] = IDLE
+                mailbox[SIGNAL], mailbox[DISMISSED] = IDLE, False
                 self._pool.submit(attend)
         for frame in self._frames:
             for put, value in zip(self._setters, trailing, strict=True):
@@ -105,5 +105,7 @@ class ThreadPool:
 
     def close(self) -> None:
         if self._pool:
+            for mailbox, _ in self._helpers:
+                mailbox[DISMISSED] = True
             self._pool.shutdown()
             self._pool = None

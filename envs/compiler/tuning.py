@@ -40,7 +40,7 @@ def add_hints(module: Any, rule: Function) -> None:
         order = {block: place for place, block in enumerate(function.blocks)}
         for block, place in order.items():
             jump = block.terminator
-            if isinstance(jump, ir.ConditionalBranch):
+            if isinstance(jump, ir.ConditionalBranch) and "prof" not in jump.metadata:
                 jump.set_metadata("unpredictable", flag)
             elif isinstance(jump, ir.Branch) and order[jump.operands[0]] <= place:
                 jump.set_metadata("llvm.loop", loop)

@@ -8,8 +8,8 @@ import pytest
 
 LIMITS = """
 from enum import IntEnum
-from turncoat.core.records import Record, i8
-from turncoat.core.rules import rule
+from turncoat.compiler.records import Record, i8
+from turncoat.compiler.language import rule
 
 BONUS = 1
 
@@ -27,9 +27,9 @@ def worth(hand: Hand, extra: int = 100) -> int:
 MAIN = """
 import sys
 import limits
-from turncoat.core.compiler.native import call
-from turncoat.core.records import from_bytes
-from turncoat.core.rules import entry
+from turncoat.compiler.native import call
+from turncoat.compiler.records import from_bytes
+from turncoat.compiler.language import entry
 
 @entry
 def score(hand: limits.Hand) -> int:

@@ -16,6 +16,7 @@ from turncoat.compiler.language import (
 from turncoat.compiler.records import Array, i64
 from turncoat.compiler.simd import LANES, Lanes, Total, add_scaled
 
+SIGN_BIT = -(2**63)
 BUCKET = CHUNK + 1
 """Room for a column's terms in one chunk. At a power of two, all would share a few cache sets."""
 
@@ -64,8 +65,9 @@ def add_later_gradient(
         values = part(inputs, source * CHUNK, rows)
         clear(active)
         for row, line in enumerate(values):
+            bit = 1 << row if row < CHUNK - 1 else SIGN_BIT
             for lane in range(LANES):
-                active[lane] |= int(line[lane] > 0) << row
+                active[lane] |= bit if line[lane] > 0 else 0
         for tile in range(tiles):
             lines = part(gradients, tile * CHUNK, rows)
             sums = part(gradient, tile * height + source * LANES, LANES)

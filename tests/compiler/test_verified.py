@@ -1,0 +1,40 @@
+"""Only our own rules, as they were verified, run without checks."""
+
+import pytest
+
+from tests import kuhn
+from turncoat.compiler import settings, verified
+from turncoat.core.kernels import steps
+from turncoat.dead_of_winter.engine import ENGINE as WINTER
+from turncoat.dorasure.engine import ENGINE as DORASURE
+
+
+@pytest.fixture
+def digests(monkeypatch):
+    now = {package: verified._digest(package) for package in verified._digests()}
+    monkeypatch.setattr(verified, "_digests", lambda: now)
+    monkeypatch.setattr(settings, "STRICT", False)
+    monkeypatch.setattr(settings, "UNCHECKED", False)
+    verified.needs_checks.cache_clear()
+    yield now
+    verified.needs_checks.cache_clear()
+
+
+def checked():
+    return [verified.needs_checks(steps(e).try_action) for e in (DORASURE, WINTER, kuhn.ENGINE)]
+
+
+def test_a_game_from_outside_is_checked_and_ours_are_not(digests):
+    assert (checked(), verified.edited()) == ([False, False, True], [])
+
+
+@pytest.mark.parametrize("package", ["turncoat.dead_of_winter.rules", "turncoat.dead_of_winter"])
+def test_an_edit_turns_on_the_checks_of_all_that_reaches_it(digests, package):
+    digests[package] = "as it was"
+    assert (checked(), verified.edited()) == ([False, True, True], [package])
+
+
+@pytest.mark.parametrize(("switch", "expected"), [("STRICT", True), ("UNCHECKED", False)])
+def test_the_switch_decides_for_all_code(digests, monkeypatch, switch, expected):
+    monkeypatch.setattr(settings, switch, True)
+    assert checked() == [expected] * 3

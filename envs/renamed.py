@@ -93,6 +93,8 @@ MODULES = {
 }
 
 NAMES = {
+    "core.judge.Judge": "agents.value_network.ValueNetwork",
+    "core.compiler.settings.CHECKED": "compiler.settings.STRICT",
     "core.kernels.BotRows": "agents.bot_kernels.BotRows",
     "core.kernels.bot_rows": "agents.bot_kernels.bot_rows",
     "adapters.hall.Hall": "adapters.env_pool.EnvPool",
@@ -119,9 +121,7 @@ NAMES = {
     "core.files.replacing": "files.writing.replacing",
     "core.files.write_file": "files.writing.write_file",
     "core.game.Content": "core.spec.Content",
-    "core.judge.Judge": "agents.value_network.ValueNetwork",
     "core.judge.judge_file": "agents.value_network.value_network_file",
-    "core.judge.shipped_judge": "agents.value_network.shipped_value_network",
     "core.picture.rgb_array": "adapters.rendering.rgb_array",
     "core.picture.scene_of": "adapters.rendering.scene_of",
     "dead_of_winter.text.WinterNarrator": "dead_of_winter.text.narrator.WinterNarrator",

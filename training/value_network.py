@@ -1,35 +1,37 @@
-"""Fits the estimate with which `search` ends its rollouts.
+"""Fits the value network with which `search` ends its rollouts.
 
-    python -m turncoat.training.judge GAME STEPS
+    python -m turncoat.training.value_network GAME [STEPS]
 
 It learns by TD(lambda) from `expert`'s games, with a few random actions mixed in, and replaces the
-game's `judge.safetensors`. Fit it again whenever the observation changes.
+game's `value.safetensors`. Fit it again whenever the observation changes.
 """
 
+import argparse
 import itertools
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 import torch
 from torch import nn
 
 from turncoat.agents.baselines import baseline
-from turncoat.agents.value_network import NARROW, WIDE, value_network_file
+from turncoat.agents.networks.mlp import Tower
+from turncoat.agents.networks.stack import Layer
+from turncoat.agents.value_network import write_value_network
 from turncoat.core.batch import Batch
 from turncoat.core.game import Game
-from turncoat.files.writing import write_file
+from turncoat.errors import InputError
 
 GAMES_AT_ONCE = 512
 MINIBATCH = 512
+WIDTH = 64
 SAMPLES_A_GAME = 40
 LAMBDA = 0.8
 BLUNDERS_A_GAME = 1.0
 LEARNING_RATE = 2e-3
 
-_TABLES: dict[str, list[dict[str, Any]]] = {
+_SCENARIOS: dict[str, list[dict[str, Any]]] = {
     "dorasure": [
         {},
         {"players": 2},
@@ -85,46 +87,55 @@ def _targets(estimates: np.ndarray, playing: np.ndarray, rewards: np.ndarray) ->
     return targets[playing]
 
 
-def fit(game: Game, steps: int, seed: int = 0) -> dict[str, np.ndarray]:
-    """The arrays of a judge, after `steps` minibatches."""
+def fit(game: Game, steps: int, seed: int = 0) -> Tower:
+    """A value network, after `steps` minibatches."""
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    layers = nn.Linear(game.observation_size, WIDE), nn.Linear(WIDE, NARROW), nn.Linear(NARROW, 1)
+    layers = nn.Linear(game.observation_size, WIDTH), nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, 1)
     network = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), layers[2], nn.Flatten(0))
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
-    tables = [_games(game.with_options(**table), random) for table in _TABLES.get(game.name, [{}])]
-    scale, taken = torch.from_numpy(game.scale), 0
+    tables = [
+        _games(game.with_options(**table), random) for table in _SCENARIOS.get(game.name, [{}])
+    ]
+    scale, taken = torch.tensor(game.scale), 0
 
     while taken < steps:
-        seen, wanted = [], []
+        observations, returns = [], []
         for counts, playing, rewards in map(next, tables):
-            seen.append(torch.from_numpy(counts))
+            observations.append(torch.from_numpy(counts))
             with torch.no_grad():
-                pieces = torch.split(seen[-1], MINIBATCH)
-                parts = [network(piece * scale).sigmoid() for piece in pieces]
-            wanted.append(torch.from_numpy(_targets(torch.cat(parts).numpy(), playing, rewards)))
-        inputs, targets = torch.cat(seen), torch.cat(wanted)
+                pieces = torch.split(observations[-1], MINIBATCH)
+                parts = [network((piece * scale).clamp(max=1)).sigmoid() for piece in pieces]
+            returns.append(torch.from_numpy(_targets(torch.cat(parts).numpy(), playing, rewards)))
+        inputs, targets = torch.cat(observations), torch.cat(returns)
         for rows in torch.split(torch.randperm(len(inputs)), MINIBATCH)[: steps - taken]:
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - taken / steps)
-            odds = network(inputs[rows] * scale)
+            odds = network((inputs[rows] * scale).clamp(max=1))
             optimiser.zero_grad()
             loss = nn.functional.binary_cross_entropy_with_logits(odds, targets[rows])
             loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()
             taken += 1
 
-    arrays = {}
-    for name, layer in zip(("first", "second", "last"), layers, strict=True):
-        weights = layer.weight * scale if name == "first" else layer.weight
-        arrays[name] = np.ascontiguousarray(weights.detach().numpy().T.squeeze())
-        arrays[f"{name}_bias"] = layer.bias.detach().numpy()
-    return arrays
+    saved = [(layer.weight.detach().numpy().T, layer.bias.detach().numpy()) for layer in layers]
+    return Tower([Layer(*arrays) for arrays in saved])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fit the value network that search uses.")
+    parser.add_argument("game")
+    parser.add_argument("steps", type=int, nargs="?", default=20_000)
+    arguments = parser.parse_args()
+    if arguments.steps < 1:
+        parser.error("steps should be 1 or more")
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    try:
+        game = Game(arguments.game)
+    except InputError as error:
+        parser.error(str(error))
+    write_value_network(game, fit(game, arguments.steps))
 
 
 if __name__ == "__main__":
-    chosen = Game(sys.argv[1])
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    write_file(
-        value_network_file(chosen.engine), safetensors.numpy.save(fit(chosen, int(sys.argv[2])))
-    )
+    main()

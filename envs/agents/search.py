@@ -1,34 +1,35 @@
 """The `search` agent: Monte Carlo search over the deals that fit a seat's view.
 
 Each sample is a resampled game, in which every candidate action is tried and `expert` then plays
-all seats for a few turns; the game's judge scores where that leads. Candidates meet the same deals
-and dice, the worse half is dropped each time the samples double, and the best replaces `expert`'s
-own choice only on evidence. The players in a sample see only their own views of it, so no rollout
-profits from knowing the deal.
+all seats for a few turns; the game's value network scores where that leads. Candidates meet the
+same deals and dice, the worse half is dropped each time the samples double, and the best replaces
+`expert`'s own choice only on evidence. The players in a sample see only their own views of it, so
+no rollout profits from knowing the deal.
 
 A rollout stops as a turn begins. Candidates are then judged at the same point of the game, where
-the judge's errors largely cancel, and two orders of the same actions come out exactly equal.
+the network's errors largely cancel, and two orders of the same actions come out exactly equal.
 """
 
 import functools
 import math
 from typing import Any
 
+import numpy as np
+
 from turncoat.agents.base import Agent
 from turncoat.agents.bot_kernels import NoStyle, bot_rows
-from turncoat.agents.value_network import ValueNetwork, estimate, shipped_value_network
+from turncoat.agents.networks.sparse import Column
+from turncoat.agents.value_network import ValueNetwork, arrays_of, estimator, read_value_network
 from turncoat.compiler.language import (
-    as_bytes,
     copy,
     entry,
     local,
-    local_floats,
-    local_ints,
     rule,
     splitmix,
 )
-from turncoat.compiler.native import call
+from turncoat.compiler.native import bind
 from turncoat.compiler.records import Array, Record, f64, flag, i64
+from turncoat.compiler.simd import Lanes
 from turncoat.core.engine import C, Engine, Mask, S, bot_random_bits
 from turncoat.core.events import Log
 from turncoat.core.game import Game
@@ -39,15 +40,27 @@ from turncoat.errors import InputError
 MAX_BUDGET = 10**9
 FIRST_CUT = 4
 MOST_REDEALS = 32
+SLICE = 20_000
+"""Simulated decisions between two returns to Python, where Ctrl-C can be heard."""
+UNDECIDED = -1
 
 
 class Limits(Record):
-    """`for_allies`: seats of one role fare differently, so judge them all and take the mean."""
+    """`for_allies`: seats of one role fare differently, so score them all and take the mean."""
 
     budget: i64
     horizon: i64
     margin: f64
     for_allies: flag
+
+
+class Progress(Record):
+    """How far a search has come. `count` candidates are left to set against `expert`'s choice."""
+
+    samples: i64
+    spent: i64
+    cut: i64
+    count: i64
 
 
 @rule
@@ -70,12 +83,11 @@ def _keep_better_half(
 def _searcher(engine: Engine[Any, Any]) -> Any:
     here, one = specialiser(engine), steps(engine)
     imagine, fill_mask, advance = one.imagine, one.fill_mask, one.advance
-    expert, observe, reward = engine.bots["expert"], engine.observe, engine.reward
+    expert, estimate, reward = engine.bots["expert"], estimator(engine), engine.reward
     role, plausibility = engine.role, engine.plausibility
     decide = bot_rows(engine, expert).decide
     state_class: Any = engine.state
-    observation: Any = engine.observation
-    mask_holder, actions = one.mask_holder, len(engine.action_names)
+    mask_holder = one.mask_holder
 
     @here
     @rule
@@ -90,17 +102,15 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
 
     @here
     @rule
-    def prospects(state: S, content: C, judge: ValueNetwork, seat: int) -> float:
+    def prospects(state: S, content: C, network: ValueNetwork, seat: int) -> float:
         if state.done:
             return reward(state, content, seat)
-        counts = local(observation)
-        observe(state, content, seat, counts)
-        return estimate(judge, as_bytes(counts))
+        return estimate(network, state, content, seat)
 
     @here
     @rule
     def rollout(
-        dealt: S, content: C, log: Log, judge: ValueNetwork, limits: Limits, action: int
+        dealt: S, content: C, log: Log, network: ValueNetwork, limits: Limits, action: int
     ) -> tuple[float, int]:
         """The deciding side's prospects in one sampled game, and how many decisions that took."""
         state, seen, mask = local(state_class), local(state_class), local(mask_holder).items
@@ -112,39 +122,56 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
         total, allies, side = 0.0, 0, role(state, content, dealt.seat)
         for seat in range(state.players):
             if seat == dealt.seat or (limits.for_allies and role(state, content, seat) == side):
-                total, allies = total + prospects(state, content, judge, seat), allies + 1
+                total, allies = total + prospects(state, content, network, seat), allies + 1
         return total / allies, state.decisions - dealt.decisions
 
     @here
     @entry
-    def search(view: S, content: C, mask: Mask, judge: ValueNetwork, limits: Limits) -> int:
-        usual = expert(view, content, mask)
-        candidates, count = local_ints(actions), 0
-        for action, legal in enumerate(mask):
-            if legal and action != usual:
-                candidates[count] = action
-                count += 1
+    def search(
+        view: S,
+        content: C,
+        mask: Mask,
+        limits: Limits,
+        widths: Array[i64],
+        lines: Array[Lanes],
+        activations: Array[Lanes],
+        columns: Array[Column],
+        progress: Progress,
+        candidates: Array[i64],
+        gains: Array[f64],
+        squares: Array[f64],
+    ) -> int:
+        """Search on for about a `SLICE`, and give the action or else `UNDECIDED`."""
+        usual, network = expert(view, content, mask), (widths, lines, activations, columns)
+        if progress.samples == 0:
+            progress.cut = FIRST_CUT
+            for action, legal in enumerate(mask):
+                if legal and action != usual:
+                    candidates[progress.count] = action
+                    progress.count += 1
 
-        log, gains, squares = local(Log), local_floats(actions), local_floats(actions)
-        dealt, samples, spent, cut = local(state_class), 0, 0, FIRST_CUT
-        while count > 0 and spent < limits.budget:
-            deal(dealt, view, content, splitmix(bot_random_bits(view), samples))
-            base, length = rollout(dealt, content, log, judge, limits, usual)
-            spent += length
-            for place in range(count):
+        log, dealt, pause = local(Log), local(state_class), progress.spent + SLICE
+        while progress.count > 0 and progress.spent < limits.budget:
+            if progress.spent >= pause:
+                return UNDECIDED
+            deal(dealt, view, content, splitmix(bot_random_bits(view), progress.samples))
+            base, length = rollout(dealt, content, log, network, limits, usual)
+            progress.spent += length
+            for place in range(progress.count):
                 action = candidates[place]
-                result, length = rollout(dealt, content, log, judge, limits, action)
-                spent += length
+                result, length = rollout(dealt, content, log, network, limits, action)
+                progress.spent += length
                 gains[action] += result - base
                 squares[action] += (result - base) ** 2
-            samples += 1
-            if samples == cut:
-                count, cut = _keep_better_half(candidates, count, gains, squares), 2 * cut
+            progress.samples += 1
+            if progress.samples == progress.cut:
+                progress.count = _keep_better_half(candidates, progress.count, gains, squares)
+                progress.cut *= 2
 
-        if _keep_better_half(candidates, count, gains, squares) == 0:
+        if _keep_better_half(candidates, progress.count, gains, squares) == 0:
             return usual
         best = candidates[0]
-        needed = math.sqrt(squares[best]) + limits.margin * samples
+        needed = math.sqrt(squares[best]) + limits.margin * progress.samples
         return best if gains[best] > needed else usual
 
     return search
@@ -153,15 +180,17 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
 class SearchAgent(Agent):
     """Searches with about `budget` simulated decisions for each real one."""
 
+    needs_events = False
+
     def __init__(self, game: Game, budget: int | None = None) -> None:
-        effort, judge = game.engine.effort, shipped_value_network(game.engine)
+        effort, self._tower = game.engine.effort, read_value_network(game)
         budget = effort.budget if budget is None else budget
         if not (is_whole(budget) and 1 <= budget <= MAX_BUDGET):
             raise InputError(f"a search budget is from 1 to {MAX_BUDGET} (found {budget!r})")
-        self._judge, self._limits = judge or ValueNetwork(), Limits()
+        self._limits = Limits()
         self._limits.budget, self._limits.margin = int(budget), effort.margin
         self._limits.for_allies = not game.cooperative
-        self._limits.horizon = effort.horizon if judge else MAX_BUDGET
+        self._limits.horizon = effort.horizon if self._tower else MAX_BUDGET
         self._origin = game, budget
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -170,5 +199,10 @@ class SearchAgent(Agent):
     def act(self, view: View) -> int:
         if not view.legal_actions:
             raise InputError(f"seat {view.seat} has nothing to decide")
-        game, search = view.game, _searcher(view.game.engine)
-        return call(search, view.record, game.content, view.action_mask, self._judge, self._limits)
+        game, size = view.game, len(view.action_mask)
+        known = view.record, game.content, view.action_mask, self._limits
+        tallies = Progress(), np.zeros(size, np.int64), np.zeros(size), np.zeros(size)
+        search = bind(_searcher(game.engine), *known, *arrays_of(game, self._tower), *tallies)
+        while (action := search()) == UNDECIDED:
+            pass
+        return action

@@ -1,80 +1,96 @@
-"""A small network that estimates a seat's reward from its observation, with `expert` playing on.
+"""The network that estimates a seat's reward from its observation, with `expert` playing on.
 
-The search uses it to stop its rollouts early. `turncoat.training.judge` fits each game's file.
+`search` uses it to stop its rollouts early. It is a `Tower` like a policy's, saved beside the
+game's pack by `python -m turncoat.training.value_network`.
 """
 
+import ctypes
 import functools
 import math
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
-import safetensors.numpy
 
-from turncoat.compiler.language import copy, local, rule
-from turncoat.compiler.records import Array, Record, dtype, f32, from_bytes, u8
-from turncoat.core.engine import Engine
+from turncoat.agents.networks.forward import all_outputs
+from turncoat.agents.networks.mlp import Tower
+from turncoat.agents.networks.sparse import Column, Term, legend, list_rows, spare_bytes
+from turncoat.agents.networks.stack import Layer
+from turncoat.agents.policy_file import layout_hash, read_tower, tower_tensors
+from turncoat.compiler.language import as_bytes, local, local_ints, part, rule
+from turncoat.compiler.records import Array, i64, u8
+from turncoat.compiler.simd import Lanes
+from turncoat.core.engine import C, Engine, S
+from turncoat.core.game import Game
+from turncoat.core.kernels import holder, specialiser
+from turncoat.core.spec import GameSpec
+from turncoat.errors import InputError
+from turncoat.files.schema import Name, Schema, validate
+from turncoat.files.tensors import read_tensors, write_tensors
 
-WIDE, NARROW = 64, 32
-MAX_INPUTS = 1024
-single: Any = np.float32
+VERSION = 1
 
-
-class WideLayer(Record):
-    values: Annotated[Array[f32], WIDE]
-
-
-class NarrowLayer(Record):
-    values: Annotated[Array[f32], NARROW]
-
-
-class ValueNetwork(Record):
-    """Two hidden layers. The first reads the observation's raw counts."""
-
-    first: Annotated[Array[WideLayer], MAX_INPUTS]
-    first_bias: WideLayer
-    second: Annotated[Array[NarrowLayer], WIDE]
-    second_bias: NarrowLayer
-    last: NarrowLayer
-    last_bias: f32
+ValueNetwork = tuple[Array[i64], Array[Lanes], Array[Lanes], Array[Column]]
+"""As rules take it: a `Stack`, room for its activations, and how to read each input."""
 
 
-@rule
-def estimate(judge: ValueNetwork, counts: Array[u8]) -> float:
-    wide, narrow = local(WideLayer), local(NarrowLayer)
-    copy(wide, judge.first_bias)
-    for index, count in enumerate(counts):
-        if count:
-            weights, active = judge.first[index].values, single(count)
-            for unit in range(WIDE):
-                wide.values[unit] = single(wide.values[unit]) + active * single(weights[unit])
-    copy(narrow, judge.second_bias)
-    for index, value in enumerate(wide.values):
-        weights, active = judge.second[index].values, single(max(value, 0.0))
-        for unit in range(NARROW):
-            narrow.values[unit] = single(narrow.values[unit]) + active * single(weights[unit])
-    odds = judge.last_bias
-    for unit in range(NARROW):
-        odds += max(narrow.values[unit], 0.0) * judge.last.values[unit]
-    return 1 / (1 + math.exp(-odds))
-
-
-def from_arrays(arrays: Mapping[str, np.ndarray]) -> ValueNetwork:
-    """A judge from one array for each of its fields."""
-    row = np.zeros((), dtype(ValueNetwork))
-    row["first"]["values"][: len(arrays["first"])] = arrays["first"]
-    for name in ("first_bias", "second", "second_bias", "last"):
-        row[name]["values"] = arrays[name]
-    row["last_bias"] = arrays["last_bias"].item()
-    return from_bytes(ValueNetwork, row.tobytes())
+class _About(Schema):
+    format: Literal["turncoat-value"] = "turncoat-value"
+    version: int = VERSION
+    game: Name
+    layout: Name
 
 
 def value_network_file(engine: Engine[Any, Any]) -> Path:
-    return engine.pack_file.with_name("judge.safetensors")
+    return engine.pack_file.with_name("value.safetensors")
+
+
+def write_value_network(game: Game, tower: Tower) -> None:
+    about = _About(game=game.name, layout=layout_hash(game))
+    write_tensors(
+        value_network_file(game.engine), tower_tensors(tower, "value"), about.model_dump()
+    )
+
+
+def read_value_network(game: Game) -> Tower | None:
+    """The game's own, if it has one. It must have been fitted to this layout."""
+    path = value_network_file(game.engine)
+    if not path.exists():
+        return None
+    tensors, described = read_tensors(path, "value", VERSION)
+    about = validate(_About, described, str(path))
+    if (about.game, about.layout) != (game.name, layout_hash(game)):
+        raise InputError(
+            f"search's value network, {path}, was fitted to another layout of observations and "
+            f"actions; run `python -m turncoat.training.value_network {game.name}`"
+        )
+    return read_tower(tensors, "value", game.observation_size, 1, str(path))
+
+
+def arrays_of(game: GameSpec, tower: Tower | None) -> tuple[np.ndarray, ...]:
+    """The parts of a `ValueNetwork`. With no tower, they are of one that is never to be asked."""
+    inputs = game.observation_size
+    stack = (tower or Tower([Layer(np.zeros((inputs, 1)), np.zeros(1))]))._stack
+    return *stack, stack.room(), legend(game.scale, np.zeros(inputs, np.uint8))
 
 
 @functools.cache
-def shipped_value_network(engine: Engine[Any, Any]) -> ValueNetwork | None:
-    path = value_network_file(engine)
-    return from_arrays(safetensors.numpy.load_file(path)) if path.exists() else None
+def estimator(engine: Engine[Any, Any]) -> Any:
+    """A rule that gives a seat's expected reward in a game that is not over."""
+    observe, observation = engine.observe, engine.observation
+    size = ctypes.sizeof(observation)  # type: ignore[arg-type]
+    spare = holder(Annotated[Array[u8], len(spare_bytes(size))])
+    sparse_row, output = holder(Annotated[Array[Term], size]), holder(Annotated[Array[Lanes], 1])
+
+    @specialiser(engine)
+    @rule
+    def estimate(network: ValueNetwork, state: S, content: C, seat: int) -> float:
+        widths, lines, activations, columns = network
+        counts, zeros = local(observation), as_bytes(local(observation))
+        observe(state, content, seat, counts)
+        terms, bounds, out = local(sparse_row).items, local_ints(2), local(output).items
+        list_rows(as_bytes(counts), zeros, columns, local(spare).items, terms, bounds)
+        all_outputs(widths, lines, part(bounds, 0, 1), part(bounds, 1, 1), terms, activations, out)
+        return (1 + math.tanh(out[0][0] / 2)) / 2
+
+    return estimate

@@ -1,23 +1,25 @@
+import dataclasses
+import shutil
+import signal
+
 import numpy as np
 import pytest
 
+from tests import kuhn
 from tests.kuhn import KING
 from tests.tables import both_games, game_at
 from turncoat import Game
 from turncoat.agents.base import play_out
 from turncoat.agents.baselines import baseline
+from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.search import SearchAgent
-from turncoat.agents.value_network import ValueNetwork, estimate, shipped_value_network
-from turncoat.compiler.language import entry
-from turncoat.compiler.native import call
-from turncoat.compiler.records import Array, u8
+from turncoat.agents.value_network import (
+    read_value_network,
+    write_value_network,
+)
 from turncoat.core.batch import Batch
 from turncoat.evaluation.battle.regret import battle_regret
-
-
-@entry
-def judged(judge: ValueNetwork, counts: Array[u8]) -> float:
-    return estimate(judge, counts)
+from turncoat.training.value_network import fit
 
 
 @both_games
@@ -41,7 +43,7 @@ def test_search_gives_away_less_of_the_battle_than_expert():
     assert searching < plain
 
 
-def test_without_a_judge_search_plays_its_rollouts_out():
+def test_without_a_value_network_search_plays_its_rollouts_out():
     game = game_at("kuhn")
     search = SearchAgent(game, budget=2000)
     for seed in range(12):
@@ -52,7 +54,7 @@ def test_without_a_judge_search_plays_its_rollouts_out():
 
 
 @both_games
-def test_the_shipped_judge_fits_experts_games(name):
+def test_the_shipped_value_network_fits_experts_games(name):
     game = Game(name)
     batch, expert = Batch(game, 1500), baseline(game, "expert")
     batch.reset(np.arange(batch.size))
@@ -60,10 +62,9 @@ def test_the_shipped_judge_fits_experts_games(name):
         rows = np.flatnonzero(~batch.done)
         batch.step(expert.choose(batch, rows), rows)
     rows = np.flatnonzero(~batch.done)
-    seen = batch.counts(rows, np.zeros(len(rows), int))
-    chances = np.array(
-        [call(judged, shipped_value_network(game.engine), counts) for counts in seen]
-    )
+    counts = batch.counts(rows, np.zeros(len(rows), int))
+    logits = read_value_network(game)(Sparse.of_counts(counts, game.scale))[:, 0]
+    chances = 1 / (1 + np.exp(-logits))
     play_out(batch, expert)
     wins = batch.rewards(rows)[:, 0]
     assert chances.mean() == pytest.approx(wins.mean(), abs=0.06)
@@ -74,3 +75,45 @@ def test_the_shipped_judge_fits_experts_games(name):
 def test_a_bad_budget_is_refused(budget):
     with pytest.raises(ValueError, match="search budget"):
         SearchAgent(Game("dorasure"), budget)
+
+
+def moved(engine, folder, **changes):
+    """The engine with its pack, and so its value network, in another folder."""
+    pack_file = shutil.copy(engine.pack_file, folder / "pack.toml")
+    return Game(dataclasses.replace(engine, pack_file=pack_file, **changes))
+
+
+def test_a_value_network_is_fitted_for_any_game_and_refused_for_another_layout(tmp_path):
+    game = moved(kuhn.ENGINE, tmp_path)
+    write_value_network(game, fit(game, 300))
+    openings = [game.new(seed) for seed in range(20)]
+    values = {
+        state.record.cards[0]: read_value_network(game)(Sparse.of_row(state.observation())).item()
+        for state in openings
+    }
+    assert values[0] < values[1] < values[KING]
+    with pytest.raises(ValueError, match=r"another layout .*value_network kuhn"):
+        SearchAgent(moved(kuhn.ENGINE, tmp_path, action_names=("bet", "pass")))
+
+
+def test_ctrl_c_stops_a_long_search():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    game = game_at("kuhn")
+    SearchAgent(game, 1).act(game.new(0).view())
+    before = signal.signal(signal.SIGVTALRM, interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+        with pytest.raises(KeyboardInterrupt) as caught:
+            SearchAgent(game, 10**9).act(worth_a_bluff(game))
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    (frame,) = [entry for entry in caught.traceback if entry.name == "act"]
+    assert frame.locals["tallies"][0].spent < 10**9
+
+
+def worth_a_bluff(game):
+    """A view in which the other action stays a candidate: with the lowest card, a bluff pays."""
+    return next(state for state in map(game.new, range(20)) if state.record.cards[0] == 0).view()

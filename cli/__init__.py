@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from turncoat.cli.flags import expect_games
 from turncoat.errors import InputError
 
 COMMANDS = {
@@ -27,7 +28,7 @@ _EXTRAS = {
 }
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
+def _parser(words: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="turncoat",
         description="Reinforcement learning for cooperative and hidden-traitor board games.",
@@ -36,7 +37,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if name == chosen:
+        if [name] == words[:1]:
+            expect_games(command, words[1:])
             importlib.import_module(f"turncoat.cli.{name}").configure(command)
     return parser
 
@@ -48,7 +50,7 @@ def _fail(message: object, status: int) -> int:
 
 
 def _run(words: list[str]) -> int:
-    parser = _parser(words[0] if words else None)
+    parser = _parser(words)
     arguments = parser.parse_args(words)
     if arguments.version:
         from importlib.metadata import version

@@ -3,7 +3,7 @@
 import functools
 import importlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -50,6 +50,12 @@ def game_names() -> list[str]:
     return list(GAMES | dict.fromkeys(sorted(_installed() | _registered)))
 
 
+def named_games(words: Sequence[str]) -> list[str]:
+    """The games that any of these words name."""
+    keys = {_key(word) for word in words if not word.startswith("-")}
+    return [name for name in game_names() if name in keys] if keys else []
+
+
 def register(engine: "Engine[Any, Any]") -> None:
     """Make a game work by its name, in this process and in the workers that it starts.
 
@@ -62,6 +68,8 @@ def register(engine: "Engine[Any, Any]") -> None:
         raise InputError(f"register takes an Engine, not {engine!r:.80}")
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", engine.name):
         raise InputError(f"a game's name is lower-case words joined by '-', not {engine.name!r}")
+    if "expert" not in engine.bots:
+        raise InputError(f"{engine.name} needs a bot named expert, the default for other seats")
     if engine.name not in GAMES:
         _registered[engine.name] = engine
         _when_gymnasium_loads(lambda: _gymnasium_id(engine.name, engine.version))

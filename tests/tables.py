@@ -12,13 +12,17 @@ from tests import kuhn
 TABLES = {
     "dorasure": ("dorasure", {}),
     "dorasure-2-easy": ("dorasure", {"players": 2, "difficulty": "easy"}),
-    "dorasure-5": ("dorasure", {"players": 5}),
+    "dorasure-5": ("dorasure", {"players": 5, "rules": "errata"}),
     "winter": ("dead-of-winter", {}),
     "winter-2": ("dead-of-winter", {"players": 2}),
     "winter-3-rulebook": ("dead-of-winter", {"players": 3, "rules": "rulebook"}),
     "winter-5-betrayed": (
         "dead-of-winter",
         {"players": 5, "betrayer": "always", "objective": "random"},
+    ),
+    "winter-revision-0": (
+        "dead-of-winter",
+        {"revision": 0, "rules": "rulebook", "betrayer": "likely", "hardcore": True},
     ),
     "kuhn": (kuhn.ENGINE, {}),
 }

@@ -13,6 +13,8 @@ COMMANDS = {
     "demo": "train briefly, then compare the new policy with the baselines",
     "train": "learn a policy",
     "eval": "benchmark agents",
+    "exploit": "train a best response to an agent, and report what it wins",
+    "record": "save an agent's games as a Minari dataset",
     "bench": "measure speed and memory",
     "play": "play in the terminal",
     "replay": "verify and narrate a saved game",
@@ -23,6 +25,7 @@ COMMANDS = {
 _EXTRAS = {
     "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard"),
     "web": ("fastapi", "uvicorn", "starlette"),
+    "data": ("minari", "h5py"),
     "ray": ("ray",),
     "peers": ("pyspiel", "open_spiel", "pgx", "jax", "rlcard", "pygame"),
 }

@@ -14,12 +14,14 @@ from turncoat.dead_of_winter.observer import observe
 from turncoat.dead_of_winter.options import WinterOptions
 from turncoat.dead_of_winter.pack import WinterPack
 from turncoat.dead_of_winter.picture import paint
+from turncoat.dead_of_winter.position import arrange
 from turncoat.dead_of_winter.rules.flow import apply, reset, reward, role, write_mask
 from turncoat.dead_of_winter.secrets import conceal, redeal
 from turncoat.dead_of_winter.slots import PACK_FILE
 from turncoat.dead_of_winter.state import State
 from turncoat.dead_of_winter.summary import OUTCOMES, Summary, summarise
 from turncoat.dead_of_winter.text.narrator import WinterNarrator
+from turncoat.dead_of_winter.true_state import TRUE_STATE
 
 ENGINE = Engine(
     name="dead-of-winter",
@@ -50,4 +52,6 @@ ENGINE = Engine(
     effort=SearchSettings(budget=2000, horizon=2, margin=0.02),
     plausibility=plausibility,
     painter=paint,
+    true_state=TRUE_STATE,
+    arrange=arrange,
 )

@@ -11,12 +11,14 @@ from turncoat.dorasure.observation import Observation, observe
 from turncoat.dorasure.options import DorasureOptions
 from turncoat.dorasure.pack import DorasurePack
 from turncoat.dorasure.picture import paint
+from turncoat.dorasure.position import arrange
 from turncoat.dorasure.rules.decisions import apply, write_mask
 from turncoat.dorasure.rules.flow import reset
 from turncoat.dorasure.secrets import conceal, redeal
 from turncoat.dorasure.state import State
 from turncoat.dorasure.summary import OUTCOMES, Summary, reward, role, summarise
 from turncoat.dorasure.text.narrator import DorasureNarrator
+from turncoat.dorasure.true_state import TRUE_STATE
 
 ENGINE = Engine(
     name="dorasure",
@@ -44,4 +46,6 @@ ENGINE = Engine(
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
     effort=SearchSettings(budget=2000, horizon=3, margin=0.003),
+    true_state=TRUE_STATE,
+    arrange=arrange,
 )

@@ -1,8 +1,11 @@
 """Set Turncoat up in `.venv`, with nothing but Python, and run something there.
 
-python run.py demo     any `turncoat` command
-python run.py test     the tests; further words go to pytest
-python run.py lint     ruff, mypy and the order of imports
+python run.py demo          any `turncoat` command
+python run.py test          the tests; further words go to pytest
+python run.py test-lowest   the tests, on the lowest Python and libraries that we declare
+python run.py test-newest   the tests, on the newest Python that we declare
+python run.py lint          ruff, mypy and the order of imports
+python run.py verify        play the rules under every check, then let them run without
 """
 
 import hashlib
@@ -11,20 +14,19 @@ import platform
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
-PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
-LINKED = VENV / "linked"
+LINKED = ROOT / ".venv" / "linked"
 SUBPACKAGES = ("cli", "evaluation", "play", "training")
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 TORCH = "torch==2.13.0"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
+PYTEST = ("-m", "pytest", "--numprocesses=auto", "--dist=loadfile")
 
 
-def run(*words: str, cwd: Path | str | None = None) -> None:
-    status = subprocess.run([PYTHON, *words], cwd=cwd).returncode
+def call(*words: str, cwd: "Path | None" = None) -> None:
+    status = subprocess.run(words, cwd=cwd).returncode
     if status:
         sys.exit(status)
 
@@ -36,28 +38,79 @@ def succeeds(*words: str) -> bool:
         return False
 
 
-def install_torch() -> None:
-    """PyPI's torch for Linux brings gigabytes of CUDA, so without a GPU ask for the CPU build."""
-    if succeeds(PYTHON, "-m", "pip", "show", "torch"):
-        return
-    if platform.system() != "Linux" or succeeds("nvidia-smi", "-L"):
-        run("-m", "pip", "install", "--quiet", TORCH)
-    # Only the CPU build matches this version. A local mirror may hold it; PyPI does not.
-    elif not succeeds(PYTHON, "-m", "pip", "install", f"{TORCH}+cpu"):
-        run("-m", "pip", "install", "--quiet", f"{TORCH}+cpu", "--index-url", CPU_TORCH_INDEX)
+def dotted(version: "tuple[int, ...]") -> str:
+    return ".".join(map(str, version))
 
 
-def install(extras: str) -> None:
-    project = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    stamp = VENV / f"installed-{extras}"
-    if stamp.exists() and stamp.read_text() == project:
-        return
-    print(f"Installing into {VENV}; this takes a few minutes, once.", flush=True)
-    if not succeeds(PYTHON, "-m", "pip", "--version"):
-        venv.create(VENV, with_pip=True)
-    install_torch()
-    run("-m", "pip", "install", "--quiet", "--editable", f".[{extras}]", cwd=ROOT)
-    stamp.write_text(project)
+def check_machine() -> None:
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        sys.exit(
+            f"Turncoat needs Python {dotted(OLDEST_PYTHON)} to {dotted(NEWEST_PYTHON)}, and this "
+            f"is {dotted(sys.version_info[:2])}. Try: python{dotted(NEWEST_PYTHON)} run.py"
+        )
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        sys.exit(
+            "Turncoat cannot be installed on an Intel Mac, for which Numba and torch publish no "
+            "current builds. On Apple silicon, use a Python built for arm64."
+        )
+
+
+def find_python(version: "tuple[int, int]") -> str:
+    name = f"python{dotted(version)}"
+    if sys.version_info[:2] != version and not succeeds(name, "--version"):
+        sys.exit(f"This needs Python {dotted(version)}: put {name} on PATH, or run run.py with it.")
+    return sys.executable if sys.version_info[:2] == version else name
+
+
+def lowest_versions() -> "list[str]":
+    """Each library that `pyproject.toml` bounds from below, pinned to that bound."""
+    import tomllib  # An older Python must get as far as `check_machine`.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    declared = project["dependencies"] + [
+        line for extra in ("train", "web", "data", "ray") for line in extras[extra]
+    ]
+    return [line.partition(",")[0].replace(">=", "==") for line in declared]
+
+
+class Environment:
+    """A virtual environment in the checkout, with Turncoat installed for editing."""
+
+    def __init__(self, name: str, extras: str, base: str, pins: "list[str]") -> None:
+        folder = ROOT / name
+        self.python = str(folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+        project = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+        stamp = folder / f"installed-{extras}"
+        if stamp.exists() and stamp.read_text() == project:
+            return
+        print(f"Installing into {folder}; this takes a few minutes, once.", flush=True)
+        if not succeeds(self.python, "-m", "pip", "--version"):
+            call(base, "-m", "venv", str(folder))
+        # Debian 12's pip rejects packages that torch's index spells in another way.
+        self.install("--upgrade", "pip")
+        self.install_torch(next((pin for pin in pins if pin.startswith("torch==")), TORCH))
+        self.install("--editable", f".[{extras}]", *pins)
+        stamp.write_text(project)
+
+    def run(self, *words: str, cwd: "Path | None" = ROOT) -> None:
+        call(self.python, *words, cwd=cwd)
+
+    def install(self, *words: str) -> None:
+        self.run("-m", "pip", "install", "--quiet", *words)
+
+    def install_torch(self, torch: str) -> None:
+        """PyPI's torch for Linux brings gigabytes of CUDA. Without a GPU, ask for the CPU build."""
+        pip = self.python, "-m", "pip"
+        if succeeds(*pip, "show", "torch"):
+            return
+        if platform.system() == "Linux" and not succeeds("nvidia-smi", "-L"):
+            # Only the CPU build matches this version. A local mirror may hold it; PyPI does not.
+            for index in ((), ("--index-url", CPU_TORCH_INDEX)):
+                if succeeds(*pip, "install", f"{torch}+cpu", *index):
+                    return
+            print("torch's CPU build is out of reach, so PyPI's is fetched: 3 GB.", flush=True)
+        self.install(torch)
 
 
 def link_package() -> None:
@@ -76,26 +129,42 @@ def link_package() -> None:
             link.symlink_to(source)
 
 
-def lint() -> None:
-    run("-m", "ruff", "check", cwd=ROOT)
-    run("-m", "ruff", "format", "--check", "--quiet", cwd=ROOT)
-    run("-m", "mypy", cwd=ROOT)
+def lint(python: str) -> None:
+    call(python, "-m", "ruff", "check", cwd=ROOT)
+    call(python, "-m", "ruff", "format", "--check", "--quiet", cwd=ROOT)
+    call(python, "-m", "mypy", cwd=ROOT)
     check_imports = "from importlinter.cli import lint_imports_command as check; check()"
-    run("-c", check_imports, "--config", str(ROOT / "pyproject.toml"), "--no-cache", cwd=LINKED)
+    options = "--config", str(ROOT / "pyproject.toml"), "--no-cache"
+    call(python, "-c", check_imports, *options, cwd=LINKED)
 
 
-def main(words: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this script runs before pip can check)
-        sys.exit("Turncoat needs Python 3.11 or later.")
-    command = words[0] if words else "--help"
-    install("dev" if command in ("test", "lint") else "train,web")
+def verify(environment: Environment, words: "list[str]") -> None:
+    os.environ["NUMBA_BOUNDSCHECK"] = "1"
+    environment.run(*PYTEST)
+    environment.run("-m", "tests.soak", *words)
+    environment.run("-m", "turncoat.compiler.verified")
+
+
+def main(words: "list[str]") -> None:
+    check_machine()
+    command, rest = words[0] if words else "--help", words[1:]
+    if command == "test-lowest":
+        base = find_python(OLDEST_PYTHON)
+        return Environment(".venv-lowest", "dev", base, lowest_versions()).run(*PYTEST, *rest)
+    if command == "test-newest":
+        base = find_python(NEWEST_PYTHON)
+        return Environment(".venv-newest", "dev", base, []).run(*PYTEST, *rest)
+    extras = "dev" if command in ("test", "lint", "verify") else "train,web,data"
+    environment = Environment(".venv", extras, sys.executable, [])
     link_package()
     if command == "test":
-        run("-m", "pytest", "--numprocesses=auto", "--dist=loadfile", *words[1:], cwd=ROOT)
+        environment.run(*PYTEST, *rest)
     elif command == "lint":
-        lint()
+        lint(environment.python)
+    elif command == "verify":
+        verify(environment, rest)
     else:
-        run("-m", "turncoat.cli", *words)
+        environment.run("-m", "turncoat.cli", *words, cwd=None)
 
 
 if __name__ == "__main__":

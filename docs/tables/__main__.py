@@ -13,7 +13,7 @@ MARKED = re.compile(r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL
 
 
 def pages() -> list[Path]:
-    return sorted(FOLDER.parent.glob("*.md"))
+    return sorted(FOLDER.parent.rglob("*.md"))
 
 
 def refreshed(page: Path) -> str:

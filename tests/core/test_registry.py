@@ -78,51 +78,26 @@ print(state.text(0))
 
 
 def test_a_registered_game_is_trained_on_and_its_run_resumed_and_evaluated(registered, tmp_path):
-    words = [
-        "train",
-        "resistance",
-        "--role",
-        "both",
-        "--players",
-        "4",
-        "--out",
-        "run",
-        "--quiet",
-        "--set",
-        "games=64",
-    ]
-    assert main([*words, "--steps", "3000"]) == 0
+    words = "train resistance --role both --players 4 --out run --quiet --set games=64"
+    assert main([*words.split(), "--steps", "3000"]) == 0
     assert main(["train", "resistance", "--out", "run", "--resume", "--steps", "6000"]) == 0
     assert json.loads(Path("run/run.json").read_text())["options"] == {"players": 4}
-    assert (
-        main(
-            [
-                "eval",
-                "resistance",
-                "run",
-                "--games",
-                "4",
-                "--replays",
-                "games",
-                "--html",
-                "report.html",
-            ]
-        )
-        == 0
-    )
+    words = "eval resistance run --games 4 --replays games --html report.html"
+    assert main(words.split()) == 0
     replays = [read_replay(path) for path in tmp_path.glob("games/*.json")]
     assert [sum(replay.verify().roles()) for replay in replays] == [2] * 8
 
 
-def test_a_registered_game_has_environments_a_pack_and_a_benchmark(registered, capsys):
+def test_a_registered_game_has_environments_a_pack_and_a_benchmark(registered):
     envs = gymnasium.make_vec("turncoat/Resistance-v0", num_envs=3, role="traitor")
     spies = envs.unwrapped.game.observation_fields["spies"].slice
     assert envs.reset(seed=0)[0][:, spies].sum(axis=1).tolist() == [2, 2, 2]
     assert len(turncoat.aec_env("Resistance", players=4).possible_agents) == 4
     assert main(["content", "export", "resistance", "mine.toml"]) == 0
     assert main(["content", "check", "mine.toml"]) == 0
-    assert main(["bench", "resistance", "--spies", "1", "--seconds", "0.01", "--repeats", "1"]) == 0
-    assert "one PettingZoo environment" in " ".join(capsys.readouterr().out.split())
+    words = "bench resistance --spies 1 --seconds 0.01 --repeats 1 --json speed.json"
+    assert main(words.split()) == 0
+    assert "resistance: one PettingZoo environment" in Path("speed.json").read_text()
 
 
 def test_its_options_are_flags_with_help_and_their_values_are_checked(registered, capsys):
@@ -140,24 +115,8 @@ def test_an_option_named_like_a_commands_flag_gets_another(registered):
         seed: float = 0
 
     turncoat.register(dataclasses.replace(ENGINE, options=Options))
-    assert (
-        main(
-            [
-                "eval",
-                "resistance",
-                "expert",
-                "--games",
-                "1",
-                "--seed",
-                "3",
-                "--game-seed",
-                "0.5",
-                "--json",
-                "r",
-            ]
-        )
-        == 0
-    )
+    words = "eval resistance expert --games 1 --seed 3 --game-seed 0.5 --json r"
+    assert main(words.split()) == 0
     assert json.loads(Path("r").read_text())["options"]["seed"] == 0.5
 
 

@@ -1,16 +1,20 @@
 """A drawing of the table as plain shapes, which the browser and `image.py` both show.
 
-A scene is a frame of fixed size, divided into panels. A narrow screen stacks the panels in order.
+A scene is a frame of fixed size, divided into panels. It may offer other panels, which a narrow
+screen stacks in order.
 """
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 WIDTH, HEIGHT = 1008, 688
+NARROW = 352
+"""The width of a panel that is made for a phone."""
+MARGIN, GAP = 4, 6
 BACKDROP = "#14181f"
-SEAT_COLOURS = ("#d9534a", "#3584d6", "#d99a16", "#9560d0", "#17a08c")
+SEAT_COLOURS = ("#cf4439", "#2a76c9", "#a86d00", "#8d57c9", "#0e8474")
 WHITE = "#ffffff"
 
 Point = tuple[float, float]
@@ -88,6 +92,16 @@ class Panel:
 
     def background(self, fill: str, stroke: str | None = None) -> Box:
         return self.box(1, 1, self.width - 2, self.height - 2, fill, stroke, 2, radius=10)
+
+    def finish(self, height: float, fill: str, tip: str = "", actions: Iterable[int] = ()) -> Self:
+        """Settle the height, and put a background behind all that has been drawn."""
+        self.height = height
+        sheet = self.background(fill)
+        self.shapes.insert(0, self.shapes.pop())
+        if tip:
+            self.spot(sheet, tip, actions)
+            self.spots.insert(0, self.spots.pop())
+        return self
 
     def box(
         self,
@@ -168,6 +182,8 @@ class Panel:
     ) -> float:
         """Write at most `lines` lines from `y` down, and return where the next would go."""
         wrapped = wrap(text, size, room, bold)
+        if lines < 1:
+            return y
         if len(wrapped) > lines:
             wrapped[lines - 1 :] = [" ".join(wrapped[lines - 1 :])]
         for line in wrapped:
@@ -189,10 +205,24 @@ class Panel:
 
 
 class Scene(NamedTuple):
-    """The table at one moment. `caption` says what is being decided."""
+    """The table at one moment.
+
+    Attributes:
+        caption: What is being decided.
+        narrow: Draws the table again in panels that are `NARROW` wide.
+    """
 
     caption: str
     panels: Sequence[Panel]
+    narrow: Callable[[], Sequence[Panel]] | None = None
+
+
+def stack(panels: Iterable[Panel], x: float, y: float) -> float:
+    """Place panels one below another, and return where the next would go."""
+    for panel in panels:
+        panel.x, panel.y = x, y
+        y += panel.height + GAP
+    return y
 
 
 def outline(corners: str) -> list[Point]:
@@ -204,6 +234,9 @@ def glyph(body: str, details: str = "") -> Glyph:
     """A glyph from `outline`s with `|` between them."""
     tones = ([outline(part) for part in tone.split("|") if part] for tone in (body, details))
     return Glyph(*tones)
+
+
+HEART = glyph("0,-5 2,-8 6,-9 9,-6 10,-2 7,3 0,10 -7,3 -10,-2 -9,-6 -6,-9 -2,-8")
 
 
 @functools.lru_cache(maxsize=128)

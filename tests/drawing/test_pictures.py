@@ -1,3 +1,5 @@
+import itertools
+
 import gymnasium
 import numpy as np
 import pytest
@@ -48,9 +50,14 @@ def test_everything_stays_inside_its_panel(table, agent):
             continue
         seat = None if number % 2 else state.seat
         record = state.record if seat is None else state.view().record
-        for panel in scene_of(state.game, record, seat).panels:
+        scene = scene_of(state.game, record, seat)
+        for one, other in itertools.combinations(scene.panels, 2):
+            across = one.x + one.width <= other.x or other.x + other.width <= one.x
+            assert across or one.y + one.height <= other.y or other.y + other.height <= one.y
+        for panel in scene.panels:
             assert panel.x + panel.width <= WIDTH
             assert panel.y + panel.height <= HEIGHT
+        for panel in [*scene.panels, *scene.narrow()]:
             for shape in panel.shapes:
                 inside = (
                     0 <= x <= panel.width and 0 <= y <= panel.height for x, y in extent(shape)

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from turncoat.drawing.scene import glyph
+from turncoat.drawing.scene import GAP, Panel, glyph
 
-INK, FAINT = "#1f2a35", "#5a6b7b"
+INK, FAINT = "#1f2a35", "#516170"
 SNOW, SHADE, EDGE = "#eef3f7", "#dae3eb", "#b4c2ce"
-BLOOD, ROT, TIMBER, ICE, AMBER = "#b8322a", "#4f7a43", "#96652f", "#2f86c4", "#c98a12"
+BLOOD, ROT, TIMBER, ICE, AMBER = "#b8322a", "#4f7a43", "#96652f", "#9fe0ff", "#c98a12"
 
-MARGIN, GAP = 4, 6
 BOARD_WIDTH, SIDE_X, SIDE_WIDTH = 620, 630, 374
-COLONY_HEIGHT, LOCATION_Y, LOCATION_HEIGHT = 222, 232, 128
-HAND_Y, HAND_HEIGHT = 500, 184
-MATTERS_HEIGHT, PLAYERS_Y, PLAYERS_HEIGHT = 222, 232, 452
+LOCATION_WIDTH = (BOARD_WIDTH - 2 * GAP) / 3
+HAND_HEIGHT, TALLEST_PLAYER = 181, 118
 
 ZOMBIE = glyph(
     "-8,-4 -6,-8 0,-10 6,-8 8,-4 8,2 5,4 5,9 -5,9 -5,4 -8,2",
@@ -34,6 +32,11 @@ SYMBOL_GLYPHS = (
     glyph("-9,-9 6,-9 10,-4 6,-5 2,-3 -9,-3|-4,-3 0,-3 0,10 -4,10"),
     PERSON,
 )
+
+
+def blank(name: str, width: float) -> Panel:
+    """A panel whose height and place are still to be settled."""
+    return Panel(name, 0, 0, width, 0, INK)
 
 
 def grid(

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 
 from turncoat.core.events import Event
-from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content, Goal
-from turncoat.dead_of_winter.options import WinterOptions
-from turncoat.dead_of_winter.pack import WinterPack
+from turncoat.core.guide import Objective
+from turncoat.dead_of_winter.content import SURVIVOR_POWERS
 from turncoat.dead_of_winter.rules.board import entrances_of, has, members, people
 from turncoat.dead_of_winter.rules.colony import food_needed
 from turncoat.dead_of_winter.rules.crisis import current
-from turncoat.dead_of_winter.rules.goals import measure, own_goals
+from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health
 from turncoat.dead_of_winter.state import HIDDEN, NONE, CrisisRecord, Do, Pile, State
+from turncoat.dead_of_winter.text.guide import WinterGuide
 from turncoat.dead_of_winter.text.narration import ENDINGS, claim, counted, player, sentence
+from turncoat.dead_of_winter.text.objectives import main_objective, own_objective
 from turncoat.dead_of_winter.text.prompts import meaning, question
 from turncoat.dead_of_winter.text.rulebook import rulebook
-from turncoat.dead_of_winter.text.wording import Wording, listed
+from turncoat.dead_of_winter.text.wording import listed
 from turncoat.dead_of_winter.vocabulary import COLONY, ENTRANCES, PLACES
 
 
@@ -24,10 +25,21 @@ def _noted(notes: dict[str, object]) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
-class WinterNarrator:
-    def __init__(self, pack: WinterPack, options: WinterOptions, content: Content) -> None:
-        self.options, self.content, self.words = options, content, Wording(pack, content)
+def unused_dice(view: State, seat: int) -> list[int]:
+    return [face for face in range(1, 7) for _ in range(view.seats[seat].dice[face])]
 
+
+def _times(count: int) -> str:
+    return {1: "", 2: " twice"}.get(count, f" {count} times")
+
+
+def _checklist(objective: Objective, indent: str = "") -> Iterator[str]:
+    yield f"{indent}{objective.title}. {objective.note}".rstrip()
+    for text, progress, met in objective.checks:
+        yield f"{indent}  [{'?' if met is None else 'x' if met else ' '}] {text} ({progress})"
+
+
+class WinterNarrator(WinterGuide):
     def rules(self) -> str:
         return rulebook(self.options, self.content, self.words)
 
@@ -42,24 +54,18 @@ class WinterNarrator:
         lines += [*self._colony(view), "", *(self.place(view, place) for place in range(PLACES))]
         for other in range(view.players):
             lines += ["", *self.player(view, other, seat)]
-        past = [self._past(view, view.history[index], index) for index in range(view.round)]
+        past = [self.past_crisis(view, view.history[index], index) for index in range(view.round)]
         return "\n".join([*lines, "", *filter(None, past), *self._pending(view)])
 
-    def progress(self, view: State, seat: int, goal: Goal) -> str:
-        needs = [goal.needs[index] for index in range(goal.count)]
-        starting = not goal.no_starting_cards
-        return listed(measure(view, self.content, seat, need, starting) for need in needs)
-
     def _colony(self, view: State) -> Iterator[str]:
-        words, goal = self.words, self.content.objectives[view.objective].goal
+        words = self.words
         when = f"Round {view.round}" if view.round else "The draft"
         yield (
             f"{when}; {counted(view.rounds_left, 'round')} left. Morale {view.morale}. "
             f"Food {view.food} (the colony eats {food_needed(view)}). Starvation "
             f"{view.starvation}. Waste {view.waste_count}. Helpless {view.helpless}."
         )
-        progress = self.progress(view, view.first_player, goal)
-        yield f"Main objective: {words.main_objective(view.objective)}. Now: {progress}."
+        yield from _checklist(main_objective(view, words))
         if view.round:
             needed = members(view).bit_count()
             yield f"Crisis: {words.crisis(current(view).crisis)}. A total of {needed} averts it."
@@ -89,10 +95,13 @@ class WinterNarrator:
             return f"{line} (Z zombie, # barricade, . empty)"
         line += f", noise {view.noise[place]}/{content.noise_spaces[place]}"
         line += f", {counted(deck.count, 'card')}"
-        known = [
-            f"{at + 1}. {self._item(deck.cards[at])}" for at in range(deck.count) if deck.cards[at]
-        ]
-        return f"{line}; known from the top: {listed(known)}" if known else line
+        return "; ".join(filter(None, [line, self.known(view, place)]))
+
+    def known(self, view: State, place: int) -> str:
+        """The cards of a location's deck that are in view."""
+        cards = list(view.decks[place].cards)[: view.decks[place].count]
+        known = [f"{at}. {self._item(card)}" for at, card in enumerate(cards, 1) if card]
+        return f"known from the top: {listed(known)}" if known else ""
 
     def _item(self, card: int) -> str:
         return self.words.items[self.content.cards[card].item]
@@ -132,7 +141,7 @@ class WinterNarrator:
             "THE BETRAYER": me.secrets.betrayer,
             "won": me.won,
         }
-        dice = listed(face for face in range(1, 7) for _ in range(me.dice[face]))
+        dice = listed(unused_dice(view, seat))
         title = listed([player(seat).capitalize(), *_noted(marks)])
         yield f"{title}. Dice: {dice}. Hand: {self._pile(me.hand)}."
         if seat == view.turn.seat and view.turn.held_die:
@@ -142,8 +151,7 @@ class WinterNarrator:
         ):
             doubt = " (or on the crisis)"
             yield f"  Known to hold: {listed(words.card(abs(c)) + doubt * (c < 0) for c in seen)}."
-        for goal in (self.content.goals[index] for index in own_goals(view, seat) if index):
-            yield self.objective(view, seat, goal, reader in (seat, None))
+        yield from self._objective(view, seat, reader in (seat, None))
         if me.given.count:
             yield f"  On the crisis: {self._pile(me.given)}."
         if conduct := self.conduct(view, seat):
@@ -158,21 +166,22 @@ class WinterNarrator:
                 status = "kept" if has(me.secrets.kept, slot) else "offered"
                 yield f"  - {status}: {self.character(who)}"
 
-    def objective(self, view: State, seat: int, goal: Goal, in_view: bool) -> str:
-        me = view.seats[seat]
-        if not in_view and not view.done:
-            return f"  Objective shown on exile: {self.words.goal(goal)}."
-        counts = in_view and goal.count and (me.hand.count == 0 or me.hand.cards[0] != HIDDEN)
-        progress = f" Now: {self.progress(view, seat, goal)}." if counts else ""
-        return f"  Secret objective: {self.words.goal(goal)}.{progress}"
+    def _objective(self, view: State, seat: int, in_view: bool) -> Iterator[str]:
+        goals = [self.content.goals[index] for index in own_goals(view, seat) if index]
+        if in_view and goals:
+            yield from _checklist(own_objective(view, self.words, seat), "  ")
+        else:
+            title = "Secret objective" if view.done else "Objective shown on exile"
+            yield from (f"  {title}: {self.words.goal(goal)}." for goal in goals)
 
     def conduct(self, view: State, seat: int) -> str:
         conduct, claimed = view.seats[seat].conduct, current(view).claimed[seat]
 
         def by_seat(counts: list[int]) -> str:
-            return listed((f"{player(other)} x{n}" for other, n in enumerate(counts) if n), "")
+            return listed((player(other) + _times(n) for other, n in enumerate(counts) if n), "")
 
-        searches = (f"{self.words.places[at]} x{n}" for at, n in enumerate(conduct.searches) if n)
+        places = self.words.places
+        searches = (f"{places[at]}{_times(n)}" for at, n in enumerate(conduct.searches) if n)
         facts = {
             "Says": claim(claimed).rstrip(".") if view.round and claimed != NONE else "",
             "Suspects": player(conduct.suspect) if conduct.suspect != NONE else "",
@@ -183,7 +192,7 @@ class WinterNarrator:
         }
         return " ".join(f"{label}: {fact}." for label, fact in facts.items() if fact)
 
-    def _past(self, view: State, record: CrisisRecord, index: int) -> str:
+    def past_crisis(self, view: State, record: CrisisRecord, index: int) -> str:
         if not record.resolved:
             return ""
         givers = (

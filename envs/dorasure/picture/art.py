@@ -2,21 +2,20 @@
 
 from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Box, Panel, glyph
 
-INK, FAINT = "#33291c", "#76664c"
+INK, FAINT = "#33291c", "#6b5b42"
 PAPER, SHADE, EDGE = "#f4ead2", "#e5d7b5", "#c9b68b"
 BLOOD, FIRE, EMBER, GOLD, STEEL = "#b8322a", "#e8622a", "#ffd257", "#d6a019", "#3b7bb5"
 NIGHT, ASH = "#2c1d22", "#8a8580"
 
-MARGIN, GAP = 4, 6
 BOARD_WIDTH, SIDE_X, SIDE_WIDTH = 620, 630, 374
-GAUGE_HEIGHT, BOARD_Y, BOARD_HEIGHT = 70, 80, 526
-FOOT_Y, FOOT_HEIGHT = 612, 72
+BOARD_HEIGHT, FOOT_Y, FOOT_HEIGHT = 526, 612, 72
+TALLEST_SHEET, NARROW_SHEET = 146, 108
+SMALLEST_TEXT = 11
 
 FLAME = glyph(
     "0,-10 3,-5 4,-2 6,-5 8,1 7,6 3,10 -3,10 -7,6 -8,1 -5,-4 -4,-1 -2,-5",
     "0,0 3,4 3,7 0,9.5 -3,7 -3,4",
 )
-HEART = glyph("0,-5 2,-8 6,-9 9,-6 10,-2 7,3 0,10 -7,3 -10,-2 -9,-6 -6,-9 -2,-8")
 GEM = glyph("0,-10 8,0 0,10 -8,0")
 TREE = glyph("0,-10 5,-3 3,-3 8,5 -8,5 -3,-3 -5,-3", "-1.3,5 1.3,5 1.3,9 -1.3,9")
 PEAKS = glyph("-10,7 -2,-8 3,1 5,-3 10,7", "-2,-8 1,-2.6 -0.8,-3.6 -2.2,-1.8 -3.2,-3.8 -4.8,-2.8")
@@ -46,8 +45,14 @@ DRAGON = glyph(
 REWARD_GLYPHS = (CAVE, BOOK, SWORD, CHEST)
 
 
+def blank(name: str, width: float, height: float) -> Panel:
+    """A panel whose place is still to be settled."""
+    return Panel(name, 0, 0, width, height, INK)
+
+
 def token(panel: Panel, x: float, y: float, radius: float, seat: int, name: str) -> Box:
     """A hero's piece, in the seat's colour."""
     disc = panel.disc(x, y, radius, SEAT_COLOURS[seat], WHITE, radius / 7)
-    panel.label(x, y, name[:2], round(radius * 0.95), WHITE, "middle", bold=True)
+    if (size := round(radius * 0.95)) >= SMALLEST_TEXT:
+        panel.label(x, y, name[:2], size, WHITE, "middle", bold=True)
     return disc

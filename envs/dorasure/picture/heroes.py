@@ -6,28 +6,28 @@ from turncoat.dorasure.rules.heroes import values
 from turncoat.dorasure.rules.movement import highest_die
 from turncoat.dorasure.state import NO_SITE, Question, State
 from turncoat.dorasure.text.narrator import DorasureNarrator
-from turncoat.drawing.scene import SEAT_COLOURS, WHITE, Glyph, Panel, text_width
+from turncoat.dorasure.text.rulebook import hero_in_words
+from turncoat.drawing.scene import HEART, SEAT_COLOURS, WHITE, Glyph, Panel, text_width
 
 STATS = ("move", "combat", "explore", "lore", "plains", "forest")
-TALLEST_SHEET = 146
 MOST_DICE_SHOWN = 7
 SPENDING = [run + amount for run in (Action.BOOST, Action.DEFEND) for amount in RUNS[run]]
 
 
-def sheet_panel(words: DorasureNarrator, view: State, seat: int, own: bool) -> Panel:
+def sheet_panel(
+    words: DorasureNarrator, view: State, seat: int, own: bool, width: float, height: float
+) -> Panel:
     hero, name = view.heroes[seat], words.names.heroes[view.heroes[seat].sheet]
     now = values(words.content, hero)
-    pitch = (art.FOOT_Y - art.MARGIN) / view.players
-    height = min(pitch - art.GAP, TALLEST_SHEET)
-    top = art.MARGIN + seat * (height + art.GAP)
-    panel = Panel(f"Player {seat}, the {name}", art.SIDE_X, top, art.SIDE_WIDTH, height, art.INK)
+    panel = art.blank(f"Player {seat}, the {name}", width, height)
     deciding = seat == view.seat and not view.done
     sheet = panel.background(art.PAPER if hero.life else "#bdb6a8")
     if deciding:
         panel.box(2, 2, panel.width - 4, height - 4, None, SEAT_COLOURS[seat], 4, radius=9)
     entry = list(words.pack.heroes.values())[hero.sheet]
     answers = [*SPENDING, Action.JOIN, Action.STAY_OUT] if deciding else []
-    panel.spot(sheet, f"{name}. Ability: {entry.ability}. Treasure: {entry.treasure}.", answers)
+    held = f"Life {hero.life} of {now.life}, resources {hero.resource}, gold {hero.gold}."
+    panel.spot(sheet, f"{hero_in_words(name, entry)}\n{held}", answers)
 
     head, middle, foot = height * 0.19, height * 0.45, height * 0.74
     art.token(panel, 27, head, 15, seat, name)
@@ -38,12 +38,12 @@ def sheet_panel(words: DorasureNarrator, view: State, seat: int, own: bool) -> P
         "dead": not hero.life,
         f"takes {hero.harm}": hero.harm,
         "trapped": hero.trapped_at != NO_SITE,
-        f"treasure: {entry.treasure}": hero.treasure,
+        f"treasure: {entry.treasure.replace('-', ' ')}": hero.treasure,
     }
     note = next((note for note, applies in notes.items() if applies), "")
-    panel.label(panel.width - 14, head + 1, note, 11, art.BLOOD, "end", True, 146)
+    panel.label(panel.width - 14, head + 1, note, 11, art.BLOOD, "end", True, width - after - 100)
 
-    x = _row(panel, 14, middle, art.HEART, hero.life, now.life, art.BLOOD, 140)
+    x = _row(panel, 14, middle, HEART, hero.life, now.life, art.BLOOD, width - 234)
     x = _row(panel, x + 8, middle, art.GEM, hero.resource, now.resource_cap, art.STEEL, 70)
     if hero.gold:
         panel.disc(x + 14, middle, 9, art.EMBER, art.GOLD, 2)
@@ -70,8 +70,8 @@ def _row(
     return x + pitch * most
 
 
-def dice_panel(words: DorasureNarrator, view: State, caption: str) -> Panel:
-    panel = Panel("Dice", art.MARGIN, art.FOOT_Y, art.BOARD_WIDTH, art.FOOT_HEIGHT, art.INK)
+def dice_panel(view: State, caption: str, width: float) -> Panel:
+    panel = art.blank("Dice", width, art.FOOT_HEIGHT)
     panel.background(art.PAPER)
     x = 14.0
     for number, face in enumerate(view.move_dice):
@@ -94,7 +94,8 @@ def dice_panel(words: DorasureNarrator, view: State, caption: str) -> Panel:
             panel.label(x + side / 2, 36, worth, round(side * 0.45), None, "middle", bold=True)
             panel.spot(die, f"Check die: {worth}", [*actions, Action.REROLL, Action.KEEP_ROLL])
             x += pitch
-    room = panel.width - x - 20
-    top = 36 - 8 * min(2, text_width(caption, 14) // room)
-    panel.paragraph(x + 6, top, caption, room, 3, 14)
+    if caption:
+        room = panel.width - x - 20
+        top = 36 - 8 * min(2, text_width(caption, 14) // room)
+        panel.paragraph(x + 6, top, caption, room, 3, 14)
     return panel

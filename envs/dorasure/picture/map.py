@@ -6,9 +6,8 @@ from turncoat.dorasure.actions import Action
 from turncoat.dorasure.board import LEAST_DIE, Board, Terrain
 from turncoat.dorasure.picture import art
 from turncoat.dorasure.state import HIDDEN, Question, State, Tile
-from turncoat.dorasure.text.narration import REWARDS
-from turncoat.dorasure.text.narrator import DorasureNarrator, quest_terms
-from turncoat.drawing.scene import WHITE, Panel, Point
+from turncoat.dorasure.text.narrator import DorasureNarrator
+from turncoat.drawing.scene import NARROW, WHITE, Panel, Point
 
 GROUND = {
     Terrain.MOUNTAIN: "#a89f94",
@@ -21,12 +20,13 @@ GROUND = {
 PAVED = (Terrain.TOWN, Terrain.VILLAGE, Terrain.ROAD)
 TRACK, ROCK, PINE, BARK, GRASS = "#b48d55", "#6f675f", "#2f6b44", "#5b4327", "#8fb25a"
 FULL_RADIUS = 42
-LEGEND_HEIGHT = 28
+LEGEND_HEIGHT, NARROW_HEIGHT = 28, 300
 
 
-def map_panel(words: DorasureNarrator, view: State) -> Panel:
-    panel = Panel("Map", art.MARGIN, art.BOARD_Y, art.BOARD_WIDTH, art.BOARD_HEIGHT, art.INK)
-    panel.background(art.PAPER)
+def map_panel(words: DorasureNarrator, view: State, narrow: bool) -> Panel:
+    """A narrow map has no room for words on its hexes, so the quests are listed below it."""
+    size = (NARROW, NARROW_HEIGHT) if narrow else (art.BOARD_WIDTH, art.BOARD_HEIGHT)
+    panel, quests = art.blank("Map", *size), {}
     board = words.board
     centres, radius = _layout(board, panel)
     zoom = radius / FULL_RADIUS
@@ -40,21 +40,28 @@ def map_panel(words: DorasureNarrator, view: State) -> Panel:
         for a, b in roads:
             panel.path([centres[a], centres[b]], None, colour, weight)
     for place, (x, y) in centres.items():
-        tip = f"{board.name(place)}: {board.terrain[place].name.lower()}"
+        tip = words.place(view, place)
         actions = [Action.MOVE_TO + place]
         if place in board.sites:
             site = board.sites.index(place)
-            tip = _quest(panel, words, view, site, x, y, zoom)
+            _tile(panel, words, view, site, x, y, zoom, narrow)
+            tip = quests[site] = words.site(view, site)
             actions = [Action.INVESTIGATE + site, Action.CHALLENGE + site]
         else:
-            _scenery(panel, board, view, place, x, y, zoom)
-            panel.label(x, y - 30 * zoom, board.name(place), 9 * zoom, "#46502f", "middle")
+            _scenery(panel, board, view, place, x, y + 5 * narrow, zoom * (1 - narrow / 5), narrow)
+            above, letters = (22 * zoom, art.SMALLEST_TEXT) if narrow else (29 * zoom, 11 * zoom)
+            panel.label(x, y - above, board.name(place), letters, "#2f381c", "middle")
         if view.question == Question.ACT and place == view.heroes[view.turn].place:
             actions = [Action.ADVENTURE, Action.REST]
         panel.spot(panel.path(_hexagon(x, y, radius - 3), None), tip, actions)
-    _pieces(panel, words, view, centres, zoom)
+    _pieces(panel, words, view, centres, zoom * (1 + narrow / 4))
     _legend(panel)
-    return panel
+    if not narrow:
+        return panel.finish(panel.height, art.PAPER)
+    y = panel.height + 2
+    for site in sorted(site for site in quests if view.sites[site].tile == Tile.FACE_UP):
+        y = panel.paragraph(12, y, quests[site], panel.width - 24, 3, 12) + 2
+    return panel.finish(y, art.PAPER)
 
 
 def _legend(panel: Panel) -> None:
@@ -85,7 +92,14 @@ def _hexagon(x: float, y: float, radius: float) -> list[Point]:
 
 
 def _scenery(
-    panel: Panel, board: Board, view: State, place: int, x: float, y: float, zoom: float
+    panel: Panel,
+    board: Board,
+    view: State,
+    place: int,
+    x: float,
+    y: float,
+    zoom: float,
+    narrow: bool,
 ) -> None:
     terrain = board.terrain[place]
     if terrain == Terrain.MOUNTAIN:
@@ -100,49 +114,55 @@ def _scenery(
             panel.path(points, None, GRASS, 1.5 * zoom)
     elif terrain == Terrain.TOWN:
         panel.glyph(art.CASTLE, x, y - 4 * zoom, 40 * zoom, "#6c7480", art.BLOOD)
-        panel.label(x, y + 23 * zoom, "Town", 12 * zoom, None, "middle", bold=True)
     elif terrain == Terrain.VILLAGE:
         burning = place == board.belk and view.belk_burns
         walls, roof = (art.NIGHT, art.NIGHT) if burning else ("#8b6a45", art.BLOOD)
         panel.glyph(art.HOUSE, x, y - 3 * zoom, 34 * zoom, walls, roof)
         if burning:
             panel.glyph(art.FLAME, x + 9 * zoom, y - 6 * zoom, 32 * zoom, art.FIRE, art.EMBER)
-        name = "Belk" if place == board.belk else "Village"
-        panel.label(x, y + 21 * zoom, name, 11 * zoom, None, "middle", bold=True)
+    if terrain in (Terrain.TOWN, Terrain.VILLAGE) and not narrow:
+        name = "Belk" if place == board.belk else terrain.name.capitalize()
+        panel.label(x, y + 22 * zoom, name, 11 * zoom, None, "middle", bold=True)
 
 
-def _quest(
-    panel: Panel, words: DorasureNarrator, view: State, number: int, x: float, y: float, zoom: float
-) -> str:
-    """Draw a site's tiles, and return what there is to say of them."""
-    site, tip = view.sites[number], f"Site {number + 1}"
+def _tile(
+    panel: Panel,
+    words: DorasureNarrator,
+    view: State,
+    number: int,
+    x: float,
+    y: float,
+    zoom: float,
+    narrow: bool,
+) -> None:
+    site = view.sites[number]
     fill = {Tile.FACE_DOWN: "#55476b", Tile.FACE_UP: "#fffaf0", Tile.SOLVED: "#cfc8bd"}
     ink = WHITE if site.tile == Tile.FACE_DOWN else art.INK
+    colour = art.BLOOD if site.tile == Tile.FACE_UP else art.EMBER
     panel.path(_hexagon(x, y, 39 * zoom), fill[Tile(site.tile)], "#55476b", 2 * zoom)
-    panel.label(x, y - 28 * zoom, number + 1, 10 * zoom, ink, "middle", bold=True)
     if site.tile == Tile.SOLVED:
         panel.glyph(art.REWARD_GLYPHS[site.reward], x, y + 2 * zoom, 32 * zoom, ROCK, art.EMBER)
-        return f"{tip}: solved. It held the {REWARDS[site.reward]}."
+        return
+    if narrow:
+        panel.label(x, y, number + 1, 18, colour, "middle", bold=True)
+        return
+    panel.label(x, y - 28 * zoom, number + 1, 11 * zoom, ink, "middle", bold=True)
     if site.quest == HIDDEN:
-        panel.label(x, y + 3 * zoom, "?", 32 * zoom, art.EMBER, "middle", bold=True)
-        return f"{tip}: a face-down quest."
+        panel.label(x, y + 3 * zoom, "?", 32 * zoom, colour, "middle", bold=True)
+        return
     quest, name = list(words.pack.quests.values())[site.quest], words.names.quests[site.quest]
     top = y - (13 if " " in name else 7) * zoom
     panel.paragraph(x, top, name, 64 * zoom, 2, 10.5 * zoom, ink, "middle", bold=True)
-    check = f"{quest.skill} {quest.target}"
-    colour = art.BLOOD if site.tile == Tile.FACE_UP else art.EMBER
-    panel.label(x, y + 13 * zoom, check, 11 * zoom, colour, "middle", bold=True)
-    tip += f": {name} ({quest_terms(quest)})."
+    panel.label(
+        x, y + 13 * zoom, f"{quest.skill} {quest.target}", 11 * zoom, colour, "middle", True
+    )
     if site.progress:
         middle = x if site.reward == HIDDEN else x + 7 * zoom
         panel.disc(middle, y + 26.5 * zoom, 7.5 * zoom, art.STEEL)
         panel.label(middle, y + 26.5 * zoom, site.progress, 10 * zoom, WHITE, "middle", bold=True)
-        tip += f" Progress {site.progress}."
     if site.reward != HIDDEN:
         middle = x - 8 * zoom if site.progress else x
         panel.glyph(art.REWARD_GLYPHS[site.reward], middle, y + 26 * zoom, 13 * zoom, art.GOLD)
-        tip += f" Under it lies the {REWARDS[site.reward]}."
-    return tip
 
 
 def _pieces(
@@ -153,7 +173,7 @@ def _pieces(
         (x, y), radius = centres[place], 18 * zoom
         if place == words.board.town:
             angle = math.radians(-112 + 56 * seat + 28 * (len(view.heroes) - view.players))
-            x, y = x + 27 * zoom * math.sin(angle), y - 27 * zoom * math.cos(angle)
+            x, y = x + 21 * zoom * math.sin(angle), y - 21 * zoom * math.cos(angle)
             radius = 12 * zoom
         if seat == view.turn:
             panel.disc(x, y, radius + 3.5 * zoom, art.INK)

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from turncoat.core.events import Event
 from turncoat.dorasure.actions import Action, split
-from turncoat.dorasure.board import SITES, Board, Terrain
-from turncoat.dorasure.content import Content, Treasure
-from turncoat.dorasure.options import DorasureOptions
-from turncoat.dorasure.pack import DorasurePack, QuestEntry
+from turncoat.dorasure.board import SITES, Terrain
+from turncoat.dorasure.content import Treasure
+from turncoat.dorasure.pack import QuestEntry
 from turncoat.dorasure.rules.checks import check_dice, total_of
 from turncoat.dorasure.rules.heroes import values
 from turncoat.dorasure.rules.movement import highest_die
 from turncoat.dorasure.state import HIDDEN, NO_SITE, Purpose, Question, Reward, State, Tile
 from turncoat.dorasure.summary import OUTCOMES
-from turncoat.dorasure.text.narration import REWARDS, Names, sentence
+from turncoat.dorasure.text.guide import DorasureGuide
+from turncoat.dorasure.text.narration import REWARDS, sentence
 from turncoat.dorasure.text.rulebook import rulebook
 
 LEGEND = "T Town, V village, B Belk, = road, . plains, f forest, ^ mountain, 1-5 sites, @N player N"
@@ -50,16 +50,7 @@ def _listed(items: Iterable[object]) -> str:
     return ", ".join(map(str, items)) or "none"
 
 
-class DorasureNarrator:
-    def __init__(self, pack: DorasurePack, options: DorasureOptions, content: Content) -> None:
-        self.pack, self.options, self.content = pack, options, content
-        self.board = Board.parse(pack.map.rows)
-        self.names = Names(
-            heroes=[hero.title or key for key, hero in pack.heroes.items()],
-            quests=[quest.title or key for key, quest in pack.quests.items()],
-            board=self.board,
-        )
-
+class DorasureNarrator(DorasureGuide):
     def rules(self) -> str:
         return rulebook(self.pack, self.options)
 
@@ -71,15 +62,15 @@ class DorasureNarrator:
         lines += self._dragon(view)
         if not view.battle:
             lines += ["", *self._map(view), LEGEND, ""]
-            lines += [self._site(view, site) for site in range(SITES)]
+            lines += [self.site(view, site) for site in range(SITES)]
         lines += ["", *(self._hero(view, other) for other in range(view.players))]
-        return "\n".join([*lines, "", self._question(view)])
+        return "\n".join([*lines, "", self.question(view)])
 
     def action(self, view: State, action: int) -> str:
         kind, number = split(action)
         if kind == Action.MOVE_TO:
             verb = "Stay at" if number == view.heroes[view.turn].place else "Move to"
-            return f"{verb} {self._place(view, number)}"
+            return f"{verb} {self.place(view, number)}"
         if kind == Action.PRAY:
             return f"Give up the {view.move_dice[highest_die(view)]} to regain 1 resource"
         if kind == Action.INVESTIGATE:
@@ -99,16 +90,13 @@ class DorasureNarrator:
     def _who(self, view: State, seat: int) -> str:
         return f"player {seat}, the {self.names.heroes[view.heroes[seat].sheet]}"
 
-    def _place(self, view: State, place: int) -> str:
+    def place(self, view: State, place: int) -> str:
         terrain = self.board.terrain[place]
         kind = "the Town" if terrain == Terrain.TOWN else terrain.name.lower()
         if place == self.board.belk:
             kind = "Belk village, burning" if view.belk_burns else "Belk village"
-        near = self.content.map.hexes[place].beside
-        sites = [
-            str(s + 1) for s in range(SITES) if near >> s & 1 and view.sites[s].tile != Tile.SOLVED
-        ]
-        beside = f", beside site {' and '.join(sites)}" if sites else ""
+        sites = self.sites_beside(view, place)
+        beside = f", beside site {' and '.join(map(str, sites))}" if sites else ""
         return f"{self.board.name(place)} ({kind}{beside})"
 
     def _dragon(self, view: State) -> list[str]:
@@ -135,7 +123,7 @@ class DorasureNarrator:
             lines.append(f"{self.board.name(start)[0]}  {'  ' * (row % 2)}{drawn}")
         return [line.rstrip() for line in lines]
 
-    def _site(self, view: State, number: int) -> str:
+    def site(self, view: State, number: int) -> str:
         site = view.sites[number]
         facts = ["solved"] if site.tile == Tile.SOLVED else []
         if site.tile == Tile.FACE_DOWN:
@@ -170,7 +158,7 @@ class DorasureNarrator:
         if view.battle:
             return f"{name}: {state}, combat {now.combat + view.taken[Reward.WEAPON]}."
         return (
-            f"{name}, at {self._place(view, hero.place)}: {state}.\n  Move {now.move}, "
+            f"{name}, at {self.place(view, hero.place)}: {state}.\n  Move {now.move}, "
             f"combat {now.combat}, explore {now.explore}, lore {now.lore}, "
             f"adventure {now.plains} on plains and {now.forest} in forest."
         )
@@ -180,7 +168,7 @@ class DorasureNarrator:
             return f"the challenge of the {self.names.quests[view.sites[view.check.site].quest]}"
         return "the " + Purpose(view.check.purpose).name.lower().replace("_", " ")
 
-    def _question(self, view: State) -> str:
+    def question(self, view: State) -> str:
         if view.done:
             return f"The game is over: {OUTCOMES[view.outcome]}."
         dice = view.check.roll

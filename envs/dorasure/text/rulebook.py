@@ -50,30 +50,34 @@ The battle begins when all five rewards are taken, or with two rampages when the
 {last}. A turn is a combat check: {low}; 1, everyone takes 1; 2, each other hero adds one die, and \
 if it is still 2 everyone takes 1; 3, the dragon takes 1 and you take 2; 4, the dragon takes 1; 5 \
 or more, the dragon takes 2. Marked damage spaces bring a rampage: on a die, 1 is nothing, 2 or 3 \
-is 1 damage to everyone, and more is 2 damage to the lowest roll. The dead stay dead.{easy}
+is 1 damage to everyone, and more is 2 damage to the lowest roll. The dead stay dead.{easy}{errata}
 
 Heroes.
 {heroes}"""
 
 EASY = " Easy mode cancels the second and fourth dragon actions and the first and third rampages."
+ERRATA = (
+    "The Gladiator starts before the Hunter, the Hunter sets its 6 before extra dice are added, "
+    "and a trapped hero still rolls the move dice, whose sixes raise the gauge."
+)
 
 
-def _hero(name: str, hero: HeroEntry) -> str:
+def hero_in_words(name: str, hero: HeroEntry) -> str:
     levels = zip(hero.level_gains, hero.level_xp, strict=True)
     gains = ", ".join(f"{gain.replace('_', ' ')} at {xp} XP" for gain, xp in levels) or "none"
     treasure = TREASURES[hero.treasure].format(gold=hero.treasure_gold)
-    return (
-        f"- {hero.title or name} {ABILITIES[hero.ability]}. Levels: {gains}. Treasure: {treasure}."
-    )
+    return f"{hero.title or name} {ABILITIES[hero.ability]}. Levels: {gains}. Treasure: {treasure}."
 
 
 def rulebook(pack: DorasurePack, options: DorasureOptions) -> str:
     easy = options.difficulty == "easy"
+    party = options.heroes or pack.heroes
     return RULES.format(
         life=pack.dragon.life,
         last=pack.gauge.last,
         actions="; ".join(DRAGON_ACTIONS[1:]),
         low="0 or less, you take 3" if easy else "below 0, you die; 0, you take 4",
         easy=EASY if easy else "",
-        heroes="\n".join(_hero(name, pack.heroes[name]) for name in options.heroes or pack.heroes),
+        errata=f"\n\nErrata. {ERRATA}" if options.rules == "errata" else "",
+        heroes="\n".join(f"- {hero_in_words(name, pack.heroes[name])}" for name in party),
     )

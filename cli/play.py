@@ -23,6 +23,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="AGENT",
         help="one agent for all other seats, or one for each (default expert)",
     )
+    parser.add_argument(
+        "--role",
+        type=str.lower,
+        choices=["loyal", "traitor", "betrayer"],
+        help="yours (default: as dealt)",
+    )
     parser.add_argument("--seed", type=int, metavar="S", help="default: a new deal each time")
     parser.add_argument("--save", metavar="FILE", help="write the replay, even if you quit")
     flags.add_game_options(parser)
@@ -47,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _sit_down(arguments: argparse.Namespace) -> "Session":
     from turncoat.agents.names import resolve
-    from turncoat.play.session import Player, Session
+    from turncoat.play.session import ROLES, Player, Session
 
     game = flags.game_from(arguments)
     wanted, names = arguments.seat.strip().lower(), arguments.others
@@ -59,4 +65,4 @@ def _sit_down(arguments: argparse.Namespace) -> "Session":
     players = [Player()] * game.players
     for seat, name in zip(others, names * len(others), strict=False):
         players[seat] = Player(name, resolve(name, game))
-    return Session(game, players, arguments.seed)
+    return Session(game, players, arguments.seed, ROLES.get(arguments.role))

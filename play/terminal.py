@@ -1,12 +1,15 @@
 """A session played by typing."""
 
-from turncoat.adapters.text import menu, moves, parse
+from turncoat.adapters.text import moves, parse
 from turncoat.agents.names import resolve
-from turncoat.core.engine import Role
+from turncoat.core.guide import guide_of
+from turncoat.core.state import View
 from turncoat.errors import InputError
+from turncoat.play.debrief import debrief
 from turncoat.play.session import Player, Session
 
-HELP = "Type a move's number or its words, or: hint [AGENT], table, rules, help, quit."
+HELP = "Type a move's number or its words, or: cancel, hint [AGENT], table, rules, help, quit."
+CANCEL = ("cancel", "back", "undo")
 
 
 def play(session: Session) -> None:
@@ -16,49 +19,60 @@ def play(session: Session) -> None:
     while True:
         while session.agent_decides:
             session.advance()
-        print("", *(sentence for _, sentence in session.story[heard:]), sep="\n")
+        print("", *(line.sentence for line in session.story[heard:]), sep="\n")
         heard = len(session.story)
         print(f"\n{session.view().text}\n")
         if session.state.done:
             break
-        action = _choose(session)
-        if action is None:
+        if not _decide(session):
             print("You leave the table.")
             return
-        session.act(action)
-    results = zip(session.players, session.state.roles(), session.state.rewards(), strict=True)
-    for seat, (player, role, reward) in enumerate(results):
-        who = f"{player.name}, the traitor" if role == Role.TRAITOR else player.name
-        print(f"Seat {seat} ({who}) {'wins' if reward else 'loses'}.")
+        heard = min(heard, len(session.story))
+    replay = session.replay()
+    print(*debrief(list(replay.states(session.game)), replay.agents), sep="\n")
     print(f"The seed was {session.seed}.")
 
 
-def _choose(session: Session) -> int | None:
-    """The person's action, or `None` to quit."""
+def _menu(view: View) -> str:
+    guide, lines = guide_of(view.game.narrator), []
+    for number, (action, text) in enumerate(moves(view).items(), 1):
+        note = guide.label(view.record, action).note
+        lines.append(f"{number}. {text}{f' [{note}]' * bool(note)}")
+    return "\n".join(lines)
+
+
+def _decide(session: Session) -> bool:
+    """Ask until the person acts or cancels. False if they quit."""
     view = session.view()
+    menu = _menu(view) + "\nOr type cancel to take this action back." * session.can_cancel
     pages = {
-        "table": f"{view.text}\n\n{menu(view)}",
+        "table": f"{view.text}\n\n{menu}",
         "rules": view.game.narrator.rules(),
         "help": HELP,
         "?": HELP,
-        "": menu(view),
+        "": menu,
     }
-    print(menu(view))
+    print(menu)
     while True:
         try:
             line = input("> ").strip()
         except EOFError:
-            return None
+            return False
         word, _, rest = line.partition(" ")
         try:
             if line.lower() in ("quit", "exit", "q"):
-                return None
+                return False
             if line.lower() in pages:
                 print(pages[line.lower()])
             elif word.lower() == "hint":
                 print(_hint(session, rest.strip() or "expert"))
+            elif line.lower() in CANCEL:
+                session.cancel()
+                print("Taken back.")
+                return True
             else:
-                return parse(line, view)
+                session.act(parse(line, view))
+                return True
         except InputError as error:
             print(f"Sorry, {error}.")
 

@@ -3,7 +3,8 @@ import socket
 
 import pytest
 
-from tests.tables import both_games
+from tests.play.sessions import finished, seated
+from tests.tables import both_games, game_at
 from turncoat.cli import main
 from turncoat.evaluation.replay import read_replay
 
@@ -25,7 +26,7 @@ def test_a_whole_game_tells_what_the_seat_saw_and_no_more(play, name, tmp_path):
     status, said = play("1\n" * 5000, name, "--seat", 1, "--seed", 424242, "--save", file)
     state = read_replay(file).verify()
     assert status == 0
-    who = "person, the traitor" if state.roles()[1] else "person"
+    who = "person, the betrayer" if state.roles()[1] else "person"
     assert f"Seat 1 ({who}) {'wins' if state.rewards()[1] else 'loses'}." in said
     assert said.count("424242") == 1
     assert said.index("424242") > said.index(f"Seat 1 ({who})")
@@ -45,6 +46,38 @@ def test_mistakes_and_hints_cost_nothing_and_leaving_saves_the_game(play, tmp_pa
     status, said = play("", "dorasure", "--save", file)
     assert (status, read_replay(file)) == (2, replay)
     assert "exists already" in said
+
+
+def test_cancel_takes_back_a_half_made_action_and_no_other(play, tmp_path):
+    files = tmp_path / "cancelled.json", tmp_path / "plain.json"
+    flags = "dead-of-winter", "--seed", 5, "--role", "betrayer", "--save"
+    _, said = play("cancel\n2\ncancel\n1\n1\ncancel\nquit\n", *flags, files[0])
+    play("1\n1\nquit\n", *flags, files[1])
+    assert read_replay(files[0]) == read_replay(files[1])
+    assert (said.count("Taken back."), said.count("nothing to cancel")) == (1, 2)
+    assert "Secret objective: the betrayer" in said
+
+
+def test_replay_gives_reasons_and_misdeeds_but_not_from_one_seat(capsys, tmp_path):
+    session = finished(seated(game_at("winter-5-betrayed"), 0, "random"))
+    session.replay().save(file := tmp_path / "game.json")
+    for flags, told in (([], True), (["--seat", "0"], False)):
+        assert main(["replay", str(file), *flags]) == 0
+        said = capsys.readouterr().out
+        assert ("the betrayer) " in said, "Missed: " in said, "Lie at step" in said) == (told,) * 3
+
+
+def test_replay_lists_a_folder_and_names_a_damaged_file(capsys, tmp_path):
+    replay = finished(seated(game_at("dorasure"), 0)).replay()
+    replay.save(tmp_path / "a.json")
+    (tmp_path / "b.json").write_text(replay.to_json()[:200])
+    assert main(["replay", str(tmp_path)]) == 0
+    whole, damaged = capsys.readouterr().out.splitlines()
+    assert whole.startswith("a.json: dorasure ") and "players=4" in whole
+    assert replay.result.outcome in whole
+    assert damaged.startswith("b.json is cut short")
+    assert main(["replay", str(tmp_path / "b.json")]) == 2
+    assert "b.json is cut short" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,9 @@ from turncoat.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("replay", nargs="?", metavar="REPLAY", help="a saved game to start on")
+    parser.add_argument(
+        "replay", nargs="?", metavar="REPLAY", help="a saved game to start on, or a folder of them"
+    )
     parser.add_argument(
         "--port",
         type=whole_number(0, 65535),
@@ -26,7 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--agent",
         action="append",
         default=[],
-        help="offer this agent too: a run folder, a policy file, sb3:model.zip or file.py:Class",
+        help="offer this agent too: a run folder, a policy file, torch:RUN, sb3:model.zip or "
+        "file.py:Class",
     )
     parser.add_argument(
         "--content",
@@ -43,13 +46,14 @@ def run(arguments: argparse.Namespace) -> None:
 
     import uvicorn
 
-    from turncoat.evaluation.replay import read_replay
     from turncoat.play.web.app import create_app
     from turncoat.play.web.guard import is_loopback
     from turncoat.play.web.lobby import Lobby
 
-    lobby = Lobby(arguments.agent, arguments.content)
-    start = f"#replay/{lobby.watch(read_replay(arguments.replay))}" if arguments.replay else ""
+    lobby = Lobby(arguments.agent, arguments.content, arguments.replay)
+    start = ""
+    if lobby.folder:
+        start = "#folder" if lobby.folder.only is None else f"#replay/{lobby.folder.only}"
     with _listen(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
         if not is_loopback(address):

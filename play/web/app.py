@@ -1,10 +1,9 @@
 """The server's routes."""
 
-import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,43 +11,51 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import Field
 
-from turncoat.agents.policy import Policy
+from turncoat.agents.names import playable_roles
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.game import Game
+from turncoat.core.guide import guide_of
 from turncoat.drawing.scene import SEAT_COLOURS
 from turncoat.errors import InputError
-from turncoat.evaluation.replay import Replay, parse_replay
 from turncoat.files.reading import parse_json
-from turncoat.files.schema import Schema, validate
-from turncoat.play.session import AgentFailure, Player, Session
-from turncoat.play.web.forms import TITLES, option_fields
-from turncoat.play.web.frames import Json, frame
+from turncoat.files.schema import M, Schema, validate
+from turncoat.play.replay_files import opened
+from turncoat.play.session import ROLES, AgentFailure, Line, Player, Session, ask
+from turncoat.play.web import opinions
+from turncoat.play.web.forms import option_fields, settled
+from turncoat.play.web.frames import Json, frame, misdeeds_of
 from turncoat.play.web.guard import Guard
 from turncoat.play.web.lobby import Closed, Lobby
-from turncoat.play.web.recording import odds
 
 PAGE = Path(__file__).with_name("page")
 
 api = APIRouter(prefix="/api")
 
 
-class Deal(Schema):
+class Choices(Schema):
     game: str
-    options: dict[str, Any] = Field(default_factory=dict)
+    options: Annotated[dict[str, Any], Field(default_factory=dict, max_length=64)]
+
+
+class Deal(Choices):
     agents: Annotated[list[str | None], Field(max_length=MAX_PLAYERS)]
     seed: int | None = None
+    role: Literal["loyal", "traitor", "betrayer"] | None = None
 
 
-class Move(Schema):
+class Choice(Schema):
     """`moment` is that of the frame in which the person chose, so a second click does nothing."""
 
-    action: int
     moment: int
+
+
+class Move(Choice):
+    action: int
 
 
 def create_app(lobby: Lobby, host: str = "127.0.0.1") -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.state.lobby, app.state.lock = lobby, asyncio.Lock()
+    app.state.lobby = lobby
     app.include_router(api)
     app.mount("/", StaticFiles(directory=PAGE, html=True, follow_symlink=True))
     app.add_middleware(Guard, host=host)
@@ -68,33 +75,40 @@ def _refuse(request: Request, error: Exception) -> Response:
     return JSONResponse({"error": printable}, 404 if isinstance(error, Closed) else 400)
 
 
-async def _lobby(request: Request) -> AsyncIterator[Lobby]:
-    """Requests take turns, since neither games nor users' agents are safe to share."""
-    async with request.app.state.lock:
-        yield request.app.state.lobby
+async def _lobby(request: Request) -> Any:
+    return request.app.state.lobby
 
 
 async def _body(request: Request) -> bytes:
     return await request.body()
 
 
-Held = Annotated[Lobby, Depends(_lobby)]
+Served = Annotated[Lobby, Depends(_lobby)]
 Body = Annotated[bytes, Depends(_body)]
 
 
 @api.get("/games")
-def list_games(lobby: Held) -> Json:
-    games = [
-        {**_about(lobby, game), "fields": option_fields(game)} for game in lobby.games.values()
-    ]
-    return {"games": games, "colours": SEAT_COLOURS}
+def list_games(lobby: Served) -> Json:
+    games = [_form(lobby, game) for game in lobby.games.values()]
+    folder = bool(lobby.folder and not lobby.folder.only)
+    return {"games": games, "colours": SEAT_COLOURS, "folder": folder}
+
+
+@api.post("/options")
+def settle_options(body: Body, lobby: Served) -> Json:
+    """The form as it would be dealt. Where choices clash, the last one stands."""
+    choices = _parsed(Choices, body)
+    game, kept, notes = settled(lobby.game(choices.game), choices.options)
+    return {**_form(lobby, game), "options": kept, "notes": notes}
 
 
 @api.post("/sittings")
-def sit_down(body: Body, lobby: Held) -> Json:
+def sit_down(body: Body, lobby: Served) -> Json:
     """Deal a game. If the person takes no seat, it is played out and opened as a replay."""
-    deal = validate(Deal, parse_json(body, "the request"), "the request")
-    session = lobby.deal(deal.game, deal.options, deal.agents, deal.seed)
+    deal = _parsed(Deal, body)
+    session = lobby.deal(
+        deal.game, deal.options, deal.agents, deal.seed, ROLES.get(deal.role or "")
+    )
     if None in deal.agents:
         return {"sitting": lobby.sessions.add(session)}
     while session.agent_decides:
@@ -103,112 +117,194 @@ def sit_down(body: Body, lobby: Held) -> Json:
 
 
 @api.get("/sittings/{key}")
-def resume(key: str, lobby: Held) -> Json:
-    session = lobby.sessions[key]
-    players = [player.name for player in session.players]
-    return {**_about(lobby, session.game), "players": players, "frame": _live(session, 0)}
+def resume(key: str, lobby: Served, narrow: bool = False) -> Json:
+    with lobby.held(key) as session:
+        about, players = _about(lobby, session.game), [player.name for player in session.players]
+        return {**about, "players": players, "frame": _live(session, 0, narrow)}
+
+
+@api.get("/sittings/{key}/moment")
+def moment(key: str, lobby: Served) -> Json:
+    """Tells a page whether the game has gone on in another."""
+    return {"moment": lobby.sessions[key].moment}
 
 
 @api.post("/sittings/{key}/act")
-def act(key: str, body: Body, lobby: Held, heard: int = 0) -> Json:
-    session = lobby.sessions[key]
-    move = validate(Move, parse_json(body, "the request"), "the request")
-    if move.moment != len(session.actions):
-        raise InputError("the game has moved on since that choice was offered")
-    session.act(move.action)
-    return _live(session, heard)
+def act(key: str, body: Body, lobby: Served, heard: int = 0, narrow: bool = False) -> Json:
+    with lobby.held(key) as session:
+        _require_current(session, move := _parsed(Move, body))
+        session.act(move.action)
+        return _live(session, heard, narrow)
+
+
+@api.post("/sittings/{key}/cancel")
+def cancel(key: str, body: Body, lobby: Served, narrow: bool = False) -> Json:
+    """The story has lost its last lines, so the answer tells all of it again."""
+    with lobby.held(key) as session:
+        _require_current(session, _parsed(Choice, body))
+        session.cancel()
+        return _live(session, 0, narrow)
 
 
 @api.post("/sittings/{key}/advance")
-def advance(key: str, lobby: Held, heard: int = 0, hurry: bool = False) -> Json:
+def advance(
+    key: str, lobby: Served, heard: int = 0, hurry: bool = False, narrow: bool = False
+) -> Json:
     """Let the agents play until there is news, or in a hurry until the person decides."""
-    session = lobby.sessions[key]
-    known = len(session.story)
-    while session.agent_decides and (hurry or len(session.story) == known):
-        session.advance()
-    return _live(session, heard)
+    with lobby.held(key) as session:
+        known = len(session.story)
+        while session.agent_decides and (hurry or len(session.story) == known):
+            session.advance()
+        return _live(session, heard, narrow)
 
 
 @api.post("/sittings/{key}/hint")
-def hint(key: str, agent: str, lobby: Held) -> Json:
-    session = lobby.sessions[key]
-    adviser = lobby.agent(agent, session.game)
-    advice: Json = {"chosen": session.hint(Player(agent, adviser))}
-    if isinstance(adviser, Policy):
-        advice["odds"] = odds(adviser, session.state)
-    return advice
+def hint(key: str, agent: str, lobby: Served) -> Json:
+    """The adviser thinks with the game let go, so the person may move meanwhile."""
+    with lobby.held(key) as session:
+        adviser = lobby.roster.agent(agent, session.game)
+        view, state, now = session.question(), session.state, session.moment
+    if agent not in lobby.roster.policies(session.game):
+        return {"chosen": ask(Player(agent, adviser), view), "moment": now}
+    if reason := opinions.objection(adviser, state, view.seat):
+        raise InputError(reason)
+    chosen = ask(Player(agent, adviser), view)
+    return {"chosen": chosen, "moment": now, "odds": opinions.odds(adviser, view)}
 
 
 @api.post("/sittings/{key}/replay")
-def review(key: str, lobby: Held) -> Json:
-    return {"replay": lobby.watch(_finished(lobby.sessions[key]))}
+def review(key: str, lobby: Served) -> Json:
+    lobby.recording(key)
+    return {"replay": key}
+
+
+@api.get("/folder")
+def list_folder(lobby: Served) -> Json:
+    if lobby.folder is None:
+        raise Closed("no folder is open; start the server as `turncoat serve FOLDER`")
+    return {"replays": lobby.folder.entries()}
 
 
 @api.post("/replays")
-def upload(body: Body, lobby: Held) -> Json:
-    return {"replay": lobby.watch(parse_replay(body, "the file"))}
+def upload(body: Body, lobby: Served, name: str = "") -> Json:
+    name = name[:200]
+    return {"replay": lobby.watch(opened(body, name or "the file"), name)}
 
 
 @api.get("/replays/{key}")
-def open_replay(key: str, lobby: Held) -> Json:
-    recording = lobby.recordings[key]
+def open_replay(key: str, lobby: Served) -> Json:
+    """`policy` is the one under study: the last offered that played, or else the last offered."""
+    recording = lobby.recording(key)
     replay, game = recording.replay, recording.game
+    policies = lobby.roster.policies(game)
     return {
         **_about(lobby, game),
+        "file": recording.name,
         "players": replay.agents or ["unknown"] * game.players,
-        "policies": lobby.policy_names(game),
+        "policies": policies,
+        "policy": max(reversed(policies), key=lambda p: bool(recording.seats_of(p)), default=""),
         "steps": len(replay.actions),
         "seed": str(replay.seed),
         "note": replay.note,
+        "misdeeds": misdeeds_of(recording.states),
     }
 
 
 @api.get("/replays/{key}/file")
-def download(key: str, lobby: Held) -> Response:
-    recording = lobby.recordings[key]
+def download(key: str, lobby: Served) -> Response:
+    recording = lobby.recording(key)
     name = f"{recording.game.name}-{recording.replay.seed}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(recording.replay.to_json(), headers=headers, media_type="application/json")
 
 
 @api.get("/replays/{key}/story")
-def story(key: str, lobby: Held, seat: int | None = None) -> Json:
-    return {"story": lobby.recordings[key].story(seat)}
+def story(key: str, lobby: Served, seat: int | None = None) -> Json:
+    told = lobby.recording(key).story(seat)
+    return {
+        "story": [(line.actor, line.sentence, step) for line, step in told],
+        "notable": _notable([line for line, _ in told]),
+    }
 
 
 @api.get("/replays/{key}/frames/{step}")
 def replay_frame(
-    key: str, step: int, lobby: Held, seat: int | None = None, policy: str | None = None
+    key: str,
+    step: int,
+    lobby: Served,
+    seat: int | None = None,
+    policy: str | None = None,
+    narrow: bool = False,
 ) -> Json:
-    recording = lobby.recordings[key]
-    return recording.frame(step, seat, lobby.policy(policy, recording.game) if policy else None)
+    recording = lobby.recording(key)
+    if not policy:
+        return recording.frame(step, seat, None, narrow)
+    with recording.consulting(policy, lobby.roster.policy) as agent:
+        return recording.frame(step, seat, agent, narrow)
 
 
 @api.get("/replays/{key}/trace")
-def trace(key: str, seat: int, policy: str, lobby: Held) -> Json:
-    recording = lobby.recordings[key]
-    return recording.trace(seat, lobby.policy(policy, recording.game))
+def trace(key: str, policy: str, lobby: Served, seat: int | None = None) -> Json:
+    """With no seat, from the one that is likeliest to be under study."""
+    recording = lobby.recording(key)
+    with recording.consulting(policy, lobby.roster.policy) as agent:
+        if seat is None:
+            seat = recording.subject(policy, playable_roles(agent, recording.game))
+        found = opinions.trace(recording.states, recording.replay.actions, seat, agent)
+    return {"seat": seat, **found}
+
+
+def _parsed(model: type[M], body: bytes) -> M:
+    return validate(model, parse_json(body, "the request"), "the request")
+
+
+def _require_current(session: Session, choice: Choice) -> None:
+    if choice.moment != session.moment:
+        raise InputError("the game has moved on since that choice was offered")
 
 
 def _about(lobby: Lobby, game: Game) -> Json:
+    guide = guide_of(game.narrator)
     return {
         "name": game.name,
-        "title": TITLES.get(game.name, game.name),
+        "title": guide.title or game.name.replace("-", " ").title(),
         "cooperative": game.cooperative,
+        "traitor": guide.traitor,
+        "painted": game.engine.painter is not None,
+        "options": game.options,
         "rules": game.narrator.rules(),
-        "agents": lobby.agent_names(game),
+        "agents": lobby.roster.names(game),
     }
 
 
-def _live(session: Session, heard: int) -> Json:
+def _form(lobby: Lobby, game: Game) -> Json:
+    try:
+        roles = bool(game.with_traitor())
+    except InputError:
+        roles = False
     return {
-        **frame(session.state, session.seat),
-        "moment": len(session.actions),
-        "news": session.story[heard:],
+        **_about(lobby, game),
+        "blurb": guide_of(game.narrator).blurb,
+        "fields": option_fields(game),
+        "seats": game.players,
+        "roles": roles,
+        "meanings": lobby.roster.meanings(game),
     }
 
 
-def _finished(session: Session) -> Replay:
-    if not session.state.done:
-        raise InputError("a replay shows every secret, so it is offered once the game is over")
-    return session.replay()
+def _live(session: Session, heard: int, narrow: bool) -> Json:
+    news = session.story[heard:]
+    shown = {
+        **frame(session.state, session.seat, narrow),
+        "moment": session.moment,
+        "can_cancel": session.can_cancel,
+        "news": [(line.actor, line.sentence) for line in news],
+        "notable": _notable(news),
+    }
+    if session.state.done:
+        shown["misdeeds"] = misdeeds_of(list(session.replay().states(session.game)))
+    return shown
+
+
+def _notable(lines: Sequence[Line]) -> list[int]:
+    return [number for number, line in enumerate(lines) if line.notable]

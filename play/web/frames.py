@@ -1,40 +1,66 @@
 """One moment of a game as the page receives it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from turncoat.adapters.rendering import scene_of
 from turncoat.adapters.text import moves
 from turncoat.core.engine import Role
+from turncoat.core.guide import Objective, guide_of
 from turncoat.core.state import State
 from turncoat.drawing.scene import HEIGHT, WIDTH, Box, Label, Panel, Path
 from turncoat.evaluation.summaries import summary_of
+from turncoat.play.debrief import misdeeds, result, verdicts
 
 Json = dict[str, Any]
 
 
-def frame(state: State, seat: int | None) -> Json:
+def frame(state: State, seat: int | None, narrow: bool = False) -> Json:
     """What a seat may know, or with no seat the whole truth. The end shows roles and results."""
-    view = state.view(seat)
-    scene = scene_of(state.game, state.record if seat is None else view.record, seat)
-    legal = moves(view)
+    game, view = state.game, state.view(seat)
+    record, guide = state.record if seat is None else view.record, guide_of(game.narrator)
+    scene, legal = scene_of(game, record, seat), moves(view)
+    panels = scene.narrow() if narrow and scene.narrow else scene.panels
     return {
         "seat": seat,
         "deciding": None if state.done else state.seat,
-        "caption": scene.caption,
+        "caption": scene.caption or ("" if state.done else f"Player {state.seat} decides."),
         "size": [WIDTH, HEIGHT],
-        "panels": [_panel(panel, legal) for panel in scene.panels],
-        "text": state.game.narrator.text(state.record, None) if seat is None else view.text,
-        "moves": [{"action": action, "text": text} for action, text in legal.items()],
+        "narrow": narrow,
+        "panels": [_panel(panel, legal) for panel in panels],
+        "text": game.narrator.text(state.record, None) if seat is None else view.text,
+        "traitor": state.roles()[view.seat] == Role.TRAITOR,
+        "objectives": [_objective(each) for each in guide.objectives(record, view.seat)],
+        "moves": [
+            {"action": action, "text": text, "label": guide.label(view.record, action)._asdict()}
+            for action, text in legal.items()
+        ],
         "ending": _ending(state) if state.done else None,
     }
 
 
+def misdeeds_of(states: Sequence[State]) -> list[Json]:
+    return [moment._asdict() for moment in misdeeds(states)]
+
+
 def _ending(state: State) -> Json:
+    """`shared` are the objectives that every seat has, and `objectives` each seat's others."""
+    guide, seats = guide_of(state.game.narrator), range(state.game.players)
+    objectives = [guide.objectives(state.record, seat) for seat in seats]
+    shared = [each for each in objectives[0] if all(each in own for own in objectives)]
     return {
         "outcome": state.game.engine.outcomes[summary_of(state)[0]],
         "rewards": state.rewards(),
         "traitors": [role == Role.TRAITOR for role in state.roles()],
+        "results": [result(reward) for reward in state.rewards()],
+        "verdicts": verdicts(state),
+        "shared": [_objective(each) for each in shared],
+        "objectives": [[_objective(o) for o in own if o not in shared] for own in objectives],
     }
+
+
+def _objective(objective: Objective) -> Json:
+    return objective._asdict() | {"checks": [check._asdict() for check in objective.checks]}
 
 
 def _panel(panel: Panel, legal: dict[int, str]) -> Json:

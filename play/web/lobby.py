@@ -1,21 +1,25 @@
 """What the page may choose from, and the games and replays that it has open."""
 
+import logging
 import secrets
+import threading
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
-from turncoat.agents.base import Agent
-from turncoat.agents.baselines import baseline_names
-from turncoat.agents.names import Address, locate, resolve
-from turncoat.agents.policy import Policy
+from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.core.registry import GAMES, find_engine
-from turncoat.errors import InputError, suggestion
+from turncoat.core.registry import find_engine, game_names
+from turncoat.core.seeds import checked_seed
+from turncoat.errors import InputError
 from turncoat.evaluation.replay import Replay
-from turncoat.files.reading import read_toml
-from turncoat.files.schema import validate
+from turncoat.files.reading import read_bytes, read_toml
+from turncoat.play.replay_files import Folder, name_of, opened
 from turncoat.play.session import Player, Session
+from turncoat.play.web.agents import Roster
+from turncoat.play.web.forms import configured, filled
 from turncoat.play.web.recording import Recording
 
 MOST_GAMES = 64
@@ -32,23 +36,28 @@ class Shelf(Generic[T]):
     """Things under keys that nobody can guess. When it is full, the longest unused one goes."""
 
     def __init__(self, what: str, room: int) -> None:
-        self._what, self._room = what, room
+        self._what, self._room, self._lock = what, room, threading.Lock()
         self._items: OrderedDict[str, T] = OrderedDict()
 
-    def add(self, item: T) -> str:
-        self._items[key := secrets.token_hex(16)] = item
-        if len(self._items) > self._room:
-            self._items.popitem(last=False)
+    def add(self, item: T, key: str | None = None) -> str:
+        with self._lock:
+            self._items[key := key or secrets.token_hex(16)] = item
+            if len(self._items) > self._room:
+                self._items.popitem(last=False)
         return key
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._items
+
     def __getitem__(self, key: str) -> T:
-        if key not in self._items:
-            raise Closed(
-                f"that {self._what} is no longer open: the server keeps the last {self._room}, "
-                "and none once it stops"
-            )
-        self._items.move_to_end(key)
-        return self._items[key]
+        with self._lock:
+            if key not in self._items:
+                raise Closed(
+                    f"that {self._what} is no longer open: the server keeps the last "
+                    f"{self._room}, and none once it stops"
+                )
+            self._items.move_to_end(key)
+            return self._items[key]
 
 
 class Lobby:
@@ -57,77 +66,75 @@ class Lobby:
     Args:
         agents: Offered beside the built-in ones, for each game that they can play.
         packs: Paths of content packs, at most one for each game.
+        replays: The path of a replay, or of a folder of them.
     """
 
-    def __init__(self, agents: Sequence[str] = (), packs: Sequence[str] = ()) -> None:
-        self.games = {name: Game(name) for name in GAMES} | _games_with(packs)
+    def __init__(
+        self, agents: Sequence[str] = (), packs: Sequence[str] = (), replays: str | None = None
+    ) -> None:
+        self.games = _default_games() | _games_with(packs)
+        self.folder = None if replays is None else Folder(replays)
+        self.roster = Roster(self.games, agents)
         self.sessions = Shelf[Session]("game", MOST_GAMES)
         self.recordings = Shelf[Recording]("replay", MOST_REPLAYS)
-        self._agents: dict[str, dict[str, Address]] = {name: {} for name in self.games}
-        for name, game in self.games.items():
-            for agent in [*baseline_names(game), "search", "trained"]:
-                self._agents[name][agent] = locate(agent, game)
-        for agent in agents:
-            self._offer(agent)
+        self._locks: WeakKeyDictionary[Session, threading.Lock] = WeakKeyDictionary()
 
-    def agent_names(self, game: Game) -> list[str]:
-        return list(self._agents[game.name])
-
-    def agent(self, name: str, game: Game) -> Agent:
-        offered = self._agents[game.name]
-        if name not in offered:
-            raise InputError(
-                f"{name!r} is not offered; {suggestion(name, offered)} "
-                "(`turncoat serve --agent` offers more)"
-            )
-        return resolve(offered[name], game)
-
-    def policy(self, name: str, game: Game) -> Policy:
-        agent = self.agent(name, game)
-        if not isinstance(agent, Policy):
-            raise InputError(f"{name} is not a trained policy, so it has no probabilities to show")
-        return agent
-
-    def policy_names(self, game: Game) -> list[str]:
-        names = []
-        for name, address in self._agents[game.name].items():
-            if address.kind in ("trained", "policy") and not _objection(address, game):
-                names.append(name)
-        return names
+    def game(self, name: str) -> Game:
+        if (name := find_engine(name).name) not in self.games:
+            raise InputError(f"{name} is not offered; the server's terminal says why")
+        return self.games[name]
 
     def deal(
-        self, name: str, options: Mapping[str, Any], agents: Sequence[str | None], seed: int | None
+        self,
+        name: str,
+        options: Mapping[str, Any],
+        agents: Sequence[str | None],
+        seed: int | None,
+        role: Role | None = None,
     ) -> Session:
         """A new game. `agents` has a name for each seat, or `None` where the person sits."""
-        base = self.games[find_engine(name).name]
-        # `Game` takes a path as `content`, which is not among the engine's own options.
-        validate(base.engine.options, options, f"{base.name} options")
-        game = base.with_options(**options)
-        players = [Player() if a is None else Player(a, self.agent(a, game)) for a in agents]
-        return Session(game, players, seed)
+        base, seed = self.game(name), checked_seed(seed)
+        game = configured(base, filled(base, options, seed))
+        players = [Player() if a is None else Player(a, self.roster.agent(a, game)) for a in agents]
+        return Session(game, players, seed, role)
 
-    def watch(self, replay: Replay) -> str:
-        return self.recordings.add(Recording(replay))
+    @contextmanager
+    def held(self, key: str) -> Iterator[Session]:
+        """A game's requests take turns. Those of other games do not wait for them."""
+        session = self.sessions[key]
+        with self._locks.setdefault(session, threading.Lock()):
+            yield session
 
-    def _offer(self, agent: str) -> None:
-        objections: dict[str, None] = {}
-        for name, game in self.games.items():
-            address = locate(agent, game)
-            if objection := _objection(address, game):
-                objections[objection] = None
-            else:
-                self._agents[name][agent] = address
-        if not any(agent in offered for offered in self._agents.values()):
-            raise InputError("; ".join(objections))
+    def watch(self, replay: Replay, name: str = "") -> str:
+        return self.recordings.add(Recording(replay, name))
+
+    def recording(self, key: str) -> Recording:
+        """A finished game and a file of the folder open again under their own keys."""
+        if key not in self.recordings and (found := self._reopened(key)):
+            self.recordings.add(found, key)
+        return self.recordings[key]
+
+    def _reopened(self, key: str) -> Recording | None:
+        if key in self.sessions:
+            with self.held(key) as session:
+                if not session.state.done:
+                    raise InputError(
+                        "a replay shows every secret, so it is offered once the game is over"
+                    )
+                return Recording(session.replay())
+        if self.folder and (path := self.folder.find(key)):
+            return Recording(opened(read_bytes(path), name_of(path)), name_of(path))
+        return None
 
 
-def _objection(address: Address, game: Game) -> str:
-    """Why an agent cannot play a game, if it cannot."""
-    try:
-        resolve(address, game)
-    except InputError as error:
-        return str(error)
-    return ""
+def _default_games() -> dict[str, Game]:
+    games = {}
+    for name in game_names():
+        try:
+            games[name] = Game(name)
+        except InputError as error:
+            logging.getLogger(__name__).warning("%s is not offered: %s", name, error)
+    return games
 
 
 def _games_with(packs: Sequence[str]) -> dict[str, Game]:

@@ -1,65 +1,82 @@
 """A replay opened for watching: each of its moments, and what a policy makes of them."""
 
-from turncoat.agents.policy import Policy
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import PurePath
+
+from turncoat.agents.base import Agent
+from turncoat.core.engine import Role
 from turncoat.core.events import EVERYONE
 from turncoat.core.state import State
 from turncoat.errors import InputError
 from turncoat.evaluation.replay import Replay
-from turncoat.play.session import stepped, told
+from turncoat.play.session import PERSON, Line, told
 from turncoat.play.web.frames import Json, frame
+from turncoat.play.web.opinions import objection, odds
 
 MOST_STEPS = 20_000
 
 
 class Recording:
-    """Step 0 is the deal, and step n follows the nth action."""
+    """Step 0 is the deal, and step n follows the nth action. `name` is the file's, if known."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, replay: Replay, name: str = "") -> None:
         if len(replay.actions) > MOST_STEPS:
             raise InputError(
-                f"the page shows at most {MOST_STEPS} actions, and this replay has "
+                f"the page shows at most {MOST_STEPS} actions, and {name or 'this replay'} has "
                 f"{len(replay.actions)}; read it with `turncoat replay`"
             )
-        self.replay, self.game = replay, replay.make_game()
-        self._states = [self.game.new(replay.seed)]
-        for action in replay.actions:
-            self._states.append(stepped(self._states[-1], action))
+        self.replay, self.name, self.game = replay, name, replay.make_game()
+        self.states = list(replay.states(self.game))
+        self._policies: dict[str, Agent] = {}
+        self._lock = threading.Lock()
 
-    def story(self, seat: int | None) -> list[tuple[int, str, int]]:
-        """The actor, sentence and step of all that a seat saw, or with no seat of everything."""
-        seats = EVERYONE if seat is None else 1 << self._states[0].view(seat).seat
-        return [
-            (actor, sentence, step)
-            for step, state in enumerate(self._states)
-            for actor, sentence in told(self.game, state.events(), seats)
-        ]
+    def story(self, seat: int | None) -> list[tuple[Line, int]]:
+        """All that a seat saw, or with no seat everything, each line with its step."""
+        seats = EVERYONE if seat is None else 1 << self.states[0].view(seat).seat
+        return [(line, at) for at, state in enumerate(self.states) for line in told(state, seats)]
 
-    def frame(self, step: int, seat: int | None, policy: Policy | None) -> Json:
+    def frame(self, step: int, seat: int | None, policy: Agent | None, narrow: bool) -> Json:
         """With the action that came next and a policy's odds, if the deciding seat is in view."""
         state = self._state(step)
-        shown = frame(state, seat)
-        if shown["moves"] and step < len(self.replay.actions):
+        shown = frame(state, seat, narrow)
+        if step < len(self.replay.actions) and shown["moves"]:
             shown["chosen"] = self.replay.actions[step]
+        if step == len(self.replay.actions) and not state.done:
+            shown["stopped"] = self.replay.note or "the game was left unfinished"
         if shown["moves"] and policy:
-            shown["odds"] = odds(policy, state)
+            reason = objection(policy, state, state.seat)
+            shown |= {"no_odds": reason} if reason else {"odds": odds(policy, state.view())}
         return shown
 
-    def trace(self, seat: int, policy: Policy) -> Json:
-        """At each step, the policy's value and its suspicion of each seat, from one seat's view."""
-        readings = [policy.inspect(state.view(seat)) for state in self._states]
-        return {
-            "value": [round(reading.value, 3) for reading in readings],
-            "suspicion": [reading.suspicion.round(3).tolist() for reading in readings],
-        }
+    @contextmanager
+    def consulting(self, name: str, load: Callable[..., Agent]) -> Iterator[Agent]:
+        """A policy, loaded once for this replay and lent to one request at a time."""
+        with self._lock:
+            if name not in self._policies:
+                self._policies[name] = load(name, self.game)
+            yield self._policies[name]
+
+    def seats_of(self, agent: str) -> list[int]:
+        """Where an agent sat. A path may have been typed from another folder."""
+        names = self.replay.agents
+        return [seat for seat, name in enumerate(names) if _stem(name) == _stem(agent)]
+
+    def subject(self, policy: str, roles: Sequence[Role]) -> int:
+        """The seat to study: one that the policy or else a person held, and loyal if it can be."""
+        held, dealt = self.seats_of(policy) or self.seats_of(PERSON), self.states[0].roles()
+        return min(
+            range(self.game.players),
+            key=lambda seat: (dealt[seat] not in roles, seat not in held, dealt[seat]),
+        )
 
     def _state(self, step: int) -> State:
-        if not 0 <= step < len(self._states):
-            raise InputError(f"the steps are 0 to {len(self._states) - 1}, not {step}")
-        return self._states[step]
+        if not 0 <= step < len(self.states):
+            raise InputError(f"the steps are 0 to {len(self.states) - 1}, not {step}")
+        return self.states[step]
 
 
-def odds(policy: Policy, state: State) -> dict[int, float]:
-    """The policy's probability of each of the deciding seat's legal actions."""
-    view = state.view()
-    probabilities = policy.inspect(view).probabilities
-    return {action: round(float(probabilities[action]), 4) for action in view.legal_actions}
+def _stem(agent: str) -> str:
+    path = PurePath(agent.rpartition(":")[2] or agent)
+    return path.parent.name if path.name == "policy.safetensors" else path.name

@@ -1,6 +1,7 @@
-// Draws a frame's panels as SVG, and makes their spots answer to the mouse and the keyboard.
+// Draws a frame's panels as SVG. A spot opens a card to read, and only its buttons ever act.
 
-import { byId, html, svg } from "./dom.js";
+import { onChoice, shield } from "./choosing.js";
+import { ARROWS, beside, byId, html, svg } from "./dom.js";
 
 const BASELINE = 0.35;
 const FONT = 'Helvetica, Arial, "Liberation Sans", sans-serif';
@@ -46,30 +47,52 @@ const SHAPES = {
 const drawShape = ([kind, ...details]) => SHAPES[kind](...details);
 
 /** `choose` takes an action; without it the board only explains itself. */
-export function drawBoard(frame, choose) {
-  const words = new Map(frame.moves.map((move) => [move.action, move.text]));
+export function drawBoard(game, frame, choose) {
+  const board = byId("board");
+  closeMenu();
+  board.className = !game.painted ? "plain" : frame.narrow ? "narrow" : "wide";
+  if (!game.painted) return board.replaceChildren(html("pre", {}, frame.text));
+  const moves = new Map(frame.moves.map((move) => [move.action, move]));
   const [across, down] = frame.size;
   const panels = frame.panels.map(({ name, place: [x, y, width, height], shapes, spots }) => {
     const panel = svg(
       "svg",
       { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": name },
       svg("g", { "aria-hidden": true, "font-family": FONT }, ...shapes.map(drawShape)),
-      ...spots.map((spot) => drawSpot(spot, frame, words, choose)),
+      ...spots.map((spot) => drawSpot(spot, frame, moves, choose)),
     );
-    const place = { x: x / across, y: y / down, share: width / across, width };
+    const place = { x: x / across, y: y / down, share: width / across };
     for (const [key, value] of Object.entries(place)) panel.style.setProperty(`--${key}`, value);
     return panel;
   });
-  closeMenu();
-  byId("board").style.setProperty("--ratio", across / down);
-  byId("board").replaceChildren(...panels);
+  const reading = allSpots().indexOf(document.activeElement);
+  board.style.setProperty("--ratio", across / down);
+  board.replaceChildren(...panels);
+  board.onkeydown = onSpotKey;
+  const entry = allSpots()[reading] ?? board.querySelector(".spot.legal") ?? allSpots()[0];
+  entry?.setAttribute("tabindex", 0);
+  if (reading >= 0) entry?.focus({ preventScroll: true });
 }
 
-function drawSpot({ outline, tip, actions }, frame, words, choose) {
+const allSpots = () => [...byId("board").querySelectorAll(".spot")];
+
+/** The whole table is one stop for Tab, and the arrows go round its spots. */
+function onSpotKey(event) {
+  if (event.key in ARROWS && event.target.matches(":focus-visible")) {
+    const next = beside(allSpots(), event.target, ARROWS[event.key]);
+    for (const spot of allSpots()) spot.setAttribute("tabindex", spot === next ? 0 : -1);
+    next.focus();
+  } else if (event.key === "Enter" || event.key === " ") {
+    event.target.dispatchEvent(new MouseEvent("click"));
+  } else return;
+  event.preventDefault();
+}
+
+function drawSpot({ outline, tip, actions }, frame, moves, choose) {
   const spot = drawShape(outline);
-  const offered = choose ? actions : [];
-  const said = [tip, ...actions.map((action) => words.get(action))].join("\n");
-  spot.append(svg("title", {}, said));
+  spot.append(svg("title", {}, tip));
+  spot.setAttribute("role", "button");
+  spot.setAttribute("tabindex", -1);
   spot.classList.add("spot");
   spot.classList.toggle("legal", actions.length > 0);
   spot.classList.toggle("chosen", actions.includes(frame.chosen));
@@ -78,25 +101,26 @@ function drawSpot({ outline, tip, actions }, frame, words, choose) {
     const share = actions.reduce((sum, action) => sum + frame.odds[action], 0);
     spot.style.setProperty("--heat", 0.6 * share);
   }
-  const use = () =>
-    offered.length === 1 ? choose(offered[0]) : openMenu(spot, tip, offered, words, choose);
-  spot.addEventListener("click", use);
-  if (offered.length) {
-    spot.setAttribute("role", "button");
-    spot.setAttribute("tabindex", 0);
-    spot.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      use();
-    });
-  }
+  const offered = choose ? actions.map((action) => moves.get(action)) : [];
+  spot.addEventListener("click", (event) => {
+    openMenu(spot, tip, offered, choose);
+    shield(byId("menu"), event);
+  });
   return spot;
 }
 
-function openMenu(spot, tip, actions, words, choose) {
+function openMenu(spot, tip, moves, choose) {
   const menu = byId("menu");
-  const button = (action) => html("button", { onclick: () => choose(action) }, words.get(action));
-  menu.replaceChildren(html("p", {}, tip), ...actions.map(button));
+  const buttons = moves.map(({ action, text, label }) =>
+    onChoice(html("button", {}, text, html("small", {}, label.note)), () => choose(action)),
+  );
+  menu.replaceChildren(html("p", {}, tip), ...buttons);
+  menu.onkeydown = (event) => {
+    if (!(event.key in ARROWS && buttons.length)) return;
+    event.preventDefault();
+    beside(buttons, event.target, ARROWS[event.key]).focus();
+  };
+  closeMenu();
   menu.showPopover();
   const anchor = spot.getBoundingClientRect();
   const within = (wanted, most) => `${Math.max(8, Math.min(wanted, most - 8))}px`;
@@ -104,7 +128,7 @@ function openMenu(spot, tip, actions, words, choose) {
   const top = fitsBelow ? anchor.bottom + 6 : anchor.top - menu.offsetHeight - 6;
   menu.style.left = within(anchor.left, innerWidth - menu.offsetWidth);
   menu.style.top = within(top, innerHeight - menu.offsetHeight);
-  menu.querySelector("button")?.focus({ preventScroll: true });
+  menu.focus({ preventScroll: true });
 }
 
 export function closeMenu() {

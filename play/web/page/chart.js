@@ -1,34 +1,68 @@
-// A chart of chances over the steps of a replay.
+// A chart of shares over the steps of a replay, with its axes and its turning points.
 
 import { html, inSeatColour, percent, svg } from "./dom.js";
 
-/** Each line has a `name`, a `seat` for its colour and `values` from 0 to 1. */
-export function chart(title, lines, seek) {
-  const last = Math.max(lines[0].values.length - 1, 1);
+const MOST_TICKS = 6;
+
+function placed(element, across, up) {
+  element.style.left = `${100 * across}%`;
+  element.style.bottom = `${100 * up}%`;
+  return element;
+}
+
+function ticks(last) {
+  const pitches = [1, 10, 100, 1000].flatMap((ten) => [ten, 2 * ten, 5 * ten]);
+  const pitch = pitches.find((each) => last / each < MOST_TICKS) ?? last;
+  return Array.from({ length: Math.floor(last / pitch) + 1 }, (_, tick) => tick * pitch);
+}
+
+/** A curve stays level from each of its `points` to the next, since nothing is read between. */
+function line({ seat, points }) {
+  const corners = points.map(([step, share], at) =>
+    at ? `H${step}V${1 - share}` : `M${step},${1 - share}`,
+  );
+  return inSeatColour(svg("path", { d: corners.join("") }), seat ?? -1);
+}
+
+/** `link` gives the address of a step, and `seek` goes to one. */
+export function chart({ kind, title, curves, turning_points }, steps, link, seek) {
+  const last = Math.max(steps, 1);
   const cursor = svg("line", { class: "cursor", y1: 0, y2: 1 });
-  const curve = ({ seat, values }) => {
-    const points = values.map((value, step) => `${step},${1 - value}`).join(" ");
-    return inSeatColour(svg("polyline", { points }), seat);
-  };
   const plot = svg(
     "svg",
-    { viewBox: `0 -0.04 ${last} 1.08`, preserveAspectRatio: "none", "aria-hidden": true },
-    ...[0, 0.5, 1].map((y) => svg("line", { class: "grid", x1: 0, x2: last, y1: y, y2: y })),
-    ...lines.map(curve),
+    { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none", "aria-hidden": true },
+    ...[0, 0.25, 0.5, 0.75, 1].map((y) => svg("line", { class: "grid", x2: last, y1: y, y2: y })),
+    ...curves.map(line),
     cursor,
   );
   plot.onpointerdown = plot.onpointermove = (event) => {
     const { left, width } = plot.getBoundingClientRect();
     if (event.buttons) seek(Math.round(((event.clientX - left) / width) * last));
   };
-  const readings = lines.map(({ seat }) => inSeatColour(html("span"), seat));
+  const label = (className, text) => html("span", { className, ariaHidden: true }, text);
+  const marker = ({ step, after }, rank) => {
+    const title = `Turning point ${rank + 1}, at step ${step}`;
+    const anchor = html("a", { className: "marker", href: link(step), title, tabIndex: -1 }, rank + 1);
+    return placed(anchor, step / last, after);
+  };
+  const area = html(
+    "div",
+    { className: "plot" },
+    plot,
+    ...[0, 0.5, 1].map((share) => placed(label("y", percent(share)), 0, share)),
+    ...ticks(last).map((step) => placed(label("x", step || "step 0"), step / last, 0)),
+    ...turning_points.map(marker),
+  );
+  const readings = curves.map(({ seat }) => inSeatColour(html("span"), seat ?? -1));
+  const caption = html("figcaption", {}, html("b", {}, title), ...readings);
   return {
-    element: html("figure", {}, html("figcaption", {}, html("b", {}, title), ...readings), plot),
+    element: html("figure", { className: kind }, caption, area),
     moveTo(step) {
       cursor.setAttribute("x1", step);
       cursor.setAttribute("x2", step);
-      lines.forEach(({ name, values }, line) => {
-        readings[line].textContent = `${name} ${percent(values[step])}`;
+      curves.forEach(({ name, points }, curve) => {
+        const latest = points.findLast(([at]) => at <= step);
+        readings[curve].textContent = `${name} ${latest ? percent(latest[1]) : "–"}`;
       });
     },
   };

@@ -27,5 +27,21 @@ export function inSeatColour(element, seat) {
   return element;
 }
 
+/** Whether a key press is the page's to act on, and not a field's, a dialog's or the browser's. */
+export const isShortcut = (event) =>
+  !(event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) &&
+  !event.target.closest("select, input:not([type=range]), dialog") &&
+  !byId("menu").matches(":popover-open");
+
+/** The item that is `steps` after one in a list, going round. From outside the list, an end. */
+export function beside(items, item, steps) {
+  const at = items.indexOf(item);
+  return items.at(at < 0 ? Math.min(steps, 0) : (at + steps) % items.length);
+}
+
+export const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+export const inWords = (value) =>
+  ({ true: "on", false: "off" })[value] ?? `${value}`.replaceAll(/[-_]/g, " ");
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const sentenceCase = (text) => text.charAt(0).toUpperCase() + text.slice(1);

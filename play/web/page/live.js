@@ -1,74 +1,108 @@
 // A game in which the person holds a seat.
 
-import { closeMenu } from "./board.js";
-import { byId, fillSelect } from "./dom.js";
-import { get, post, reporting, showError } from "./server.js";
-import { openTable, scrollStory, showFrame, storyLine } from "./table.js";
+import { closeMenu, drawBoard } from "./board.js";
+import { onChoice } from "./choosing.js";
+import { connect } from "./connection.js";
+import { byId, fillSelect, html, isShortcut } from "./dom.js";
+import { narrow, read, scrollStory, showPane } from "./layout.js";
+import { markHint, moveFor } from "./moves.js";
+import { checklist, debrief, resultOf } from "./results.js";
+import { get, post, reporting, showError, working } from "./server.js";
+import { openTable, showFrame, storyLines } from "./table.js";
 
 /** `left` is aborted when the person goes to another page. */
 export async function openLive(key, left) {
   const path = `sittings/${key}`;
-  const game = await get(path);
+  const game = await working("Opening the table", get(path, { narrow: narrow.matches }));
   if (left.aborted) return;
   game.players = game.players.map((name) => (name === "person" ? "you" : name));
   let frame;
-  let busy = false;
-  let keyboardUsed = false;
-
-  const heard = () => byId("story").childElementCount;
-
-  /** Make one request at a time, and show its answer unless the person has left. */
-  const ask = reporting(async (request, show) => {
-    if (busy || left.aborted) return;
-    busy = true;
-    byId("dock").ariaBusy = true;
-    try {
-      const answer = await request();
-      if (!left.aborted) show(answer);
-    } finally {
-      busy = false;
-      byId("dock").ariaBusy = false;
-    }
-  }, left);
 
   function choose(action) {
-    keyboardUsed = document.activeElement.matches(":focus-visible");
     closeMenu();
     showError("");
-    const move = { action, moment: frame.moment };
-    ask(() => post(`${path}/act`, { heard: heard() }, move), arrive);
+    for (const line of byId("story").querySelectorAll(":not(.past)")) line.classList.add("past");
+    server.act(action);
   }
 
-  function arrive(next) {
-    frame = next;
-    showFrame(game, frame, choose);
-    byId("story").append(...frame.news.map(storyLine));
-    scrollStory();
-    byId("latest").textContent = byId("story").lastChild?.textContent ?? "";
+  function show(next, from) {
+    const ended = Boolean(frame?.ending);
+    const lostFocus = document.activeElement.closest("#moves, #menu, #cancel, #hint");
+    showFrame(game, (frame = next), choose);
+    showAim(game, frame);
+    tell(frame, from);
+    byId("cancel").hidden = !frame.can_cancel;
     byId("hint").disabled = !frame.moves.length;
     byId("advice").hidden = Boolean(frame.ending);
-    byId("review").hidden = !frame.ending;
-    if (frame.ending || frame.moves.length) {
-      if (keyboardUsed) (byId("moves").firstChild ?? byId("review")).focus();
-      return;
+    byId("afterwards").hidden = !frame.ending;
+    if (frame.ending && !ended) showEnding(game, frame, key);
+    if (lostFocus || document.activeElement === document.body) {
+      byId("caption").focus({ preventScroll: true });
     }
-    const pause = Number(byId("pace").value);
-    const advance = () => post(`${path}/advance`, { heard: heard(), hurry: pause === 0 });
-    setTimeout(() => ask(advance, arrive), pause);
+  }
+
+  /** The moves stay open while the adviser thinks. An answer that comes too late is dropped. */
+  const hint = reporting(async () => {
+    const agent = byId("adviser").value;
+    const asker = document.activeElement;
+    const advice = await working(`${agent} is thinking`, post(`${path}/hint`, { agent }));
+    if (left.aborted || advice.moment !== frame.moment) return;
+    drawBoard(game, { ...frame, ...advice }, choose);
+    const move = markHint(advice);
+    byId("meaning").textContent = `${agent} would choose: ${move.ariaLabel}`;
+    if (document.activeElement === asker && asker !== byId("hint")) move.focus();
+    else move.scrollIntoView({ block: "nearest" });
+  }, left);
+
+  function onKey(event) {
+    if (!isShortcut(event) || event.target.closest("#story, #debrief")) return;
+    const move = moveFor(event.key);
+    if (move) move.focus();
+    else if (event.key === "Escape" && frame.can_cancel) byId("cancel").click();
+    else if (event.key.toLowerCase() === "h" && !event.repeat) byId("hint").click();
+    else return;
+    event.preventDefault();
   }
 
   openTable(game, "live");
   const advisers = game.agents.map((name) => [name, name]);
   fillSelect(byId("adviser"), advisers, "expert");
-  byId("hint").onclick = () =>
-    ask(
-      () => post(`${path}/hint`, { agent: byId("adviser").value }),
-      (advice) => showFrame(game, { ...frame, ...advice }, choose),
-    );
-  byId("review").onclick = () =>
-    ask(
-      () => post(`${path}/replay`),
-      ({ replay }) => (location.hash = `replay/${replay}`),
-    );
-  arrive(game.frame);
+  const server = connect(path, game.frame, show, left);
+  onChoice(byId("cancel"), server.cancel);
+  byId("hint").onclick = hint;
+  addEventListener("keydown", onKey, { signal: left });
+}
+
+/** One line on the person's role and progress, which opens the whole checklist. */
+function showAim(game, { traitor, objectives, ending }) {
+  const role = traitor ? `You are the ${game.traitor}` : game.cooperative ? "" : "You are loyal";
+  const checks = objectives.at(-1)?.checks ?? [];
+  const met = `${checks.filter((check) => check.met).length} of ${checks.length} goals met`;
+  const each = checks.map(({ text, progress }) => `${text}: ${progress}`).join(" · ");
+  const progress = !checks.length ? "" : game.cooperative ? each : met;
+  const aim = byId("aim");
+  aim.replaceChildren(html("b", { className: traitor ? "lost" : "" }, role), html("span", {}, progress));
+  aim.hidden = Boolean(ending) || !(role || progress);
+  aim.disabled = !checks.length;
+  aim.onclick = () => read("What you are trying to do", ...objectives.map(checklist));
+}
+
+function tell({ news, notable }, from) {
+  const story = byId("story");
+  while (story.childElementCount > from) story.lastChild.remove();
+  story.append(...storyLines(news, notable));
+  scrollStory();
+  const latest = [...story.querySelectorAll(".notable:not(.past)")].at(-1) ?? story.lastChild;
+  byId("latest").textContent = latest?.textContent ?? "";
+}
+
+/** A finished game is also a replay, under the same key. */
+function showEnding(game, frame, key) {
+  byId("ending").replaceChildren(resultOf(game, frame.ending, frame.seat));
+  const link = (step) => `#replay/${key}?step=${step}`;
+  byId("debrief").replaceChildren(...debrief(game, frame, link));
+  byId("review").href = `#replay/${key}`;
+  byId("save").href = `api/replays/${key}/file`;
+  byId("tabs").firstElementChild.hidden = false;
+  showPane("debrief");
 }

@@ -1,53 +1,76 @@
-// A saved game: stepping, scrubbing, the choice of view and a policy's opinions.
+// A saved game: stepping, scrubbing, and the choice of view and policy, all kept in the address.
 
-import { chart } from "./chart.js";
-import { byId, fillSelect, html } from "./dom.js";
-import { get, reporting } from "./server.js";
-import { openTable, scrollStory, showFrame, storyLine } from "./table.js";
+import { nextMoment, showAnalysis } from "./analysis.js";
+import { byId, fillSelect, html, isShortcut } from "./dom.js";
+import { narrow, scrollStory } from "./layout.js";
+import { resultOf } from "./results.js";
+import { get, reporting, working } from "./server.js";
+import { openTable, optionsOf, showFrame, storyLines } from "./table.js";
 
 const STEP_TIME = 450;
 
 /** `left` is aborted when the person goes to another page. */
 export async function openReplay(key, left) {
   const path = `replays/${key}`;
-  const game = await get(path);
+  const game = await working("Opening the replay", get(path));
   if (left.aborted) return;
   const [viewer, policy, subject] = ["viewer", "policy", "subject"].map(byId);
   let step = 0;
+  let seat = "";
+  let traced = "";
   let story = [];
-  let charts = [];
+  let markStep = () => {};
   let timer = null;
   let fetching = false;
+  let asked = 0;
+  let loaded;
+
+  const lenses = () => `${[viewer.value, policy.value, seat]}`;
+
+  function link(at) {
+    const query = new URLSearchParams({ step: at, view: viewer.value, policy: policy.value, seat });
+    for (const name of ["view", "seat"]) if (!query.get(name)) query.delete(name);
+    return `#replay/${key}?${query}`;
+  }
 
   /** However fast the person scrubs, one request is out at a time and the last wish wins. */
   async function refresh() {
     if (fetching) return;
     fetching = true;
-    const wish = () => [step, viewer.value, policy.value];
+    const wish = () => [step, viewer.value, traced, narrow.matches, story.length];
     try {
       for (let shown = []; `${shown}` !== `${wish()}`; ) {
-        const [at, seat, name] = (shown = wish());
-        const frame = await get(`${path}/frames/${at}`, { seat, policy: name });
+        const [at, seat, policy, narrow] = (shown = wish());
+        const frame = await working("Loading", get(`${path}/frames/${at}`, { seat, policy, narrow }));
         if (left.aborted) return;
-        showFrame(game, frame);
-        byId("position").value = `${at} / ${game.steps}`;
-        for (const { when, line } of story) {
-          line.hidden = when > at;
-          line.classList.toggle("past", when < at);
-        }
-        scrollStory();
-        for (const each of charts) each.moveTo(at);
+        show(frame, at);
       }
     } finally {
       fetching = false;
     }
   }
 
+  function show(frame, at) {
+    showFrame(game, frame);
+    const seats = frame.ending ? [...game.players.keys()] : [];
+    byId("ending").replaceChildren(...seats.map((each) => resultOf(game, frame.ending, each)));
+    byId("position").value = `${at} / ${game.steps}`;
+    for (const { when, line } of story) {
+      line.hidden = when > at;
+      line.classList.toggle("past", when < at);
+    }
+    scrollStory();
+    markStep(at);
+    if (at === step && location.hash.startsWith(`#replay/${key}`)) {
+      history.replaceState(null, "", link(step));
+    }
+  }
+
   const seek = reporting((wanted) => {
-    step = Math.max(0, Math.min(game.steps, wanted));
+    step = Math.max(0, Math.min(game.steps, Math.trunc(wanted) || 0));
     byId("scrub").value = step;
     if (step === game.steps) pause();
-    return refresh();
+    return loaded && refresh();
   }, left);
 
   function pause() {
@@ -63,63 +86,79 @@ export async function openReplay(key, left) {
   }
 
   /** A policy that fails costs the charts alone. */
-  const getTrace = reporting((query) => get(`${path}/trace`, query), left);
+  const getTrace = reporting((query) => working("Asking the policy", get(`${path}/trace`, query)), left);
 
-  let asked = 0;
+  /** The board comes first, since a policy can be slow to start. */
   const reload = reporting(async () => {
     const turn = ++asked;
-    const seat = Number(viewer.value || subject.value);
-    byId("subject-label").hidden = Boolean(viewer.value || !policy.value);
-    const [told, trace] = await Promise.all([
-      get(`${path}/story`, { seat: viewer.value }),
-      policy.value && getTrace({ seat, policy: policy.value }),
-    ]);
-    if (left.aborted || turn !== asked) return;
-    story = told.story.map((entry) => ({ when: entry[2], line: storyLine(entry) }));
-    const preface = html("li", { className: "past" }, `Seed ${game.seed}. ${game.note}`);
-    byId("story").replaceChildren(preface, ...story.map(({ line }) => line));
-    charts = trace ? traceCharts(game, trace, seat, seek) : [];
-    byId("charts").replaceChildren(...charts.map(({ element }) => element));
+    const stale = () => left.aborted || turn !== asked;
+    const analyse = (trace) => {
+      markStep = showAnalysis(game, trace, viewer.value ? [] : game.misdeeds, link, seek);
+    };
+    if (traced !== policy.value) traced = "";
+    byId("subject-label").hidden = Boolean(viewer.value || !policy.value || game.cooperative);
+    const told = await working("Loading", get(`${path}/story`, { seat: viewer.value }));
+    if (stale()) return;
+    loaded = lenses();
+    story = storyLines(told.story, told.notable).map((line, at) => ({ when: told.story[at][2], line }));
+    const preface = [game.file && `${game.file}.`, `Seed ${game.seed}.`, optionsOf(game), game.note];
+    const opening = html("li", { className: "past" }, preface.join(" ").trim());
+    byId("story").replaceChildren(opening, ...story.map(({ line }) => line));
+    await refresh();
+    const query = { seat: viewer.value || seat, policy: policy.value };
+    const trace = policy.value ? await getTrace(query) : undefined;
+    if (stale()) return;
+    if (trace) [traced, subject.value] = [policy.value, trace.seat];
+    analyse(trace);
     await refresh();
   }, left);
 
+  /** What the address lacks, or names wrongly, takes its default. */
+  function follow() {
+    if (!location.hash.startsWith(`#replay/${key}`)) return;
+    const query = new URLSearchParams(location.hash.split("?")[1]);
+    const among = (select, value) => [...select.options].some((each) => each.value === value);
+    viewer.value = among(viewer, query.get("view")) ? query.get("view") : "";
+    policy.value = among(policy, query.get("policy")) ? query.get("policy") : game.policy;
+    seat = among(subject, query.get("seat")) ? query.get("seat") : "";
+    pause();
+    if (lenses() !== loaded) loaded = undefined;
+    seek(Number(query.get("step")));
+    return loaded ?? reload();
+  }
+
   openTable(game, "replay");
-  const seats = game.players.map((_, seat) => [`${seat}`, `Player ${seat}`]);
-  const policies = game.policies.map((name) => [name, name]);
+  const seats = game.players.map((_, each) => [`${each}`, `Player ${each}`]);
   fillSelect(viewer, [["", "Whole truth"], ...seats]);
   fillSelect(subject, seats);
-  fillSelect(policy, [["", "none"], ...policies], game.policies.at(-1));
-  viewer.onchange = policy.onchange = subject.onchange = reload;
+  fillSelect(policy, [["", "none"], ...game.policies.map((name) => [name, name])]);
+  viewer.onchange = policy.onchange = () => (location.hash = link(step));
+  subject.onchange = () => {
+    seat = subject.value;
+    location.hash = link(step);
+  };
   byId("download").href = `api/${path}/file`;
-  Object.assign(byId("scrub"), { max: game.steps, value: 0 });
+  byId("scrub").max = game.steps;
   byId("scrub").oninput = (event) => seek(Number(event.target.value));
   byId("run").onclick = () => (timer ? pause() : run());
-  const jumps = [
-    ["first", "Home", () => 0],
-    ["back", "ArrowLeft", () => step - 1],
-    ["next", "ArrowRight", () => step + 1],
-    ["last", "End", () => game.steps],
-  ];
-  for (const [id, , target] of jumps) byId(id).onclick = () => seek(target());
+  const jumps = {
+    Home: () => 0,
+    ArrowLeft: () => step - 1,
+    ArrowRight: () => step + 1,
+    End: () => game.steps,
+    n: () => nextMoment(step, 1),
+    p: () => nextMoment(step, -1),
+  };
+  const buttons = { first: "Home", back: "ArrowLeft", next: "ArrowRight", last: "End" };
+  for (const [id, name] of Object.entries(buttons)) byId(id).onclick = () => seek(jumps[name]());
   const onKey = (event) => {
-    const jump = jumps.find(([, name]) => name === event.key);
-    if (!jump || event.altKey || event.metaKey || event.target.closest("select, dialog")) return;
+    if (!(event.key in jumps && isShortcut(event))) return;
     event.preventDefault();
-    seek(jump[2]());
+    seek(jumps[event.key]());
   };
   addEventListener("keydown", onKey, { signal: left });
+  addEventListener("hashchange", follow, { signal: left });
+  narrow.addEventListener("change", () => seek(step), { signal: left });
   left.addEventListener("abort", pause);
-  await reload();
-}
-
-function traceCharts(game, { value, suspicion }, seat, seek) {
-  const winning = chart("Chance of winning", [{ name: `P${seat}`, seat, values: value }], seek);
-  if (game.cooperative) return [winning];
-  const others = [...game.players.keys()].filter((other) => other !== seat);
-  const lines = others.map((other) => ({
-    name: `P${other}`,
-    seat: other,
-    values: suspicion.map((row) => row[other]),
-  }));
-  return [winning, chart("Suspicion", lines, seek)];
+  await follow();
 }

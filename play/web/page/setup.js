@@ -1,117 +1,106 @@
-// The form that deals a game.
+// The form that deals a game. The server settles each change, so the form shows what it will deal.
 
-import { byId, fillSelect, html, inSeatColour, sentenceCase } from "./dom.js";
-import { post, reporting } from "./server.js";
+import { byId, fillSelect, html, inWords, sentenceCase } from "./dom.js";
+import { seating, showSeats } from "./seats.js";
+import { post, reporting, working } from "./server.js";
 
-const PERSON = "";
-const BLURBS = {
-  dorasure: "Cooperative. Race across the map, solve quests and slay the dragon together.",
-  "dead-of-winter": "Keep the colony alive through the winter. One of you may want it to fall.",
-};
-
-const inWords = (value) => ({ true: "on", false: "off" })[value] ?? `${value}`.replaceAll("-", " ");
+function card(name, value, checked, title, text) {
+  const input = html("input", { type: "radio", name, value, checked });
+  const words = [html("b", {}, title), html("span", {}, text)];
+  return html("label", { className: `choice ${name}` }, input, ...words);
+}
 
 export function buildSetup(games) {
-  const cards = games.map((game, number) =>
-    html(
-      "label",
-      { className: `game ${game.name}` },
-      html("input", {
-        type: "radio",
-        name: "game",
-        value: game.name,
-        checked: number === 0,
-        onchange: () => showGame(game),
-      }),
-      html("b", {}, game.title),
-      html("span", {}, BLURBS[game.name] ?? ""),
-    ),
-  );
+  const cards = games.map((game, number) => {
+    const label = card("game", game.name, number === 0, game.title, game.blurb);
+    label.dataset.game = game.name;
+    label.onchange = () => showGame(game);
+    return label;
+  });
   byId("game-cards").replaceChildren(...cards);
   showGame(games[0]);
   byId("start").disabled = false;
 }
 
+let shown;
+
 function showGame(game) {
-  // Only changed options are sent, since some defaults depend on the others.
-  const options = {};
-  const perSeat = game.fields.find((field) => field.per_seat);
-  const usual = game.fields.find((field) => field.name === "players").default;
-  const showSeats = () => buildSeats(game, options.players ?? usual, perSeat);
-  const fields = game.fields.filter((field) => !field.per_seat);
-  const seed = html("input", { name: "seed", pattern: "[0-9]*", placeholder: "random" });
+  let form = (shown = game);
+  let options = {};
+  let settling = Promise.resolve();
+  const seed = html("input", { name: "seed", pattern: " *[0-9]* *", placeholder: "random" });
   seed.inputMode = "numeric";
-  byId("options").replaceChildren(
-    ...fields.map((field) =>
-      optionField(field, (value) => {
-        options[field.name] = value === field.default ? undefined : value;
-        if (field.name === "players") showSeats();
-      }),
-    ),
-    html("label", {}, "Seed", seed, html("small", {}, "The same seed gives the same deal")),
+  const sameDeal = html("small", {}, "The same seed and choices give the same deal.");
+  const seedField = html("label", {}, "Seed", seed, sameDeal);
+  const fields = game.fields.filter((field) => !field.per_seat).map((f) => optionField(f, change));
+
+  /** Changes are settled one after another, the latest last. */
+  function change(name, value) {
+    const settle = reporting(async () => {
+      const { [name]: _, ...earlier } = options;
+      const wanted = { game: game.name, options: { ...earlier, [name]: value } };
+      form = await working("Checking the options", post("options", {}, wanted));
+      options = form.options;
+    });
+    const mine = (settling = settling.then(settle));
+    mine.then(() => mine === settling && shown === game && show());
+  }
+
+  function show() {
+    for (const { name, update } of fields) update(form.fields.find((field) => field.name === name));
+    showSeats(form);
+    byId("role-choice").hidden = !form.roles;
+    byId("settled").textContent = form.notes?.join(" ") ?? "";
+  }
+
+  byId("options").replaceChildren(...fields.map(({ label }) => label), seedField);
+  byId("roles").replaceChildren(
+    card("role", "", true, "As dealt", "You learn it when you see your cards."),
+    card("role", "loyal", false, "Loyal", `Find the ${game.traitor}, if there is one.`),
+    card("role", "traitor", false, `The ${game.traitor}`, "Work against the others, unseen."),
   );
   byId("seats").replaceChildren();
-  showSeats();
-  byId("setup").onsubmit = reporting((event) => {
+  show();
+  byId("setup").onsubmit = reporting(async (event) => {
     event.preventDefault();
-    return deal(game, options, perSeat, seed.value);
+    await deal(settling.then(() => request(form, options, seed.value.trim())));
   });
 }
 
-function optionField(field, change) {
-  const select = html("select", { name: field.name });
-  const pairs = field.choices.map((choice) => [choice, inWords(choice)]);
-  fillSelect(select, pairs, field.default);
-  select.onchange = () => change(field.choices[select.selectedIndex]);
-  const help = html("small", {}, field.help.replaceAll("`", ""));
-  return html("label", {}, sentenceCase(field.name), select, help);
+/** A select, or for an option with no list of choices a box to type in. */
+function optionField({ name, choices }, change) {
+  const input = html(choices.length ? "select" : "input", { name });
+  const meaning = html("small");
+  const update = (field) => {
+    const pairs = field.idle ? [["", "–"]] : field.choices.map((each) => [each, inWords(each)]);
+    if (choices.length) fillSelect(input, pairs, field.value);
+    else input.value = field.value ?? "";
+    input.disabled = Boolean(field.idle);
+    const own = field.meanings[field.choices.indexOf(field.value)];
+    meaning.textContent = field.idle || own || field.help.replaceAll("`", "");
+    input.onchange = () => change(name, choices.length ? field.choices[input.selectedIndex] : input.value);
+  };
+  return { name, update, label: html("label", {}, sentenceCase(inWords(name)), input, meaning) };
 }
 
-function buildSeats(game, count, perSeat) {
-  const seats = [...byId("seats").children].slice(0, count);
-  for (let seat = seats.length; seat < count; seat++) {
-    const agent = html("select", { className: "agent", ariaLabel: `Who plays seat ${seat}` });
-    const pairs = [[PERSON, "You"], ...game.agents.map((name) => [name, name])];
-    fillSelect(agent, pairs, seat === 0 ? PERSON : "expert");
-    const card = html("div", { className: "seat" }, html("b", {}, `Player ${seat}`), agent);
-    if (perSeat) {
-      const piece = html("select", { className: "piece", ariaLabel: `Seat ${seat}'s hero` });
-      card.append(fillSelect(piece, [["", "any hero"], ...perSeat.choices.map((c) => [c, c])]));
-    }
-    seats.push(inSeatColour(card, seat));
-  }
-  byId("seats").replaceChildren(...seats);
+function request(form, options, seed) {
+  const seats = seating(form);
+  const role = form.roles && seats.agents.includes(null) && byId("setup").elements.role.value;
+  return {
+    game: form.name,
+    options: { ...options, ...seats.options },
+    agents: seats.agents,
+    seed: seed || null,
+    role: role || null,
+  };
 }
 
-const chosen = (kind) => [...byId("seats").querySelectorAll(kind)].map((select) => select.value);
-
-/** The option names every seat's piece or none, so the blanks are filled at random. */
-function pieces(perSeat) {
-  const named = chosen(".piece");
-  if (!named.some(Boolean)) return {};
-  const free = perSeat.choices.filter((choice) => !named.includes(choice));
-  const draw = () => free.splice(Math.floor(Math.random() * free.length), 1)[0];
-  return { [perSeat.name]: named.map((name) => name || draw()) };
-}
-
-async function deal(game, options, perSeat, seed) {
+async function deal(wanted) {
   Object.assign(byId("start"), { disabled: true, textContent: "Dealing…" });
-  const note = "Working… a game's first start compiles its rules";
-  const slow = setTimeout(() => (byId("start").textContent = note), 2500);
   try {
-    const { sitting, replay } = await post(
-      "sittings",
-      {},
-      {
-        game: game.name,
-        options: { ...options, ...pieces(perSeat) },
-        agents: chosen(".agent").map((name) => (name === PERSON ? null : name)),
-        seed: seed || null,
-      },
-    );
+    const { sitting, replay } = await working("Dealing", post("sittings", {}, await wanted));
     location.hash = sitting ? `play/${sitting}` : `replay/${replay}`;
   } finally {
-    clearTimeout(slow);
     Object.assign(byId("start"), { disabled: false, textContent: "Deal" });
   }
 }

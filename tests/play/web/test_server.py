@@ -1,9 +1,13 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
 
+from tests.play.sessions import action_for, decisions, offering, seated, until
 from tests.tables import both_games, game_at
+from turncoat import Game
 from turncoat.agents.names import resolve
 from turncoat.errors import InputError
 from turncoat.evaluation.replay import Replay, parse_replay
@@ -19,11 +23,6 @@ AGENTS = [None, "greedy", "greedy", "greedy"]
 
 def client_of(lobby, host="127.0.0.1"):
     return TestClient(create_app(lobby, host), base_url="http://127.0.0.1:8000")
-
-
-@pytest.fixture(scope="module")
-def lobby(policies):
-    return Lobby(list(policies.values()))
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +73,7 @@ def test_a_live_game_sends_only_what_the_seat_may_know(client, lobby, name):
             break
         sent.append(json.dumps(shown))
         moment = shown.pop("moment")
+        del shown["can_cancel"], shown["notable"]
         assert shown == as_sent(frame(state.resample(0, seed=moment), 0))
         assert "once the game is over" in refusal(client.post(f"{path}/replay"))
         action = client.post(f"{path}/hint?agent=greedy").json()["chosen"]
@@ -83,6 +83,65 @@ def test_a_live_game_sends_only_what_the_seat_may_know(client, lobby, name):
     key = client.post(f"{path}/replay").json()["replay"]
     replay = parse_replay(client.get(f"/api/replays/{key}/file").content)
     assert (replay.seed, replay.agents) == (SEED, ["person", *AGENTS[1:]])
+
+
+def test_a_live_games_key_opens_no_part_of_its_replay(client, policies):
+    path = sit(client, "dead-of-winter").replace("sittings", "replays")
+    for part in ("", "/file", "/story", "/frames/0", f"/trace?policy={policies['loyal']}"):
+        assert "once the game is over" in refusal(client.get(path + part))
+
+
+@both_games
+def test_the_narrow_table_too_depends_on_the_seats_view_alone(name):
+    for number, session in enumerate(decisions(seated(Game(name), 3))):
+        if number % 10 == 0:
+            assert frame(session.state, 0, True) == frame(session.state.resample(0, 1), 0, True)
+
+
+def test_a_cancelled_tables_moment_never_comes_again(client, lobby):
+    session = until(game_at("winter"), offering("Move the"))
+    path, begin = f"/api/sittings/{lobby.sessions.add(session)}", action_for(session, "Move the")
+    before = client.get(path).json()["frame"]
+    assert "nothing to cancel" in refusal(
+        client.post(f"{path}/cancel", json={"moment": session.moment})
+    )
+    begun = client.post(f"{path}/act", json={"action": begin, "moment": before["moment"]}).json()
+    after = client.post(f"{path}/cancel", json={"moment": begun["moment"]}).json()
+    assert before["moment"] < begun["moment"] < after["moment"]
+    assert after | {"moment": 0} == before | {"moment": 0}
+    for stale in (before, begun):
+        move = {"action": begin, "moment": stale["moment"]}
+        assert "moved on" in refusal(client.post(f"{path}/act", json=move))
+
+
+def test_the_game_goes_on_while_an_adviser_thinks(client, lobby, monkeypatch):
+    asked, answer = threading.Event(), threading.Event()
+
+    class Slow:
+        def act(self, view):
+            asked.set()
+            assert answer.wait(300)
+            return view.legal_actions[0]
+
+    path = sit(client, agents=[None] * 4)
+    monkeypatch.setattr(lobby.roster, "agent", lambda name, game: Slow())
+    with ThreadPoolExecutor(1) as pool:
+        hint = pool.submit(client.post, f"{path}/hint?agent=search")
+        assert asked.wait(300)
+        move = {"action": my_turn(client, path)["moves"][0]["action"], "moment": 0}
+        assert client.post(f"{path}/act", json=move).json()["moment"] == 1
+        answer.set()
+    assert hint.result().json()["moment"] == 0
+
+
+@both_games
+def test_every_option_and_built_in_agent_explains_itself(client, name):
+    form = next(game for game in client.get("/api/games").json()["games"] if game["name"] == name)
+    assert {field["name"] for field in form["fields"]} == set(Game(name).options)
+    for field in form["fields"]:
+        assert field["choices"]
+        assert all(field["meanings"]) or field["name"] == "players", field["name"]
+    assert all(form["meanings"][agent] for agent in form["agents"])
 
 
 @both_games
@@ -116,6 +175,8 @@ def test_a_refused_or_repeated_move_changes_nothing(client):
         ({"options": {"players": 9}}, "players"),
         ({"options": {"name": "x"}}, "unknown key 'name'"),
         ({"agents": [None]}, "each of 4 seats"),
+        ({"role": "traitor"}, "no traitor role: it is cooperative"),
+        ({"options": {"heroes": [None] * 9}}, "heroes"),
         ({"seed": -1}, "a seed is a whole number"),
         ({"game": "dead-of-winter", "agents": [None] * 4}, "only in a cooperative game"),
     ],
@@ -166,7 +227,8 @@ def test_a_replay_shows_each_view_and_a_policys_opinions(client, policies, name)
     states, policy = list(replay.states()), {"policy": policies[name]}
     inspect = resolve(policies[name], states[0].game).inspect
     offered = client.get(path).json()["policies"]
-    assert set(offered) & set(policies.values()) == {policies[name]}
+    assert policies[name] in offered
+    assert (policies["dorasure"] in offered) == (name == "dorasure")
 
     state = states[10]
     other = (state.seat + 1) % 4
@@ -180,10 +242,11 @@ def test_a_replay_shows_each_view_and_a_policys_opinions(client, policies, name)
     assert truth["panels"] != seen["panels"]
 
     trace = client.get(f"{path}/trace", params=policy | {"seat": other}).json()
-    reading = inspect(state.view(other))
-    assert len(trace["value"]) == len(states)
-    assert trace["value"][10] == pytest.approx(reading.value, abs=1e-3)
-    assert trace["suspicion"][10] == pytest.approx(reading.suspicion, abs=1e-3)
+    step = next(n for n, s in enumerate(states) if s.seat == other and len(s.legal_actions()) > 1)
+    reading = inspect(states[step].view())
+    assert len(trace["value"]) == len(trace["suspicion"]) == len(states)
+    assert trace["value"][step] == pytest.approx(reading.value, abs=1e-3)
+    assert trace["suspicion"][step] == pytest.approx(reading.suspicion, abs=1e-3)
     story = client.get(f"{path}/story?seat={other}").json()["story"]
     assert [line for _, line, step in story if step <= 10] == list(
         filter(None, state.history(other))

@@ -1,0 +1,36 @@
+// What fits the screen: which drawing of the table, and on a small one which pane.
+
+import { byId } from "./dom.js";
+
+/** Matches where the wide table's text would be too small to read. */
+export const narrow = matchMedia("(max-width: 1229px), (max-height: 500px)");
+
+export function showPane(name) {
+  document.body.dataset.pane = name;
+  for (const tab of byId("tabs").children) tab.ariaPressed = tab.dataset.pane === name;
+  byId("turn-over").textContent = name === "debrief" ? "Show the table" : "Show the result";
+  scrollStory();
+}
+
+export function scrollStory() {
+  byId("story").scrollTop = byId("story").scrollHeight;
+}
+
+export function read(title, ...contents) {
+  byId("reader-title").textContent = title;
+  byId("reader-text").replaceChildren(...contents);
+  byId("reader").showModal();
+  byId("reader-text").scrollTop = 0;
+}
+
+export function buildLayout() {
+  for (const tab of byId("tabs").children) tab.onclick = () => showPane(tab.dataset.pane);
+  byId("turn-over").onclick = () =>
+    showPane(document.body.dataset.pane === "debrief" ? "table" : "debrief");
+  byId("close-reader").onclick = () => byId("reader").close();
+  byId("show-keys").onclick = () => read("Keys", byId("keys").content.cloneNode(true));
+  const more = byId("more");
+  addEventListener("click", ({ target }) => {
+    more.ariaExpanded = target === more && more.ariaExpanded !== "true";
+  });
+}

@@ -1,0 +1,88 @@
+// The list of moves: grouped to choose from, or ranked to study, and its keys.
+
+import { pointAt } from "./board.js";
+import { onChoice } from "./choosing.js";
+import { ARROWS, beside, byId, html, percent } from "./dom.js";
+
+export function listMoves(frame, choose) {
+  const list = byId("moves");
+  list.replaceChildren(...(choose ? groups(frame, choose) : ranked(frame)));
+  list.scrollTop = 0;
+  byId("meaning").textContent = frame.no_odds ?? "";
+}
+
+function ranked(frame) {
+  const rank = (move) => (move.action === frame.chosen ? 2 : 0) + (frame.odds?.[move.action] ?? 0);
+  const moves = frame.moves.toSorted((a, b) => rank(b) - rank(a));
+  const rows = moves.map((move) => moveRow("div", move, move.text));
+  rows.forEach((row) => markMove(row, frame, "played"));
+  return [html("div", { className: "group plain" }, html("div", {}, ...rows))];
+}
+
+function groups(frame, choose) {
+  const moves = frame.moves.toSorted((a, b) => a.label.order - b.label.order);
+  return [...new Set(moves.map((move) => move.label.group))].map((name) => {
+    const members = moves.filter((move) => move.label.group === name);
+    const buttons = members.map((move, place) => moveButton(move, place, choose));
+    const { key } = members[0].label;
+    const group = html("div", { className: name ? "group" : "group plain", role: "group" });
+    if (name) group.append(html("b", {}, html("kbd", {}, key), name));
+    Object.assign(group, { ariaLabel: name || null }).dataset.key = key;
+    group.append(html("div", {}, ...buttons));
+    return group;
+  });
+}
+
+function moveButton(move, place, choose) {
+  const button = moveRow("button", move, move.label.text || move.text);
+  const meaning = [move.text, move.label.note].filter(Boolean).join(": ");
+  Object.assign(button, { ariaLabel: meaning, tabIndex: place ? -1 : 0 });
+  const explain = () => move.label.text && (byId("meaning").textContent = meaning);
+  for (const kind of ["pointerenter", "focus"]) button.addEventListener(kind, explain);
+  return onChoice(button, () => choose(move.action));
+}
+
+function moveRow(tag, { action, label }, text) {
+  const words = html("span", {}, text, html("small", {}, label.note));
+  const row = html(tag, { className: "move" }, words);
+  row.dataset.action = action;
+  row.onpointerenter = row.onfocus = () => pointAt(action);
+  row.onpointerleave = row.onblur = () => pointAt(null);
+  return row;
+}
+
+/** Show on a row whether it is `chosen`, and its share of the `odds`. */
+function markMove(row, { chosen, odds }, word) {
+  const action = Number(row.dataset.action);
+  row.replaceChildren(row.firstChild);
+  row.classList.toggle("chosen", action === chosen);
+  if (action === chosen) row.append(html("em", {}, word));
+  row.style.setProperty("--share", percent(odds?.[action] ?? 0));
+  if (odds && (row.tagName === "DIV" || odds[action] >= 0.005)) {
+    row.append(html("output", {}, percent(odds[action])));
+  }
+}
+
+/** The moves stay where they are, since the person may be about to click one. */
+export function markHint(advice) {
+  const buttons = [...byId("moves").querySelectorAll(".move")];
+  for (const button of buttons) markMove(button, advice, "hint");
+  return buttons.find((button) => button.matches(".chosen"));
+}
+
+/** Keys only lead to a move. It is Enter that plays it. */
+export function moveFor(key) {
+  const current = document.activeElement;
+  const within = (element) => [...element.querySelectorAll("button.move")];
+  const all = within(byId("moves"));
+  const named = [...byId("moves").children];
+  const own = named.find((group) => group.contains(current));
+  if (!all.length) return undefined;
+  if (/^[1-9]$/.test(key)) return (own ? within(own) : all)[key - 1];
+  if (/Up|Down/.test(key) && key in ARROWS && own && !own.matches(".plain")) {
+    return within(beside(named, own, ARROWS[key]))[0];
+  }
+  if (key in ARROWS) return beside(all, current, ARROWS[key]);
+  const group = named.find((each) => each.dataset.key === key.toLowerCase());
+  return group && beside(within(group), current, 1);
+}

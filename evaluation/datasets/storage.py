@@ -1,0 +1,143 @@
+"""The files of a dataset: Minari's HDF5 layout, with our own metadata under the key `turncoat`."""
+
+import dataclasses
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import h5py
+import minari
+from gymnasium.envs.registration import EnvSpec
+from minari.dataset.minari_storage import MinariStorage
+
+from turncoat.adapters.spaces import observation_box
+from turncoat.agents.policy_file import layout_hash
+from turncoat.core.game import Game
+from turncoat.errors import InputError
+from turncoat.evaluation.datasets.episodes import Episode
+from turncoat.files.formats import check_format
+from turncoat.files.reading import read_json
+
+VERSION = 1
+DATA = "data"
+
+_KEY, _METADATA, _EPISODES = "turncoat", "metadata.json", "main_data.hdf5"
+_LEAST_COMPRESSED = 4096
+"""Bytes. Below this, the index of a compressed array costs more than it saves."""
+
+
+class DatasetWriter:
+    """Appends episodes to a new dataset, which Minari refuses to open until `finish`.
+
+    Minari's own writer cannot compress, and observations are mostly zeros. Its reader takes both.
+    """
+
+    def __init__(self, path: Path, game: Game, role: str | None) -> None:
+        actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(game.action_names))
+        self._storage = MinariStorage.new(path, observation_box(game), actions, _spec(game, role))
+        self._file, self._game = path / _EPISODES, game
+        self.episodes = self.steps = 0
+
+    def add(self, episodes: Iterable[Episode]) -> None:
+        with h5py.File(self._file, "a", track_order=True) as file:
+            for episode in episodes:
+                group = file.create_group(f"episode_{self.episodes}")
+                group.attrs.update({"id": self.episodes} | episode.metadata)
+                for name, array in episode.arrays.items():
+                    packing = {"compression": "gzip", "compression_opts": 1, "chunks": array.shape}
+                    large = array.nbytes >= _LEAST_COMPRESSED
+                    group.create_dataset(name, data=array, **packing if large else {})
+                self.episodes += 1
+                self.steps += episode.metadata["total_steps"]
+
+    def finish(self, folder: Path, agent: str, recording: dict[str, Any]) -> None:
+        """`folder` is where the dataset will be, and `recording` says how it was played."""
+        game = self._game
+        about = {
+            "format": "turncoat-dataset",
+            "version": VERSION,
+            "game": game.name,
+            "options": game.options,
+            "content": game.changes,
+            "content_hash": game.content_hash,
+            "layout": layout_hash(game),
+        }
+        self._storage.update_metadata(
+            {
+                "dataset_id": _dataset_id(folder),
+                "minari_version": minari.__version__,
+                "total_episodes": self.episodes,
+                "total_steps": self.steps,
+                "dataset_size": float(self._storage.get_size()),
+                "algorithm_name": agent,
+                "description": f"Games of {game.name}, with an episode for each seat.",
+                "requirements": ["turncoat"],
+                _KEY: about | recording,
+            }
+        )
+
+
+def read_dataset(path: str | os.PathLike[str], game: Game | None = None) -> minari.MinariDataset:
+    """Open a folder that `record` wrote. Given a game, refuse a dataset that does not fit it.
+
+    How it was recorded is in `dataset.storage.metadata["turncoat"]`.
+    """
+    data = Path(path).absolute() / DATA
+    metadata = _metadata(data)
+    about = metadata[_KEY]
+    check_format(about, str(path), "dataset", VERSION)
+    if game is not None and about.get("game") != game.name:
+        raise InputError(f"{path} holds games of {about.get('game')}, not {game.name}")
+    if game is not None and about.get("layout") != layout_hash(game):
+        raise InputError(
+            f"{path} has another layout of {game.name}'s observations and actions "
+            f"({about.get('layout')}, not {layout_hash(game)}); record it again"
+        )
+    # Without its spaces, Minari would run whatever entry point the file names to find them.
+    if not {"observation_space", "action_space"} <= metadata.keys():
+        raise InputError(f"{path} is damaged: its metadata has no spaces")
+    try:
+        with h5py.File(data / _EPISODES) as file:
+            if len(file) != metadata["total_episodes"]:
+                raise ValueError(f"it has {len(file)} of {metadata['total_episodes']} episodes")
+        return minari.MinariDataset(data)
+    except (OSError, ValueError, KeyError, TypeError, AssertionError) as error:
+        raise InputError(f"cannot open the dataset in {path}: {error!r:.300}") from None
+
+
+def is_recorded(folder: Path) -> bool:
+    try:
+        return bool(_metadata(folder / DATA))
+    except InputError:
+        return False
+
+
+def _metadata(data: Path) -> dict[str, Any]:
+    if not (data / _METADATA).is_file():
+        raise InputError(f"{data.parent} holds no dataset: it has no {DATA}/{_METADATA}")
+    metadata = read_json(data / _METADATA)
+    if not (isinstance(metadata, dict) and isinstance(metadata.get(_KEY), dict)):
+        raise InputError(f"the dataset in {data.parent} was not recorded by Turncoat")
+    return metadata
+
+
+def _dataset_id(folder: Path) -> str:
+    """Minari lists a dataset only if its id is its path below Minari's root, with a version."""
+    root = Path(os.environ.get("MINARI_DATASETS_PATH", Path.home() / ".minari" / "datasets"))
+    below = folder.is_relative_to(root.resolve())
+    path = folder.relative_to(root.resolve()).as_posix() if below else folder.name
+    name = re.sub(r"[^-\w/]|^(\w)/", r"\1_", path)
+    return name if re.search(r"[^/]-v\d+$", name) else f"{name}-v0"
+
+
+def _spec(game: Game, role: str | None) -> EnvSpec | None:
+    """The environment for `recover_environment`. A game that is not registered has none."""
+    given = {"game": game.name, **game.options}
+    for spec in gymnasium.registry.values():
+        if spec.namespace == "turncoat" and spec.kwargs.items() <= given.items():
+            seating = {"role": role} if role in ("loyal", "traitor") else {}
+            return dataclasses.replace(spec, kwargs=given | seating | {"content": game.changes})
+    return None

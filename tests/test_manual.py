@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from docs.tables.__main__ import pages, refreshed
+from turncoat.core import registry
 
 ROOT = Path(__file__).parents[1]
 every_page = pytest.mark.parametrize("page", [ROOT / "README.md", *pages()], ids=lambda p: p.name)
@@ -21,14 +22,17 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 @every_page
 def test_python_examples_run(page, tmp_path, monkeypatch):
+    """A page's examples run in order, as one program."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(registry, "_registered", {})
+    names = {"__name__": "example"}
     for code in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M):
-        exec(code, {"__name__": "example"})
+        exec(code, names)
 
 
 @pytest.mark.parametrize(("game", "last"), [("dorasure", "D35"), ("dead-of-winter", "W33")])

@@ -3,7 +3,7 @@
     python -m turncoat.training.value_network GAME [STEPS]
 
 It learns by TD(lambda) from `expert`'s games, with a few random actions mixed in, and replaces the
-game's `value.safetensors`. Fit it again whenever the observation changes.
+file `value-GAME.safetensors` beside the game's pack. Fit it again whenever the observation changes.
 """
 
 import argparse

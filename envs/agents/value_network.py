@@ -42,7 +42,8 @@ class _About(Schema):
 
 
 def value_network_file(engine: Engine[Any, Any]) -> Path:
-    return engine.pack_file.with_name("value.safetensors")
+    """A variant may share its original's pack, but not its value network."""
+    return engine.pack_file.with_name(f"value-{engine.name}.safetensors")
 
 
 def write_value_network(game: Game, tower: Tower) -> None:

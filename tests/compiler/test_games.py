@@ -1,5 +1,6 @@
 """Whole games mean the same compiled as in plain Python. `TURNCOAT_SEEDS` makes the test longer."""
 
+import ctypes
 import itertools
 import os
 
@@ -34,7 +35,8 @@ def compare_moment(game, state, agent, seat):
     assert bytes(redealt) == bytes(view.sample_state(seat).record)
 
     think = bot_rows(engine, agent.bot).think
-    assert think(concealed, content, view.action_mask.tolist(), agent.style) == agent.act(view)
+    mask = (ctypes.c_int8 * len(game.action_names))(*view.action_mask)
+    assert think(concealed, content, mask, agent.style) == agent.act(view)
 
 
 @pytest.mark.parametrize("table", [*TABLES, "resistance"])

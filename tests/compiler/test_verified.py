@@ -1,8 +1,11 @@
 """Only our own rules, as they were verified, run without checks."""
 
+import re
+
 import pytest
 
 from tests import kuhn
+from tests.test_package import shipped_files
 from turncoat.compiler import settings, verified
 from turncoat.core.kernels import steps
 from turncoat.dead_of_winter.engine import ENGINE as WINTER
@@ -32,6 +35,16 @@ def test_a_game_from_outside_is_checked_and_ours_are_not(digests):
 def test_an_edit_turns_on_the_checks_of_all_that_reaches_it(digests, package):
     digests[package] = "as it was"
     assert (checked(), verified.edited()) == ([False, True, True], [package])
+
+
+def test_every_package_of_compiled_code_is_listed():
+    users = {
+        name.rpartition("/")[0].replace("/", ".")
+        for name, path in shipped_files().items()
+        if name.endswith(".py") and re.search(r"^ *@(rule|entry)$", path.read_text("utf-8"), re.M)
+    }
+    assert "turncoat.core" in users
+    assert users - set(verified._digests()) == set()
 
 
 @pytest.mark.parametrize(("switch", "expected"), [("STRICT", True), ("UNCHECKED", False)])

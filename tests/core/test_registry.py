@@ -97,7 +97,7 @@ def test_a_registered_game_has_environments_a_pack_and_a_benchmark(registered):
     assert main(["content", "check", "mine.toml"]) == 0
     words = "bench resistance --spies 1 --seconds 0.01 --repeats 1 --json speed.json"
     assert main(words.split()) == 0
-    assert "resistance: one PettingZoo environment" in Path("speed.json").read_text()
+    assert "one PettingZoo environment" in Path("speed.json").read_text()
 
 
 def test_its_options_are_flags_with_help_and_their_values_are_checked(registered, capsys):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from turncoat import renamed
 from turncoat.cli import main
 
 SURFACE = json.loads(Path(__file__).with_name("surface.json").read_text())
@@ -52,3 +53,12 @@ def test_the_server_keeps_its_routes():
     paths = create_app(Lobby([], [])).openapi()["paths"]
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
     assert set(SURFACE["routes"]) <= routes
+
+
+@pytest.mark.parametrize("old", renamed.NAMES)
+def test_an_old_name_gives_the_new_thing(old):
+    def found(path):
+        module, _, name = f"turncoat.{path}".rpartition(".")
+        return getattr(importlib.import_module(module), name)
+
+    assert found(old) is found(renamed.NAMES[old])

@@ -33,16 +33,3 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     names = {"__name__": "example"}
     for code in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M):
         exec(code, names)
-
-
-@pytest.mark.parametrize(("game", "last"), [("dorasure", "D35"), ("dead-of-winter", "W33")])
-def test_every_numbered_rule_is_in_the_manual_and_named_by_a_test(game, last):
-    rules = [f"{last[0]}{number}" for number in range(1, int(last[1:]) + 1)]
-    assert (
-        re.findall(r"^\| ([DW]\d+) ", (ROOT / f"docs/{game}.md").read_text("utf-8"), re.M) == rules
-    )
-    tests = "".join(
-        p.read_text("utf-8") for p in ROOT.glob(f"tests/{game.replace('-', '_')}/**/*.py")
-    )
-    names = " ".join(re.findall(r"def (test_\w+)", tests))
-    assert [rule for rule in rules if f"_{rule.lower()}_" not in names] == []

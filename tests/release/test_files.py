@@ -11,7 +11,7 @@ from turncoat.cli import main
 from turncoat.evaluation import evaluate, read_replay, read_results, resolve
 
 FILES = Path(__file__).with_name("files")
-NAMES_NOW = {"trained": "trained"}
+NAMES_NOW = {"trained": "trained-1"}
 every_replay = pytest.mark.parametrize(
     "path", sorted(FILES.glob("replays/*.json")), ids=lambda path: path.stem
 )

@@ -9,10 +9,15 @@ def test_something(ray_cluster):
 import contextlib
 import os
 import signal
+import socket
+import subprocess
+import sys
 import tempfile
 
 import psutil
 import pytest
+
+from tests.evaluation.hostages import wait_for
 
 LOOPBACK = "127.0.0.1"
 ENVIRONMENT = {
@@ -37,12 +42,29 @@ class TwoNodes:
         self._cluster = cluster
         cluster.add_node(no_monitor=True, **NODE)
         self._second = cluster.add_node(**NODE)
-        self.address = cluster.address
+        self.address, self._servers = cluster.address, []
+
+    def serve_clients(self):
+        """Start a client server, and give its `ray://` address."""
+        with socket.create_server((LOOPBACK, 0)) as spare:
+            port = spare.getsockname()[1]
+        place = ["--address", self.address, "--host", LOOPBACK, "--port", str(port)]
+        command = [sys.executable, "-m", "ray.util.client.server", "--mode", "legacy", *place]
+        self._servers.append(subprocess.Popen(command))
+
+        def listens():
+            assert self._servers[-1].poll() is None
+            with socket.socket() as link:
+                return link.connect_ex((LOOPBACK, port)) == 0
+
+        wait_for(listens)
+        return f"ray://{LOOPBACK}:{port}"
 
     def processes(self):
         """Every process of this cluster."""
         nodes = self._cluster.list_all_nodes()
         started = [psutil.Process(p.pid) for node in nodes for _, p in node.live_processes()]
+        started += [psutil.Process(server.pid) for server in self._servers]
         return started + [child for parent in started for child in parent.children(recursive=True)]
 
     def workers(self):

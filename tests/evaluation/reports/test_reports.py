@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from tests.evaluation import bots
 from tests.evaluation.documents import damaged, resaved
@@ -21,6 +22,9 @@ from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, print_results, read_results, resolve
 from turncoat.evaluation.battle.regret import battle_regret
 from turncoat.evaluation.reports.html import page
+from turncoat.evaluation.reports.latex import latex
+from turncoat.evaluation.reports.markdown import markdown
+from turncoat.evaluation.reports.plots import short_labels
 from turncoat.evaluation.reports.tables import headline, tables
 
 AWKWARD = ["=1+1", "[red]x[/blue]", "<img src=x>", '$\\x$, "名"', "_a\x1b[2J\nb"]
@@ -37,7 +41,10 @@ def everything():
 def test_the_command_writes_what_it_prints(name, tmp_path, capsys):
     path = tmp_path / "new" / "results.json"
     words = ["eval", name, "random", "expert", "--players", "3", "--games", "40", "--seed", "9"]
-    assert main([*words, "--json", str(path)]) == 0
+    papers = [f"--markdown={tmp_path}/a.md", f"--latex={tmp_path}/a.tex"]
+    assert main([*words, "--json", str(path), *papers]) == 0
+    assert (tmp_path / "a.md").read_text() == markdown(read_results(path))
+    assert (tmp_path / "a.tex").read_text() == latex(read_results(path))
     found, printed = json.loads(path.read_text()), capsys.readouterr().out
     assert (found["version"], found["options"]["players"]) == (2, 3)
     assert found["content_hash"] and found["versions"]["turncoat"]
@@ -58,6 +65,12 @@ def test_the_command_writes_what_it_prints(name, tmp_path, capsys):
         (["random", "--out", "bots.py"], "should be a folder"),
         (["random", "--html", "bots.py/page.html"], "not a folder that can be written"),
         (["random", "--json", "a", "--csv", "./a"], "would replace another file"),
+        (["random", "--markdown", "a", "--latex", "a"], "would replace another file"),
+        (["random", "--out", "a", "--json", "a/games.csv"], "would replace another file"),
+        (
+            ["random", "--others", "random", "bots.py:First@2", "--latex", "bots.py"],
+            "would replace",
+        ),
         (["bots.py:First", "--csv", "bots.py"], "would replace another file"),
         (["random", "--suite", "standard", "--players", "3"], "leave out players"),
         (["--runs", "a", "random", "--runs", "a", "random"], "a name of its own"),
@@ -103,6 +116,90 @@ def test_users_words_stay_text_in_every_report(tmp_path, capsys):
     assert "&lt;img src=x&gt;" in html
     assert "<img src=x>" not in html
     assert "<script" not in html
+
+
+def renamed(name):
+    text = everything().to_json().replace('"greedy"', json.dumps(name))
+    return type(everything()).model_validate_json(text)
+
+
+MARKED_UP = st.lists(
+    st.sampled_from(
+        [*"\\`*_{}[]()<>#+-!|~^&$%@\"' a", "http://a.b", "www.a.b", "&amp;", "\\input"]
+    ),
+    max_size=8,
+).map(lambda parts: f"{''.join(parts).strip()}z")
+
+
+@settings(max_examples=40)
+@given(MARKED_UP)
+def test_a_name_stays_text_in_markdown(name):
+    results, parser = renamed(name), MarkdownIt().enable(["table", "strikethrough"])
+    inline = [token.children for token in parser.parse(markdown(results)) if token.children]
+    assert {part.type for parts in inline for part in parts} == {"text"}
+    cells = ["".join(part.content for part in parts) for parts in inline]
+    written = [cell for t in tables(results) for row in (t.columns, *t.rows) for cell in row]
+    assert cells.count(name) == written.count(name) > 0
+    assert not re.search(r"http://|www\.", markdown(results))
+
+
+@settings(max_examples=40)
+@given(MARKED_UP)
+def test_a_name_stays_text_in_latex(name):
+    def markup(results):
+        text = re.sub(r"\\text[a-z]+\{(\\char34)?\}|\\[#$%&_{}]|\{[*[\]]?\}", "", latex(results))
+        return re.findall(r"\\[a-z]*|[#$%&_{}^~<>|`*[\]]", text)
+
+    assert markup(renamed(name)) == markup(everything())
+
+
+def test_a_loss_is_named_by_why_the_seat_lost():
+    results = evaluate("dead-of-winter", "expert", games=40)
+    found = {table.key: table for table in tables(results)}
+    for result in results.results:
+        table = found[f"losses_{result.role}"]
+        shares = {
+            k: float(v[:-1]) for k, v in zip(table.columns[1:], table.rows[0][1:], strict=True)
+        }
+        assert "objective met" not in shares
+        assert "seats" in table.title
+        assert sum(shares.values()) == pytest.approx(100 * (1 - result.win_rate), abs=0.3)
+    missed = found["losses_loyal"].columns.index("missed own objective")
+    assert (
+        found["losses_loyal"].rows[0][missed] == f"{results.results[0].losses['objective met']:.1%}"
+    )
+
+
+@pytest.mark.parametrize("betrayer", ["dealt", "always"])
+def test_the_report_says_where_a_traitor_was_forced(betrayer):
+    game = game_at("winter").with_options(betrayer=betrayer)
+    found = {t.key: t for t in tables(evaluate(game, "random", games=4, cross_play=True))}
+    assert "a traitor in every deal" in found["loyal"].title
+    for key in ("win_rates", "loyal"):
+        assert ("betrayer always" in found[key].note) == (betrayer == "dealt")
+    assert found["loyal"].rows == [["random", "0.0 (0.0 to 49.0)"]]
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["a", "b", "c" * 20, "d" * 35]), min_size=1).map("".join),
+        unique=True,
+    )
+)
+def test_labels_are_short_and_differ(names):
+    labels = short_labels(names).values()
+    assert len(set(labels)) == len(names)
+    assert all(len(label) <= 36 for label in labels)
+
+
+def test_a_label_keeps_the_part_that_differs():
+    names = [
+        f"experiments/2026/{kind}/dead-of-winter/traitor/seed-1/final" for kind in ("gru", "mlp")
+    ]
+    assert list(short_labels(names).values()) == [
+        "…ts/2026/gru/dea…or/seed-1/final",
+        "…ts/2026/mlp/dea…or/seed-1/final",
+    ]
 
 
 def test_the_page_holds_its_plots_and_fetches_nothing():

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -7,6 +9,7 @@ from tests.evaluation import bots
 from tests.evaluation.hostages import hostage_in, when_caught
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.running import pool as workers
+from turncoat.evaluation.running import processes
 
 
 def run(folder, *arguments, **options):
@@ -34,3 +37,23 @@ def test_a_bot_that_keeps_killing_its_worker_stops_the_run_with_advice(monkeypat
     monkeypatch.setattr(workers, "ATTEMPTS", 2)
     with pytest.raises(ChildProcessError, match="seed 5; with a time limit"):
         evaluate("dorasure", bots.named("Crasher"), games=1, seed=5, workers=2)
+
+
+def test_there_are_no_more_workers_than_cores(monkeypatch):
+    sizes, start_pool = [], processes.start_pool
+    monkeypatch.setattr(workers, "usable_cores", lambda: 1)
+    monkeypatch.setattr(processes, "start_pool", lambda n: sizes.append(n) or start_pool(n))
+    with pytest.warns(UserWarning, match="not 500"):
+        evaluate("dorasure", "random", games=1500, workers=500)
+    assert sizes == [1]
+
+
+def test_workers_end_with_a_parent_that_was_killed_as_they_started():
+    """Nobody collects the parent until its pipe closes, and the worker holds that open."""
+    script = (
+        "import os, time; from turncoat.evaluation.running.processes import start_pool\n"
+        "pool = start_pool(1); pool.submit(time.sleep, 600); os.kill(os.getpid(), 9)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as parent:
+        parent.communicate(timeout=120)
+    assert parent.returncode == -signal.SIGKILL

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from turncoat.evaluation.results import Results
 
 AGENT_HELP = (
-    "random, greedy, expert, veteran, search, search:BUDGET, trained, a run folder, a policy file, "
-    "torch:RUN, sb3:model.zip or file.py:Class (the last three run code from the file)"
+    "random, greedy, expert, veteran, veteran:STYLE, search, search:BUDGET, trained, trained-1, a "
+    "run folder, a policy file, torch:RUN, sb3:model.zip or file.py:Class (the last three run "
+    "code from the file)"
 )
 OTHERS_HELP = (
     "who plays the other role (default expert): A; a pool, A B@2; by role, loyal=A traitor=B; "
@@ -27,7 +28,7 @@ PARTNERS_HELP = "each agent takes one seat of its role, and these take the rest;
 _REPORTS = ("json", "html", "markdown", "latex")
 _PASSED_ON = (
     *("role", "games", "seed", "blind", "suite", "cross_play", "battles", "budget", "time_limit"),
-    *("workers", "ray", "out", "resume", "overwrite", "csv", "replays", "keep"),
+    *("workers", "ray", "out", "resume", "overwrite", "csv", "replays", "keep", "exploits"),
 )
 
 
@@ -45,7 +46,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--games", type=number, metavar="N", help="for each agent and role (default 1000)")
     add("--seed", type=number, metavar="S", help="of the first deal (default 0)")
     add("--blind", action="store_true", help="deal from a secret seed, told only afterwards")
-    add("--suite", metavar="NAME", help="standard: fixed scenarios and seeds")
+    add(
+        "--suite",
+        metavar="NAME",
+        help="fixed scenarios and seeds: standard (the newest), standard-1",
+    )
     add("--cross-play", action="store_true", help="also play each agent against and beside each")
     add(
         "--runs",
@@ -65,6 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--html", metavar="FILE", help="write one page with plots")
     add("--markdown", metavar="FILE", help="write the tables in Markdown")
     add("--latex", metavar="FILE", help="write the tables in LaTeX")
+    add("--exploits", nargs="+", metavar="FILE", help="add what `exploit --json` found of them")
     add("--out", metavar="DIR", help="write JSON, CSV and HTML there, and what --resume needs")
     add("--resume", action="store_true", help="continue the evaluation in --out")
     add("--overwrite", action="store_true", help="replace what --out and --replays hold")
@@ -129,7 +135,8 @@ def _checked_outputs(
     inputs = list(files_of(locate(name, game) for name in names))
     flags = (*_REPORTS, "csv", "out", "replays")
     outputs = {flag: fixed(flag, getattr(arguments, flag)) for flag in flags}
-    check_outputs(outputs, [*inputs, Path(arguments.content)] if arguments.content else inputs)
+    inputs += map(Path, filter(None, [arguments.content, *(arguments.exploits or ())]))
+    check_outputs(outputs, inputs)
     return outputs
 
 

@@ -17,7 +17,6 @@ from turncoat.evaluation.results import (
     Estimate,
     Matrix,
     Method,
-    Regret,
     Result,
     Results,
     Setting,
@@ -38,8 +37,10 @@ class _Group(NamedTuple):
 def conditions(plan: Plan) -> dict[str, Any]:
     """The part of the results that is known before any game is played."""
     game, benchmarks = plan.game, [m for m in plan.matches if m.purpose == "benchmark"]
-    others = next((match.others for match in benchmarks if match.others), None)
-    partners = next((match.partners for match in benchmarks if match.partners), None)
+    others = next((m.others for m in benchmarks if m.others and not m.scenario.others), None)
+    partners = next(
+        (m.partners for m in benchmarks if m.partners and not m.scenario.partners), None
+    )
     return {
         "game": game.name,
         "options": (
@@ -52,10 +53,7 @@ def conditions(plan: Plan) -> dict[str, Any]:
         },
         "suite": plan.suite,
         "blind": plan.request.blind or None,
-        "scenarios": [
-            Setting(name=m.scenario.name, role=m.role, options=m.game.options, seed=m.scenario.seed)
-            for m in benchmarks
-        ],
+        "scenarios": [_setting(match, plan) for match in benchmarks],
         "agents": [_entry(entrant) for entrant in plan.agents],
         "others": others and _cast_entry(others, plan),
         "partners": partners and _cast_entry(partners, plan),
@@ -64,10 +62,8 @@ def conditions(plan: Plan) -> dict[str, Any]:
     }
 
 
-def analyse(
-    plan: Plan, tallies: Sequence[Tally], known: dict[str, Any], regrets: list[Regret]
-) -> Results:
-    """The results, from each match's tally and the `conditions` at the start."""
+def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Results:
+    """The results, from each match's tally and the fields that were `known` at the start."""
     names = [entrant.name for entrant in plan.entrants]
     played = [
         _Group(match, [names[number] for number in match.agents], tally)
@@ -75,6 +71,7 @@ def analyse(
     ]
     benchmarks = [group for group in played if group.match.purpose == "benchmark"]
     roles = _by_role(benchmarks)
+    strangers = _by_role([group for group in benchmarks if group.match.has_strangers])
     methods = {method: [names[number] for number in runs] for method, runs in plan.runs.items()}
     everyone = [totals for tally in tallies for totals in tally.agents]
     return Results(
@@ -92,6 +89,7 @@ def analyse(
             for group in (benchmarks if plan.suite else ())
             for result in _results(group, scenario=group.match.scenario.name)
         ],
+        with_strangers=[result for group in strangers for result in _results(group)] or None,
         differences=[difference for group in roles for difference in _differences(group)],
         methods=[
             _method(method, runs, group)
@@ -100,7 +98,6 @@ def analyse(
             if set(runs) <= set(group.names)
         ],
         cross_play=list(_matrices(played, plan.game)),
-        battle_regret=regrets,
         forfeited_games=sum(totals.outcomes[FORFEIT] for totals in everyone),
         forfeits=[forfeit for totals in everyone for forfeit in totals.forfeits],
     )
@@ -118,13 +115,26 @@ def _by_role(groups: Sequence[_Group]) -> list[_Group]:
 
 def _alike_but_for_players(groups: Sequence[_Group]) -> Iterator[_Group]:
     """Scenarios that differ in nothing else, so that an easy one cannot flatter its count."""
-    families = [(g.match.role, g.match.game.options | {"players": None}) for g in groups]
+    matches = [group.match for group in groups]
+    families = [(m.role, m.others, m.partners, m.game.options | {"players": None}) for m in matches]
     return (g for g, family in zip(groups, families, strict=True) if families.count(family) > 1)
 
 
 def _results(group: _Group, **labels: Any) -> Iterator[Result]:
     for name, totals in zip(group.names, group.tally.agents, strict=True):
         yield _result(name, group.match.role, totals, **labels)
+
+
+def _setting(match: Match, plan: Plan) -> Setting:
+    scenario, others, partners = match.scenario, match.others, match.partners
+    return Setting(
+        name=scenario.name,
+        role=match.role,
+        options=match.game.options,
+        seed=scenario.seed,
+        others=_cast_entry(others, plan) if others and scenario.others else None,
+        partners=_cast_entry(partners, plan) if partners and scenario.partners else None,
+    )
 
 
 def _entry(entrant: Entrant) -> Entry:

@@ -17,12 +17,15 @@ from turncoat.errors import InputError
 from turncoat.evaluation import scenarios
 from turncoat.evaluation.entrants import DEFAULT_OTHERS, Cast, Entrant, Roster
 from turncoat.evaluation.scenarios import MOST_GAMES, MOST_SEED, STRIDE
-from turncoat.evaluation.suite import Scenario, Suite
+from turncoat.evaluation.suite import STRANGERS, Scenario, Suite, find_suite
 from turncoat.files.schema import Schema
 
 RoleName = Literal["cooperative", "loyal", "traitor"]
 Purpose = Literal["benchmark", "versus", "strangers"]
 Keep = Literal["all", "lost", "forfeited"]
+
+_Casts = tuple[Cast, Cast | None]
+"""The other role's players, and the agent's partners."""
 
 
 class Request(Schema):
@@ -62,6 +65,13 @@ class Match:
         """The entrants who may sit in one of the measured agents' games."""
         casts = [cast for cast in (self.partners, self.others) if cast]
         return list(dict.fromkeys([agent, *(n for cast in casts for n in cast.entrants)]))
+
+    @property
+    def has_strangers(self) -> bool:
+        """Whether its suite seats an agent that is held out from training."""
+        own = ((self.scenario.others, self.others), (self.scenario.partners, self.partners))
+        seated = [cast.lineup.members for given, cast in own if given and cast]
+        return any(member in STRANGERS for members in seated for member in members)
 
 
 class Chunk(NamedTuple):
@@ -136,9 +146,13 @@ def make_plan(
     if request.role == "cooperative" and not (game.cooperative or request.suite):
         game = _cooperative(game)
 
-    casts = _casts(game, roster, others, partners)
-    pairings = _Pairings(game, roster, measured, *casts)
-    matches = pairings.benchmarks(suite.scenarios, request)
+    if request.suite:
+        usual: _Casts = roster.add_cast(suite.others), None
+    else:
+        usual = _casts(game, roster, others, partners)
+    tables = [(each, *_own_casts(each, roster, usual)) for each in suite.scenarios]
+    pairings = _Pairings(game, roster, measured, *usual)
+    matches = pairings.benchmarks(tables, request)
     if request.cross_play:
         matches += pairings.cross_play(suite.scenarios[0])
     return Plan(
@@ -159,20 +173,18 @@ def make_plan(
 def _suite(game: Game, request: Request, others: Any, partners: Any) -> Suite:
     if request.suite is None:
         return scenarios.custom(request.games, request.seed)
+    suite = find_suite(request.suite, game.name)
     changed = {
-        "others": others not in (None, DEFAULT_OTHERS),
+        "others": others not in (None, suite.others),
         "partners": partners is not None,
         "cross-play": request.cross_play,
     }
     given = [name for name, differs in changed.items() if differs]
-    return scenarios.named(request.suite, game, request.games, request.seed, given)
+    return scenarios.adapted(suite, game, request.games, request.seed, given)
 
 
-def _casts(game: Game, roster: Roster, others: Any, partners: Any) -> tuple[Cast, Cast | None]:
-    """The other role's players, and the agent's partners.
-
-    A table by seat names every other seat, and so does a mixed table in a cooperative game.
-    """
+def _casts(game: Game, roster: Roster, others: Any, partners: Any) -> _Casts:
+    """A table by seat names every other seat, and so does a mixed table in a cooperative game."""
     cast = roster.add_cast(others)
     if _by_seat(others) or (game.cooperative and is_mixed(others)):
         if partners is not None:
@@ -185,6 +197,13 @@ def _casts(game: Game, roster: Roster, others: Any, partners: Any) -> tuple[Cast
             stacklevel=4,
         )
     return cast, None if partners is None else roster.add_cast(partners)
+
+
+def _own_casts(scenario: Scenario, roster: Roster, usual: _Casts) -> _Casts:
+    return (
+        roster.add_cast(scenario.others) if scenario.others else usual[0],
+        roster.add_cast(scenario.partners) if scenario.partners else usual[1],
+    )
 
 
 def _by_seat(others: Any) -> bool:
@@ -240,14 +259,16 @@ class _Pairings:
         self._others, self._partners = others, partners
         self._able = [playable_roles(entrant.spec, game) for entrant in roster.entrants]
 
-    def benchmarks(self, dealt: Sequence[Scenario], request: Request) -> list[Match]:
+    def benchmarks(
+        self, tables: Sequence[tuple[Scenario, Cast, Cast | None]], request: Request
+    ) -> list[Match]:
         matches = []
-        for scenario in dealt:
+        for scenario, others, partners in tables:
             table = self._game.with_options(**scenario.options)
             for role in _roles(table, request.role, strict=request.suite is None):
                 game = table.with_traitor() if role == "traitor" else table
-                match = self._match("benchmark", scenario, game, role, self._others, self._partners)
-                if match.agents and self._can_be_filled(match):
+                match = self._match("benchmark", scenario, game, role, others, partners)
+                if scenario.role in (None, role) and match.agents and self._can_be_filled(match):
                     matches.append(match)
         if request.suite and not matches:
             name = self._game.name

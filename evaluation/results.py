@@ -135,13 +135,22 @@ class Forfeit(Schema):
     reason: Line
 
 
-class Setting(Schema):
-    """The options under which one role was played, and the seed of its first deal."""
+class Exploitability(Schema):
+    """What a policy won in the other role, once it was trained against `agent` alone.
 
-    name: Word
+    Attributes:
+        role: The role that `agent` played.
+        runs: How many were trained. This is the one that won most.
+    """
+
+    agent: Line
     role: RoleName
     options: dict[str, Any]
-    seed: Count
+    runs: Count
+    steps: Count
+    games: Count
+    exploiter_win_rate: Rate
+    interval: tuple[Rate, Rate]
 
 
 class Entry(Schema):
@@ -155,6 +164,20 @@ class Entry(Schema):
     members: "list[Entry] | None" = None
 
 
+class Setting(Schema):
+    """The options under which one role was played, and the seed of its first deal.
+
+    It has `others` and `partners` where a suite seats agents of its own in that scenario.
+    """
+
+    name: Word
+    role: RoleName
+    options: dict[str, Any]
+    seed: Count
+    others: Entry | None = None
+    partners: Entry | None = None
+
+
 class Results(Schema):
     """A whole evaluation. It holds no times, so the same command always writes the same bytes.
 
@@ -165,6 +188,8 @@ class Results(Schema):
         results: One for each role and agent, over all scenarios.
         by_players: The same for those of a suite's scenarios that differ in their players alone.
         by_scenario: The same for each scenario of a suite.
+        with_strangers: The same over those of them that seat agents held out from training.
+        exploitability: From the files of `turncoat exploit` that were given.
         forfeits: The first few of each agent's games that were forfeited.
         forfeited_games: How many there were in all.
     """
@@ -186,6 +211,8 @@ class Results(Schema):
     results: Annotated[list[Result], Field(min_length=1)]
     by_players: list[Result]
     by_scenario: list[Result]
+    with_strangers: list[Result] | None = None
+    exploitability: list[Exploitability] | None = None
     differences: list[Difference]
     methods: list[Method]
     cross_play: list[Matrix]
@@ -233,4 +260,4 @@ def read_results(path: str | os.PathLike[str]) -> Results:
 
 def _as_stored(game: str, options: dict[str, Any]) -> dict[str, Any]:
     """With the options that the file predates. Results open even if their game is not here."""
-    return find_engine(game).options.as_stored(options) if game in game_names() else options
+    return options | (find_engine(game).options.as_stored(options) if game in game_names() else {})

@@ -5,7 +5,7 @@ from typing import Any
 
 from turncoat.core.game import Game
 from turncoat.errors import InputError
-from turncoat.evaluation.suite import Scenario, Suite, find_suite
+from turncoat.evaluation.suite import Scenario, Suite
 
 STRIDE = 1_000_003
 """The gap between the seeds of successive deals. Runs that start from different seeds below it
@@ -33,13 +33,14 @@ def custom(games: int | None, seed: int | None) -> Suite:
     return Suite("", games or DEFAULT_GAMES, (Scenario("custom", {}, seed or 0),))
 
 
-def named(name: str, game: Game, games: int | None, seed: int | None, given: list[str]) -> Suite:
+def adapted(
+    suite: Suite, game: Game, games: int | None, seed: int | None, given: list[str]
+) -> Suite:
     """A suite, whose name says if it was resized or dealt from a blind run's seed.
 
     Args:
         given: The other settings that were given, none of which a suite allows.
     """
-    suite = find_suite(name, game.name)
     plain, chosen = Game(game.engine, **suite.options), game.settings.model_fields_set
     clashes = [
         key for key in game.options if key in chosen and game.options[key] != plain.options[key]
@@ -49,7 +50,7 @@ def named(name: str, game: Game, games: int | None, seed: int | None, given: lis
     if seed is not None and not is_secret(seed):
         clashes.append("seed")
     if clashes := clashes + given:
-        raise InputError(f"a suite fixes its own scenarios: leave out {' and '.join(clashes)}")
+        raise InputError(f"{suite.name} fixes its own scenarios: leave out {' and '.join(clashes)}")
     if games not in (None, suite.games):
         suite = suite._replace(name=f"{suite.name} (resized: not comparable)", games=games or 0)
     if seed is not None:

@@ -4,14 +4,29 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from turncoat.agents.lineup import Pool
 from turncoat.errors import InputError, suggestion
 from turncoat.files.schema import tidy
 
+STRANGERS = SABOTEUR, SELFISH, TRAINED_1 = ("veteran:saboteur", "veteran:selfish", "trained-1")
+"""Held out: no later shipped policy trains with these."""
+
 
 class Scenario(NamedTuple):
+    """Some deals, and who else sits at them.
+
+    Attributes:
+        others: Who plays the other role, if not the suite's usual agent.
+        partners: If any, the agent takes one seat of its role, and they take the rest of them.
+        role: The only role that is measured, if not each that the game has.
+    """
+
     name: str
     options: dict[str, Any]
     seed: int
+    others: Any = None
+    partners: Any = None
+    role: str | None = None
 
 
 class Suite(NamedTuple):
@@ -21,16 +36,17 @@ class Suite(NamedTuple):
     games: int
     scenarios: tuple[Scenario, ...]
     options: Mapping[str, Any] = MappingProxyType({})
+    others: str = "expert"
 
 
-_DORASURE = (
+_DORASURE_1 = (
     Scenario("2-players", {"players": 2}, 900_001),
     Scenario("3-players", {"players": 3}, 900_002),
     Scenario("4-players", {"players": 4}, 900_003),
     Scenario("5-players", {"players": 5}, 900_004),
     Scenario("4-players-easy", {"players": 4, "difficulty": "easy"}, 900_005),
 )
-_WINTER = (
+_WINTER_1 = (
     Scenario("3-players", {"players": 3}, 900_001),
     Scenario("4-players", {"players": 4}, 900_002),
     Scenario("5-players", {"players": 5}, 900_003),
@@ -39,24 +55,55 @@ _WINTER = (
     Scenario("2-players-cooperative", {"players": 2, "mode": "cooperative"}, 900_006),
     Scenario("4-players-cooperative", {"players": 4, "mode": "cooperative"}, 900_007),
 )
-_SUITES: dict[str, dict[str, tuple[int, tuple[Scenario, ...], dict[str, Any]]]] = {
-    "standard-1": {
-        "dorasure": (2000, _DORASURE, {}),
-        "dead-of-winter": (500, _WINTER, {"revision": 0}),
-    },
-    "standard-2": {
-        "dorasure": (2000, _DORASURE, {}),
-        "dead-of-winter": (500, _WINTER, {"revision": 1}),
-    },
+
+_FOUR = {"players": 4}
+_BETRAYED, _COOPERATIVE = _FOUR | {"betrayer": "always"}, _FOUR | {"mode": "cooperative"}
+_SCRIPTED = Pool(["expert", "veteran"])
+_DORASURE_2 = (
+    Scenario("2-players", {"players": 2}, 920_001),
+    Scenario("3-players", {"players": 3}, 920_002),
+    Scenario("4-players", _FOUR, 920_003),
+    Scenario("5-players", {"players": 5}, 920_004),
+    Scenario("easy", _FOUR | {"difficulty": "easy"}, 920_005),
+    Scenario("errata", _FOUR | {"rules": "errata"}, 920_006),
+    Scenario("mixed-table", _FOUR, 920_007, partners=Pool(["greedy", "expert"])),
+    Scenario("beside-trained-1", _FOUR, 920_008, partners=TRAINED_1),
+)
+_WINTER_2 = (
+    Scenario("3-players", {"players": 3}, 920_001),
+    Scenario("4-players", _FOUR, 920_002),
+    Scenario("5-players", {"players": 5}, 920_003),
+    Scenario("rulebook", _FOUR | {"rules": "rulebook"}, 920_004),
+    Scenario("hardcore", _FOUR | {"hardcore": True}, 920_005),
+    Scenario("mixed-table", _FOUR, 920_006, others=_SCRIPTED, partners=_SCRIPTED),
+    Scenario("versus-saboteur", _BETRAYED, 920_007, others=SABOTEUR, role="loyal"),
+    Scenario("versus-trained-1", _BETRAYED, 920_008, others=TRAINED_1),
+    Scenario("among-selfish", _FOUR, 920_009, others=SELFISH, partners=SELFISH),
+    Scenario("among-strangers", _FOUR, 920_010, others=STRANGERS, partners=STRANGERS),
+    Scenario("2-players-cooperative", {"players": 2, "mode": "cooperative"}, 920_011),
+    Scenario("4-players-cooperative", _COOPERATIVE, 920_012),
+    Scenario("beside-trained-1", _COOPERATIVE, 920_013, partners=TRAINED_1),
+)
+
+_SUITES = {
+    "dorasure": (Suite("standard-1", 2000, _DORASURE_1), Suite("standard-2", 2000, _DORASURE_2)),
+    "dead-of-winter": (
+        Suite("standard-1", 500, _WINTER_1, {"revision": 0}),
+        Suite("standard-2", 500, _WINTER_2, {"revision": 1, "objective": "random"}, "veteran"),
+    ),
 }
-_NEWEST = {"standard": "standard-2"}
+"""By game, the oldest first."""
 
 
 def find_suite(name: str, game: str) -> Suite:
     """A suite by its versioned name, or its newest version by its bare name."""
-    key = _NEWEST.get(tidy(name), tidy(name))
-    if game not in _SUITES.get(key, ()):
-        raise InputError(f"{game} has no suite {name!r}; {suggestion(key, [*_NEWEST, *_SUITES])}")
-    games, scenarios, options = _SUITES[key][game]
-    fixed = tuple(each._replace(options=each.options | options) for each in scenarios)
-    return Suite(key, games, fixed, dict(options))
+    versions = _SUITES.get(game, ())
+    known = {suite.name.rpartition("-")[0]: suite for suite in versions}
+    known |= {suite.name: suite for suite in versions}
+    if not known:
+        raise InputError(f"{game} has no suite; choose its deals with --games and --seed")
+    if tidy(name) not in known:
+        raise InputError(f"{game} has no suite {name!r}; {suggestion(tidy(name), known)}")
+    suite = known[tidy(name)]
+    fixed = (each._replace(options={**each.options, **suite.options}) for each in suite.scenarios)
+    return suite._replace(scenarios=tuple(fixed))

@@ -61,7 +61,7 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         return Address("baseline", word, _file(rest))
     if (styled := f"{word}:{rest.strip().lower()}") in baseline_names(game):
         return Address("baseline", styled)
-    if word.startswith("trained") and not colon and (version := _shipped().get(word)):
+    if word.startswith("trained") and not colon and (version := shipped_versions().get(word)):
         # Stored results hold the fingerprint of the first, from when it had no number.
         return Address("trained", "" if version == 1 else str(version))
     if word == "torch" and colon:
@@ -83,11 +83,11 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         raise InputError(f"loading a zip runs code from it; if you trust it, write sb3:{text}")
     if os.path.exists(text):
         return Address("policy", path=Path(text).absolute())
-    known = [*baseline_names(game), "search", *_shipped()]
+    known = [*baseline_names(game), "search", *shipped_versions()]
     raise InputError(f"there is no agent or file {text!r}; {suggestion(text, known)} ({_FORMS})")
 
 
-def _shipped() -> dict[str, int]:
+def shipped_versions() -> dict[str, int]:
     """The version of the shipped policies that each name stands for."""
     from turncoat.agents.policy import NEWEST
 
@@ -126,10 +126,11 @@ def resolve(spec: Any, game: Game) -> Agent:
     """The agent that `spec` names, ready to play `game`.
 
     Args:
-        spec: `random`, `greedy`, `expert`, `search`, `search:BUDGET`, `trained`, a run folder, a
-            policy file, `torch:RUN`, `sb3:model.zip` or `file.py:Class`; or a class or an object
-            that has `act(view)` or `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms
-            run code from the file.
+        spec: `random`, `greedy`, `expert`, `veteran`, `veteran:STYLE`, `veteran:file.toml`,
+            `search`, `search:BUDGET`, `trained`, `trained-1`, a run folder, a policy file,
+            `torch:RUN`, `sb3:model.zip` or `file.py:Class`; or a class or an object that has
+            `act(view)` or `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms run code
+            from the file.
     """
     if isinstance(spec, Agent) and not (is_users_bot(spec) and has_method(spec, "act_batch")):
         return spec
@@ -141,7 +142,7 @@ def resolve(spec: Any, game: Game) -> Agent:
 def built_in_names(game: Game) -> list[str]:
     """The agents that need no file of the user's, and can play this game."""
     names = baseline_names(game) + (["search"] if "expert" in game.engine.bots else [])
-    for name in _shipped():
+    for name in shipped_versions():
         with contextlib.suppress(InputError):
             resolve(name, game)
             names.append(name)

@@ -167,11 +167,9 @@ def _read_statistics(path: Path, game: Game) -> VecNormalize:
 def _saw_rescaled_observations(data: dict[str, Any]) -> bool:
     """A zip keeps the last observation as the model saw it, and ours lie from 0 to 1.
 
-    It keeps the original too, but an off-policy algorithm stores the one before in that place.
+    A model that was loaded and saved again may have lost that. `_last_original_obs` then still
+    shows `VecNormalize`, though also one that rescaled rewards alone.
     """
-    seen, original = data.get("_last_obs"), data.get("_last_original_obs")
-    if seen is None:
-        return False
-    if original is not None and "buffer_size" not in data and not np.array_equal(seen, original):
-        return True
+    if (seen := data.get("_last_obs")) is None:
+        return data.get("_last_original_obs") is not None and "buffer_size" not in data
     return bool(np.min(seen) < 0 or np.max(seen) > 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from turncoat.evaluation.results import Matrix, Regret, Result, Results
+from turncoat.evaluation.results import Exploitability, Matrix, Regret, Result, Results
 from turncoat.evaluation.text import one_line
 
 _SHOWN_FORFEITS = 5
@@ -12,6 +12,10 @@ _MATRICES = {
     "loyal": ("Cross-play with a traitor in every deal: loyal win rate", "loyal \\ traitor"),
     "traitor": ("Cross-play with a traitor in every deal: traitor win rate", "traitor \\ loyal"),
     "strangers": ("Cross-play: win rate of one seat among strangers", "agent \\ teammates"),
+}
+_LEADERBOARD_NOTES = {
+    "with strangers": "With strangers: only the scenarios that seat agents held out from training.",
+    "exploiter wins": "Exploiter: a policy for the other role, trained against that agent alone.",
 }
 _OWN_OBJECTIVE = "missed own objective"
 _LOSS_REASONS = {
@@ -82,8 +86,10 @@ def loss_reasons(game: str, result: Result) -> dict[str, float]:
 
 def tables(results: Results) -> list[ReportTable]:
     found = [
+        _leaderboard(results),
         _win_rates(results.results, _how_roles_were_dealt(results)),
         _differences(results),
+        _exploitability(results.exploitability or []),
         _methods(results),
         _breakdown("players", "By number of players", results.by_players),
         _breakdown("scenario", "By scenario", results.by_scenario),
@@ -108,6 +114,43 @@ def _how_roles_were_dealt(results: Results) -> str:
     options = results.scenarios[-1].options
     forced = {key: value for key, value in options.items() if results.options.get(key) != value}
     return f"The traitor's games are dealt with {_options(forced)}." if forced else ""
+
+
+def _leaderboard(results: Results) -> ReportTable:
+    """Each agent's win rate beside its harder tests, if it had any."""
+    strangers, exploited = results.with_strangers or [], results.exploitability or []
+    figures = {
+        "win rate": {(r.role, r.agent): (r.win_rate, r.interval) for r in results.results},
+        "with strangers": {(r.role, r.agent): (r.win_rate, r.interval) for r in strangers},
+        "exploiter wins": {
+            (e.role, e.agent): (e.exploiter_win_rate, e.interval) for e in exploited
+        },
+    }
+    shown = {name: column for name, column in figures.items() if column}
+    ranked = [
+        (role, result.agent)
+        for role, group in by_role(results.results).items()
+        for result in sorted(group, key=lambda result: -result.win_rate)
+    ]
+    rows = [
+        [*key, *(_with_range(*column[key]) if key in column else "" for column in shown.values())]
+        for key in (ranked if len(shown) > 1 else ())
+    ]
+    notes = [_LEADERBOARD_NOTES[name] for name in shown if name in _LEADERBOARD_NOTES]
+    title, columns = "Leaderboard, in % (95% interval)", ["role", "agent", *shown]
+    return ReportTable("leaderboard", title, columns, rows, 2, " ".join(notes))
+
+
+def _exploitability(found: Sequence[Exploitability]) -> ReportTable:
+    def figures(e: Exploitability) -> list[str]:
+        counts = [f"{count:,}" for count in (e.runs, e.steps, e.games)]
+        return [*counts, percent(e.exploiter_win_rate), _range(e.interval)]
+
+    rows = [[e.agent, e.role, *figures(e)] for e in found]
+    columns = ["agent", "role", "runs", "steps", "games", "exploiter wins", "95% interval"]
+    played = dict.fromkeys(f"Played with {_options(e.options)}." for e in found)
+    note = " ".join(["Of several training runs, the one that won most.", *played])
+    return ReportTable("exploitability", "Exploitability", columns, rows, 2, note)
 
 
 def _win_rates(results: Sequence[Result], note: str) -> ReportTable:

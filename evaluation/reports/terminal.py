@@ -11,12 +11,12 @@ from rich.text import Text
 from turncoat.evaluation.reports.tables import ReportTable, headline, tables
 from turncoat.evaluation.results import Results
 
-_BRIEF = ("win_rates", "differences", "forfeits")
+_BRIEF = ("leaderboard", "win_rates", "differences", "forfeits")
 _UNLIMITED_WIDTH = 10_000
 
 
 def print_results(results: Results, *, brief: bool = False) -> None:
-    """Print the results as tables. `brief` keeps only win rates, differences and forfeits."""
+    """Print the results as tables. `brief` keeps win rates, differences and forfeits."""
     console = Console()
     if not console.is_terminal:
         console.width = _UNLIMITED_WIDTH

@@ -1,6 +1,7 @@
 """An evaluation's folder, from which an interrupted run resumes."""
 
 import contextlib
+import dataclasses
 import json
 import os
 import time
@@ -11,8 +12,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from pydantic_core import to_jsonable_python
 
+from turncoat.agents.names import locate, shipped_versions
 from turncoat.core.game import Game
 from turncoat.errors import InputError
+from turncoat.evaluation.entrants import Entrant
 from turncoat.evaluation.plan import Plan, Request
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import MOST_BYTES, Results
@@ -53,9 +56,9 @@ def _read_progress(path: Path) -> Progress:
     return validate(Progress, document, str(path))
 
 
-def _scenarios(plan: dict[str, Any]) -> list[dict[str, Any]]:
+def _listed(plan: dict[str, Any], key: str) -> list[dict[str, Any]]:
     """A stored plan is only ever compared, so no schema has checked it."""
-    found = plan.get("scenarios")
+    found = plan.get(key)
     return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
 
 
@@ -67,7 +70,7 @@ def as_begun(folder: Path, game: Game, request: Request) -> tuple[Game, Request]
     if not (folder / PROGRESS).is_file():
         return game, request
     plan, changes = _read_progress(folder / PROGRESS).plan, {}
-    seeds = [each["seed"] for each in _scenarios(plan) if type(each.get("seed")) is int]
+    seeds = [each["seed"] for each in _listed(plan, "scenarios") if type(each.get("seed")) is int]
     if request.blind and plan.get("blind") and seeds and is_secret(seeds[0]):
         changes["seed"] = seeds[0] - seeds[0] % SECRET_STEP
     suite = str(plan.get("suite")).partition(" ")[0]
@@ -79,6 +82,24 @@ def as_begun(folder: Path, game: Game, request: Request) -> tuple[Game, Request]
         if older := {key: value for key, value in implied if key not in {*stored, *given}}:
             game = game.with_options(**older)
     return game, validate(Request, request.model_dump() | changes, str(folder / PROGRESS))
+
+
+def with_policies_as_begun(folder: Path, plan: Plan) -> Plan:
+    """With `trained` as the shipped policies that were the newest when the evaluation began."""
+    if not (folder / PROGRESS).is_file():
+        return plan
+    stored = _read_progress(folder / PROGRESS).plan
+    entries = [*_listed(stored, "agents"), stored.get("others")]
+    shipped = [locate(name, plan.game) for name in shipped_versions()]
+
+    def then(entrant: Entrant) -> Entrant:
+        for address in shipped if tidy(entrant.name) == "trained" else ():
+            entry = {"name": entrant.name, "fingerprint": address.fingerprint()}
+            if entry in _comparable(entries) and entrant.spec in shipped:
+                return entrant._replace(spec=address)
+        return entrant
+
+    return dataclasses.replace(plan, entrants=tuple(map(then, plan.entrants)))
 
 
 def _comparable(value: Any) -> Any:
@@ -177,7 +198,7 @@ class Folder:
     def _resume(self) -> None:
         path = self.path / PROGRESS
         progress = _read_progress(path)
-        for setting in (progress.plan, *_scenarios(progress.plan)):
+        for setting in (progress.plan, *_listed(progress.plan, "scenarios")):
             if isinstance(setting.get("options"), dict):
                 setting["options"] = self._plan.game.engine.options.as_stored(setting["options"])
         then, now = _comparable(progress.plan), _comparable(self._identity)

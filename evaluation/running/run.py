@@ -14,10 +14,11 @@ from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.analysis import analyse, conditions
+from turncoat.evaluation.exploitability import read_exploits
 from turncoat.evaluation.plan import Plan, Request, make_plan
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Results
-from turncoat.evaluation.running.folder import Folder, as_begun
+from turncoat.evaluation.running.folder import Folder, as_begun, with_policies_as_begun
 from turncoat.evaluation.running.outputs import GAMES, Place, check_outputs, files_of, fixed
 from turncoat.evaluation.running.pool import packed, play_locally
 from turncoat.evaluation.running.replays import claimed
@@ -44,6 +45,7 @@ def evaluate(
     cross_play: bool = False,
     battles: int | None = None,
     runs: Mapping[str, Sequence[Any]] | None = None,
+    exploits: Place | Sequence[str | os.PathLike[str]] = None,
     budget: int | None = None,
     time_limit: float | None = None,
     workers: int | None = 1,
@@ -74,6 +76,7 @@ def evaluate(
         cross_play: Also play every agent against, and beside, every other.
         battles: DORASURE: also measure each agent's regret in this many solved battles.
         runs: Methods by name, each with three or more agents from different training seeds.
+        exploits: Files that `turncoat exploit --json` wrote about these agents, to report too.
         budget: For agents named `search`.
         time_limit: Seconds that a user's bot has for each move.
         workers: Local processes, at most one a core. `None` uses all cores for a long run of
@@ -89,6 +92,8 @@ def evaluate(
     if blind and seed is not None:
         raise InputError("--blind draws its own seed; to repeat a blind run, give --seed alone")
     out, csv, replays = fixed("out", out), fixed("csv", csv), fixed("replays", replays)
+    given = [exploits] if isinstance(exploits, str | os.PathLike) else exploits or ()
+    exploit_files = list(map(Path, given))
     plain: dict[str, Any] = {"role": role, "games": games, "suite": suite, "blind": blind}
     plain |= {"seed": secret_seed() if blind else seed, "cross_play": cross_play}
     plain |= {"battles": battles, "budget": budget, "time_limit": time_limit}
@@ -100,7 +105,10 @@ def evaluate(
 
     with contained(), contextlib.ExitStack() as stack:
         plan = make_plan(game, request, agents, others, runs, partners=partners, **keeps)
-        inputs = files_of(entrant.spec for entrant in plan.entrants)
+        if out and resume:
+            plan = with_policies_as_begun(out, plan)
+        exploited = read_exploits(exploit_files, plan)
+        inputs = [*files_of(entrant.spec for entrant in plan.entrants), *exploit_files]
         check_outputs({"csv": csv, "out": out, "replays": replays}, inputs)
         known, worker = conditions(plan), _ready_worker(plan, ray, stack)
         folder = Folder(out, worker.plan, known) if out else None
@@ -109,15 +117,15 @@ def evaluate(
         resumed = bool(folder and folder.resumed)
         stale = stack.enter_context(claimed(replays, plan, resumed, overwrite)) if replays else []
         # The solver may refuse a battle, so this too comes before anything is replaced or played.
-        regrets = worker.regrets()
+        known = known | {"battle_regret": worker.regrets(), "exploitability": exploited or None}
         for path in stale:
             path.unlink()
 
         coming = _outcomes(worker, folder.chunks if folder else 0, ray, replays, progress)
         stack.enter_context(contextlib.closing(coming))
         if folder is None:
-            return analyse(plan, _tally(plan, coming, csv), known, regrets)
-        results = analyse(plan, _tally_in(folder, coming), known, regrets)
+            return analyse(plan, _tally(plan, coming, csv), known)
+        results = analyse(plan, _tally_in(folder, coming), known)
         folder.finish(results)
         if csv is not None:
             with replacing(csv) as draft:

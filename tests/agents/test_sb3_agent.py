@@ -11,7 +11,6 @@ from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, resolve
 
 sb3, contrib = pytest.importorskip("stable_baselines3"), pytest.importorskip("sb3_contrib")
-SMALL = {"policy_kwargs": {"net_arch": [16]}, "seed": 0}
 SHORT = {"n_steps": 32, "batch_size": 32, "n_epochs": 1}
 NO_BUFFER = {"buffer_size": 64, "learning_starts": 1000}
 
@@ -21,6 +20,11 @@ class Forgiving(gymnasium.ActionWrapper):
 
     def action(self, action):
         return self.unwrapped.game_state.legal_actions()[0]
+
+
+def small():
+    """Algorithms write their defaults into `policy_kwargs`, so each needs its own."""
+    return {"policy_kwargs": {"net_arch": [16]}, "seed": 0}
 
 
 def vec_env():
@@ -47,7 +51,7 @@ def views(count=60):
     ],
 )
 def test_each_algorithm_plays_its_own_choice_where_that_is_legal(algorithm, options, tmp_path):
-    model = algorithm("MlpPolicy", vec_env(), **SMALL, **options)
+    model = algorithm("MlpPolicy", vec_env(), **small(), **options)
     model.save(tmp_path / "model")
     spec = f"sb3:{tmp_path}/model"
     agent = resolve(spec, game_at("dorasure"))
@@ -59,12 +63,15 @@ def test_each_algorithm_plays_its_own_choice_where_that_is_legal(algorithm, opti
 
 def test_a_model_from_under_vec_normalize_needs_its_statistics_and_says_so(tmp_path):
     env = sb3.common.vec_env.VecNormalize(vec_env())
-    model = contrib.MaskablePPO("MlpPolicy", env, **SMALL, **SHORT).learn(64)
+    model = contrib.MaskablePPO("MlpPolicy", env, **small(), **SHORT).learn(64)
     model.save(tmp_path / "a+b.zip")
     env.save(tmp_path / "statistics.pkl")
     game, spec = game_at("dorasure"), f"sb3:{tmp_path}/a+b.zip"
     with pytest.warns(UserWarning, match=r"VecNormalize.*sb3:a\+b.zip\+STATISTICS.pkl"):
         bare = resolve(spec, game)
+    contrib.MaskablePPO.load(tmp_path / "a+b.zip", env).save(tmp_path / "again.zip")
+    with pytest.warns(UserWarning, match="VecNormalize"):
+        resolve(f"sb3:{tmp_path}/again.zip", game)
     with warnings.catch_warnings(action="error"):
         whole = resolve(f"{spec}+{tmp_path}/statistics.pkl", game)
     own = [
@@ -95,18 +102,18 @@ def test_only_rescaled_observations_bring_the_warning(
         if normalised is None
         else sb3.common.vec_env.VecNormalize(vec_env(), **normalised)
     )
-    algorithm("MlpPolicy", env, **SMALL, **options).learn(32).save(tmp_path / "model")
+    algorithm("MlpPolicy", env, **small(), **options).learn(32).save(tmp_path / "model")
     with warnings.catch_warnings(record=True, action="always") as caught:
         resolve(f"sb3:{tmp_path}/model.zip", game_at("dorasure"))
     assert any("VecNormalize" in str(each.message) for each in caught) == warns
 
 
 def test_a_model_that_cannot_play_is_refused_by_name(tmp_path):
-    diverged = sb3.PPO("MlpPolicy", vec_env(), **SMALL)
+    diverged = sb3.PPO("MlpPolicy", vec_env(), **small())
     next(diverged.policy.parameters()).data[:] = np.nan
     models = {
         "RecurrentActorCriticPolicy, which is recurrent": contrib.RecurrentPPO(
-            "MlpLstmPolicy", vec_env(), **SMALL
+            "MlpLstmPolicy", vec_env(), **small()
         ),
         "SACPolicy .* train it on this game": sb3.SAC("MlpPolicy", "Pendulum-v1", buffer_size=1),
         "weights are NaN": diverged,
@@ -121,7 +128,7 @@ def test_a_model_that_cannot_play_is_refused_by_name(tmp_path):
 
 
 def test_an_actor_critic_shows_its_odds(tmp_path):
-    contrib.MaskablePPO("MlpPolicy", vec_env(), **SMALL).save(tmp_path / "model")
+    contrib.MaskablePPO("MlpPolicy", vec_env(), **small()).save(tmp_path / "model")
     agent = resolve(f"sb3:{tmp_path}/model", game_at("dorasure"))
     for view in views(5):
         odds = agent.inspect(view).probabilities

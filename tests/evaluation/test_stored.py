@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 
 from turncoat import Game, Pool
+from turncoat.agents import names
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, read_results
 from turncoat.evaluation.reports import html
 from turncoat.evaluation.reports.tables import headline, tables
+from turncoat.evaluation.running import folder as folders
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -59,6 +61,18 @@ def test_a_suite_resumes_in_the_version_that_it_began_in(tmp_path, monkeypatch):
         evaluate("dorasure", "random", suite="standard", games=1, out=tmp_path, resume=True)
         == first
     )
+
+
+def test_trained_resumes_as_the_policies_that_it_began_as(tmp_path, monkeypatch):
+    monkeypatch.setattr(html, "plots", lambda results: {})
+    same = {"games": 4, "out": tmp_path, "resume": True}
+    with monkeypatch.context() as then:
+        then.setattr(names, "shipped_versions", lambda: {"trained": 1, "trained-1": 1})
+        first = evaluate("dorasure", "trained", **same)
+    later = {"trained": 99, "trained-1": 1}
+    for module in (names, folders):
+        monkeypatch.setattr(module, "shipped_versions", lambda: later)
+    assert evaluate("dorasure", "trained", **same) == first
 
 
 def test_progress_of_the_second_format_opens(begun):

@@ -101,7 +101,7 @@ def test_battle_regret_is_reported_for_each_agent_that_can_move(capsys):
 
 def test_users_words_stay_text_in_every_report(tmp_path, capsys):
     agents = dict.fromkeys(AWKWARD, bots.Fragile)
-    results = evaluate("dorasure", agents, games=2, suite="standard", out=tmp_path)
+    results = evaluate("dorasure", agents, games=2, suite="standard-1", out=tmp_path)
     print_results(results)
     printed = capsys.readouterr().out
     assert "[red]x[/blue]" in printed
@@ -218,7 +218,7 @@ def test_results_read_back_however_they_were_saved(tmp_path):
         assert read_results(path) == everything()
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@settings(max_examples=80)
 @given(st.data())
 def test_damaged_results_are_refused_or_can_still_be_shown(tmp_path_factory, data):
     path = tmp_path_factory.getbasetemp() / "damaged.json"

@@ -70,7 +70,8 @@ class Prices(Record):
         unseen: The copies of each card that may still be in a deck or another's hand.
         short: What the crisis is thought to lack. `held` is what the own hand could add, and
             `supply` what later players will. `distrust` of it is owed to doubted givers.
-        failing: The chance that it fails. `penalty` is what that costs.
+        failing: The chance that it fails. `penalty` is what that costs, `setback` of it to the
+            main objective. When `sated`, morale is at its limit and a surplus gains nothing.
         finding: One more point for it, found now.
         meal: Food added to the supply now. `forage` is food found.
         relief: One more zombie that an entrance can take.
@@ -96,6 +97,8 @@ class Prices(Record):
     supply: f64
     failing: f64
     penalty: f64
+    setback: f64
+    sated: flag
     finding: f64
     meal: f64
     forage: f64

@@ -84,7 +84,7 @@ def crisis_prospect(
     prospect = prices.penalty * covered(weights, short, supply)
     if not content.cooperative:
         prospect += weights.padding * prices.penalty * covered(weights, short + 1, supply)
-    surplus = covered(weights, short + content.profile.surplus, supply)
+    surplus = 0.0 if prices.sated else covered(weights, short + content.profile.surplus, supply)
     return prospect + weights.bonus * prices.morale * surplus
 
 
@@ -98,7 +98,7 @@ def price_crisis(view: State, content: Content, weights: Weights, prices: Prices
     prices.short = crisis_shortfall(view, content) + prices.distrust
     prices.supply = later_supply(view, content, weights, prices) if prices.later else 0.0
     loss = -outcome_worth(view, content, weights, prices, record.crisis, NONE, COLONY)
-    prices.penalty = weights.penalty * loss
+    prices.penalty = weights.penalty * loss + prices.setback
     hope = prices.supply + weights.luck * dice_from(player, 1)
     prices.failing = 1 - covered(weights, prices.short - prices.held, hope)
     prices.finding = weights.quest * (

@@ -2,20 +2,27 @@
 
 import math
 
-from turncoat.compiler.language import count_bits, rule
-from turncoat.compiler.records import f64, flag
+from turncoat.compiler.language import count_bits, local, rule
+from turncoat.compiler.records import f64
 from turncoat.dead_of_winter.bots.appraisal import price_board, urgency
 from turncoat.dead_of_winter.bots.prices import Prices, logistic
 from turncoat.dead_of_winter.bots.supplies import later_seats
 from turncoat.dead_of_winter.bots.veteran.evidence import distrusted_points
-from turncoat.dead_of_winter.bots.veteran.plans import effort_due, follow_plan, is_timed
+from turncoat.dead_of_winter.bots.veteran.plans import (
+    effort_due,
+    follow_plan,
+    is_timed,
+    narrow_goal,
+    walls_at_stake,
+)
 from turncoat.dead_of_winter.bots.veteran.traits import Traits
 from turncoat.dead_of_winter.bots.wishes import steps_to_go, wish_for_own
-from turncoat.dead_of_winter.content import Content
+from turncoat.dead_of_winter.content import Content, Goal
 from turncoat.dead_of_winter.rules.action_dice import dice_from
 from turncoat.dead_of_winter.rules.board import has, members
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.state import State
+from turncoat.dead_of_winter.vocabulary import MAX_MORALE
 
 USUAL_DICE = 3
 TOP_PRICE = 10.0
@@ -27,11 +34,9 @@ class Outlook(Prices):
 
     Attributes:
         closing: The chance that the game ends with this round.
-        disguised: The seat is a betrayer that judges as a loyal player would.
     """
 
     closing: f64
-    disguised: flag
 
 
 @rule
@@ -66,7 +71,8 @@ def price_time(view: State, content: Content, traits: Traits, outlook: Outlook) 
     left = view.rounds_left - 1 + (1 + count_bits(outlook.later)) / view.players
     outlook.future = ahead / (1 + traits.foresight * ahead)
     slack = view.morale - traits.drain * (ahead + 1)
-    morale = traits.calm + urgency(slack, traits.spread * math.sqrt(ahead + 1) / 2)
+    morale = traits.calm * (1 - traits.finale * outlook.closing)
+    morale += urgency(slack, traits.spread * math.sqrt(ahead + 1) / 2)
     effort = traits.haste + urgency(left - wishes.rounds, traits.slip * math.sqrt(left)) / 2
     outlook.morale, outlook.effort = min(morale, TOP_PRICE), min(effort, TOP_PRICE)
     outlook.work = min(traits.work * (morale + traits.ambition * effort), TOP_PRICE)
@@ -80,7 +86,7 @@ def take_sides(view: State, content: Content, traits: Traits, outlook: Outlook) 
     first, second = own_goals(view, view.seat)
     nearness = 1 / (1 + traits.patience * outlook.future)
     want, cling = traits.want * nearness, traits.cling * nearness
-    if not (content.goals[first].main or outlook.disguised):
+    if not content.goals[first].main:
         want, cling = traits.greed, traits.hoard
         outlook.morale *= traits.care if wishes.steps > 0 else traits.indifference
         near = wishes.rounds < traits.brink * view.rounds_left
@@ -91,10 +97,13 @@ def take_sides(view: State, content: Content, traits: Traits, outlook: Outlook) 
     hope = 1 / (1 + traits.despair * max(wishes.steps - 1, 0))
     follow_plan(view, content, traits, outlook.effort, wishes)
     for number in (first, second):
-        goal = content.goals[number]
-        if goal.count > 0:
+        if content.goals[number].count > 0:
+            goal = local(Goal)
+            narrow_goal(view, content, content.goals[number], goal)
             wishes.fresh_only = goal.no_starting_cards
             wish_for_own(view, content, traits, goal, want * hope, cling * hope, wishes)
+    if content.goals[first].collapse:
+        wishes.riddance *= traits.sacrifice
 
 
 @rule
@@ -103,4 +112,6 @@ def appraise(view: State, content: Content, traits: Traits, outlook: Outlook) ->
     outlook.distrust = distrusted_points(view, content, traits)
     price_time(view, content, traits, outlook)
     take_sides(view, content, traits, outlook)
+    outlook.setback = traits.rampart * walls_at_stake(view, content, outlook.wishes)
+    outlook.sated = view.morale == MAX_MORALE
     price_board(view, content, traits, outlook)

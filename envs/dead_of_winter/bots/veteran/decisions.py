@@ -16,6 +16,7 @@ from turncoat.dead_of_winter.bots.turns import best_food, weigh_work
 from turncoat.dead_of_winter.bots.veteran.accusing import accuse, votes_to_exile
 from turncoat.dead_of_winter.bots.veteran.appraisal import Outlook, appraise
 from turncoat.dead_of_winter.bots.veteran.deceit import sabotage_card
+from turncoat.dead_of_winter.bots.veteran.disguise import is_disguised, put_on_disguise
 from turncoat.dead_of_winter.bots.veteran.evidence import prime_suspect
 from turncoat.dead_of_winter.bots.veteran.herding import best_herder, best_landing, next_pull
 from turncoat.dead_of_winter.bots.veteran.massacre import Massacre
@@ -24,6 +25,7 @@ from turncoat.dead_of_winter.bots.veteran.strike import answer_in_strike, plan_s
 from turncoat.dead_of_winter.bots.veteran.trading import (
     ask_for_colony,
     ask_for_self,
+    could_give,
     gift,
     whom_to_ask,
 )
@@ -47,11 +49,10 @@ class Menu(Record):
 
 @rule
 def work(view: State, content: Content, traits: Traits, outlook: Outlook, mask: Mask) -> int:
-    """The expert's choice of work, but for attracting. A disguised betrayer assaults nobody."""
+    """The expert's choice of work, but for attracting."""
     menu, choice = local(Menu).actions, local(Choice)
     copy(menu, mask)
     menu[Act.ATTRACT] = 0
-    menu[Act.ASSAULT] = 0 if outlook.disguised else mask[Act.ASSAULT]
     weigh_work(view, content, traits, outlook, menu, choice)
     if mask[Act.ATTRACT]:
         users = players_of(view, content, view.seat, BASIC_ATTRACT)
@@ -67,7 +68,7 @@ def crisis_card(
     if outlook.striking:
         return bad_card(view, content, outlook)
     if style.sabotages and wants_collapse(view, content):
-        card = sabotage_card(view, content, traits, outlook)
+        card = sabotage_card(view, content, style, traits, outlook)
         if card != NONE or pile_worth(view, content, view.seats[view.seat].given) < 0:
             return card
     return contribution(view, content, traits, outlook)
@@ -128,6 +129,8 @@ def take_turn(
     action = NONE
     if outlook.striking:
         action = strike(view, content, outlook, plan, mask)
+        if action == NONE:  # Dice that the strike leaves over may as well search.
+            action = first_legal(mask, Act.SEARCH, Act.ABILITY)
     else:
         if style.accuses and not (view.turn.acted or content.cooperative):
             action = accuse(view, content, traits, outlook, mask)
@@ -165,13 +168,11 @@ def own_answer(
         return herd(view, content, traits, outlook, step)
     if view.accused != NONE:
         return 1 if votes_to_exile(view, content, traits, outlook) else 0
-    if step.kind == Do.ASKED:
-        return whom_to_ask(view, content, step.options, step.extra)
     if step.kind == Do.ACCUSED:
         suspect = prime_suspect(view, content, traits)[0]
         return UNANSWERED if suspect == NONE else suspect
     if step.kind == Do.GIVE:
-        card = gift(view, content, traits, outlook, step.extra) if style.trades else NONE
+        card = gift(view, content, traits, outlook, step.extra)
         return NONE if card == NONE else content.cards[card].item
     if step.kind == Do.CONTRIBUTE:
         card = crisis_card(view, content, style, traits, outlook)
@@ -181,16 +182,17 @@ def own_answer(
 
 
 @rule
-def decide(
-    view: State, content: Content, style: Style, traits: Traits, disguised: bool, mask: Mask
-) -> int:
+def decide(view: State, content: Content, style: Style, traits: Traits, mask: Mask) -> int:
     step = top(view)
     if step.kind == Do.DRAFT:
         return draft(view, content, traits, mask)
+    if step.kind == Do.ASKED:
+        return naming(view, step, whom_to_ask(view, content, step.options, step.extra))
+    if step.kind == Do.GIVE and not (style.trades and could_give(view, content, step.extra)):
+        return Act.PASS
     outlook, plan = local(Outlook), local(Massacre)
-    outlook.disguised = disguised
     appraise(view, content, traits, outlook)
-    if wants_collapse(view, content) and not disguised:
+    if wants_collapse(view, content):
         outlook.striking = plan_strike(view, content, traits, outlook, plan)
     if step.kind == Do.TURN:
         return take_turn(view, content, style, traits, outlook, plan, mask)
@@ -202,12 +204,13 @@ def decide(
 
 @entry
 def veteran(view: State, content: Content, mask: Mask, style: Style) -> int:
-    plan, player = plan_for(view, content), view.seats[view.seat]
-    traits = style.cooperative[plan] if content.cooperative else style.loyal[plan]
-    disguised = False
-    if player.secrets.betrayer:
-        disguised = max(view.round, 1) <= style.betrayer[plan].disguise and not player.exiled
-        traits = traits if disguised else style.betrayer[plan]
-    action = decide(view, content, style, traits, disguised, mask)
+    plan = plan_for(view, content)
+    loyal = style.cooperative[plan] if content.cooperative else style.loyal[plan]
+    traits = style.betrayer[plan] if view.seats[view.seat].secrets.betrayer else loyal
+    if is_disguised(view, traits):
+        pretence = local(State)
+        put_on_disguise(view, content, traits, pretence)
+        view, traits = pretence, loyal
+    action = decide(view, content, style, traits, mask)
     # Weights far from any that make sense can leave no option worth choosing.
     return action if action >= 0 and mask[action] else first_legal(mask, 0, ACTIONS)

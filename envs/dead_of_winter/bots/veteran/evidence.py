@@ -64,6 +64,8 @@ def misconduct(view: State, traits: Traits, seat: int) -> float:
     against = traits.blame * conduct.blame / BLAME + traits.hoarding * view.seats[seat].hand.count
     against += traits.violence * (total(conduct.assaults, everyone) + conduct.thefts)
     against += traits.luring * conduct.attracted + traits.gluttony * conduct.food_spent
+    against += traits.following * count_bits(view.seats[seat].party)
+    against += traits.prowling * (total(conduct.searches, EVERYWHERE) + conduct.noise)
     against -= traits.service * (conduct.given - conduct.tainted + conduct.food_added)
     return against - traits.slaughter * (conduct.kills + conduct.donations)
 

@@ -21,7 +21,7 @@ def arrival_cost(
     place, wishes = place_of(entrance), prices.wishes
     room = capacity(view, content, entrance) - earlier
     if room <= 0:
-        return 2 * abs(prices.death) + prices.work
+        return max(2 * prices.death, prices.death) + prices.work
     horde = swarm(view, content, place)
     cost = (
         traits.herding * prices.death * space_worth(view, traits, prices, entrance, room - 1, horde)

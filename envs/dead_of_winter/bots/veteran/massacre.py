@@ -24,10 +24,12 @@ USELESS = -100.0
 
 
 class Massacre(Record):
-    """A plan for one turn. The first five fields are its premises.
+    """A plan for one turn. The first six fields are its premises.
 
     Attributes:
         needed: Own survivors who must live. The `spare` ones must die.
+        spared: The places whose barricades the own objective needs.
+        bloody: The own objective needs nearly all the morale to be lost by deaths.
         fails: The crisis will fail.
         lasting: The share of the deaths at the end of the round that later players cannot prevent.
         present: The survivors at each place, after the planned moves of the `moved`.
@@ -40,6 +42,8 @@ class Massacre(Record):
 
     needed: i64
     spare: i64
+    spared: i64
+    bloody: flag
     fails: flag
     lasting: f64
     present: Annotated[Array[i64], PLACES]
@@ -180,6 +184,8 @@ def best_option(view: State, content: Content, plan: Massacre, best: Option) -> 
     party = view.seats[view.seat].party
     best.place, best.rate = NONE, 0.1
     for place in range(PLACES):
+        if has(plan.spared, place):
+            continue
         if plan.present[place] & party:
             weigh_place(view, content, plan, place, NONE, best)
         movers = party & ~plan.moved & ~plan.present[place]

@@ -1,18 +1,29 @@
 """The veteran's plan for the main objective. It counts what will be left after the colony phase."""
 
-from turncoat.compiler.language import count_bits, rule
-from turncoat.dead_of_winter.bots.prices import Wishes
+from turncoat.compiler.language import copy, count_bits, rule
+from turncoat.dead_of_winter.bots.prices import Wishes, shrunk
 from turncoat.dead_of_winter.bots.veteran.traits import Plan, Traits
 from turncoat.dead_of_winter.bots.walls import due_at, walls_short
 from turncoat.dead_of_winter.bots.wishes import effort_left, raise_all, wish_for_main
 from turncoat.dead_of_winter.content import Content, Goal, Need
 from turncoat.dead_of_winter.rules.board import entrances_of, has, members, total
+from turncoat.dead_of_winter.rules.cards import count_cards
 from turncoat.dead_of_winter.rules.colony import food_needed, zombies_due
-from turncoat.dead_of_winter.rules.goals import gap, shortfall, unarmed_players
+from turncoat.dead_of_winter.rules.crisis import current
+from turncoat.dead_of_winter.rules.goals import gap, shortfall, target, unarmed_players
 from turncoat.dead_of_winter.rules.traits import count_equipped
 from turncoat.dead_of_winter.rules.zombies import capacity
 from turncoat.dead_of_winter.state import State
-from turncoat.dead_of_winter.vocabulary import COLONY, COLONY_ENTRANCES, ENTRANCES, Measure, Symbol
+from turncoat.dead_of_winter.vocabulary import (
+    COLONY,
+    COLONY_ENTRANCES,
+    ENTRANCES,
+    PLACES,
+    SYMBOLS,
+    Change,
+    Measure,
+    Symbol,
+)
 
 
 @rule
@@ -100,10 +111,64 @@ def arm_the_others(view: State, content: Content, worth: float, wishes: Wishes) 
 
 
 @rule
+def walls_at_stake(view: State, content: Content, wishes: Wishes) -> float:
+    """The worth of the wanted barricades that this round's crisis would take."""
+    penalty, worth = content.outcomes[current(view).crisis], 0.0
+    for index in range(penalty.count):
+        effect = penalty.effects[index]
+        lost = -effect.amount if effect.does == Change.BARRICADES else 0
+        if effect.does == Change.ZOMBIES and content.profile.barricades_first:
+            lost = effect.amount
+        for place in range(PLACES if lost > 0 else 0):
+            if has(effect.places, place):
+                built = total(view.barricades, entrances_of(1 << place))
+                worth += (
+                    min(lost, built) * wishes.fragile[place] / count_bits(entrances_of(1 << place))
+                )
+    return worth
+
+
+@rule
+def fortress_sites(view: State, content: Content, need: Need) -> int:
+    """The places with room for a need's barricades; if possible, those that no rival wears down."""
+    roomy = quiet = 0
+    for place in range(PLACES):
+        spaces = total(content.entrance_spaces, entrances_of(1 << place))
+        if has(need.places, place) and spaces >= target(view, need):
+            built = total(view.barricades, entrances_of(1 << place))
+            alone = view.present[place] & ~view.seats[view.seat].party == 0
+            roomy |= 1 << place
+            quiet |= 1 << place if alone or built >= target(view, need) - 1 else 0
+    return quiet if quiet else roomy if roomy else need.places
+
+
+@rule
+def narrow_goal(view: State, content: Content, goal: Goal, narrowed: Goal) -> None:
+    """An own goal, as it is best pursued."""
+    copy(narrowed, goal)
+    for index in range(goal.count):
+        if goal.needs[index].measure == Measure.BARRICADES_AT_ONE:
+            narrowed.needs[index].places = fortress_sites(view, content, goal.needs[index])
+
+
+@rule
+def keep_tribute(view: State, content: Content, traits: Traits, wishes: Wishes) -> None:
+    """A card for the tribute is worth less with each that is already in the hand."""
+    symbols = content.objectives[view.objective].tribute
+    held = count_cards(content, view.seats[view.seat].hand, symbols, True) if symbols else 0
+    for symbol in range(SYMBOLS if held > 1 else 0):
+        if has(symbols, symbol):
+            wishes.donation[symbol] *= (
+                shrunk(traits.stock, held - 1) if held <= view.rounds_left else 0.0
+            )
+
+
+@rule
 def follow_plan(
     view: State, content: Content, traits: Traits, effort: float, wishes: Wishes
 ) -> None:
     wish_for_main(view, content, traits, effort, wishes)
+    keep_tribute(view, content, traits, wishes)
     goal = content.objectives[view.objective].goal
     for index in range(goal.count):
         need = goal.needs[index]

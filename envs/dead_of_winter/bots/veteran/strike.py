@@ -15,6 +15,7 @@ from turncoat.dead_of_winter.bots.veteran.massacre import (
     slack,
 )
 from turncoat.dead_of_winter.bots.veteran.traits import Traits
+from turncoat.dead_of_winter.bots.walls import fortress
 from turncoat.dead_of_winter.content import Content, Need
 from turncoat.dead_of_winter.rules.action_dice import dice_from
 from turncoat.dead_of_winter.rules.board import (
@@ -56,10 +57,34 @@ def bad_points(view: State, content: Content, outlook: Outlook) -> int:
 
 
 @rule
+def deaths_wanted(view: State, content: Content) -> int:
+    """How many more survivors must die for the own objective."""
+    wanted = 0
+    for number in own_goals(view, view.seat):
+        goal = content.goals[number]
+        for index in range(goal.count):
+            if goal.needs[index].measure == Measure.DEAD:
+                wanted = max(wanted, shortfall(view, content, view.seat, goal, index))
+    return wanted
+
+
+@rule
+def strongholds(view: State, content: Content) -> int:
+    """The place whose barricades meet the own objective, as a set."""
+    places = 0
+    for number in own_goals(view, view.seat):
+        goal = content.goals[number]
+        for index in range(goal.count):
+            if goal.needs[index].measure == Measure.BARRICADES_AT_ONE:
+                places |= 1 << fortress(view, goal.needs[index].places)
+    return places
+
+
+@rule
 def count_after(view: State, need: Need, dead: int) -> int:
-    """One of the counts `BY_DEATHS`, once these survivors are dead. Morale limits the deaths."""
+    """One of the counts `BY_DEATHS`, once these survivors are dead and morale is spent."""
     if need.measure == Measure.DEAD:
-        return count_bits(view.dead) + min(count_bits(dead), view.morale)
+        return count_bits(view.dead) + view.morale
     rival = 0
     for seat in range(view.players if need.measure == Measure.SURVIVORS_LEAD else 0):
         rival = max(rival, count_bits(view.seats[seat].party & ~dead) if seat != view.seat else 0)
@@ -120,10 +145,15 @@ def plan_strike(
     plan.needed = wishes.precious & kept
     plan.needed = plan.needed if plan.needed else 1 << most_influential(kept)
     plan.spare, plan.lasting = wishes.spare, shrunk(traits.ambush, count_bits(outlook.later))
-    plan.fails = outlook.short + bad_points(view, content, outlook) > 0
+    plan.spared = strongholds(view, content)
+    fails = outlook.short + bad_points(view, content, outlook) > 0
+    bloodless = colony_phase_harm(view, content, outlook, fails)
+    allowed = view.morale - deaths_wanted(view, content)
+    plan.bloody = allowed < min(bloodless, view.morale)
+    plan.fails = outlook.short > 0 if plan.bloody else fails
     drawing = 1 if kind == Do.PULL or kind == Do.DROP else 0
     plan_massacre(view, content, plan, min(dice_from(player, 1) + drawing, 8))
-    harm = plan.harm + plan.lasting * colony_phase_harm(view, content, outlook, plan.fails)
+    harm = plan.harm + (0.0 if plan.bloody else plan.lasting * bloodless)
     harm += traits.daring + traits.desperation * outlook.closing
     harm += traits.commitment if has_shown_its_hand(view, content) else 0.0
     if outlook.later == 0:
@@ -133,10 +163,12 @@ def plan_strike(
 
 @rule
 def fugitive(view: State, content: Content, plan: Massacre) -> int:
-    """A needed survivor who would die where it stands and can leave, or `NONE`."""
+    """A survivor who can leave, and is needed but doomed, or draws zombies to a stronghold."""
     movable, plan.moved = plan.needed & ~view.turn.moved, plan.moved | plan.needed
     for place in range(PLACES):
         doomed = casualties(view, content, plan, place, view.present[place], 0)[1] & movable
+        if has(plan.spared, place):
+            doomed = view.present[place] & view.seats[view.seat].party & ~view.turn.moved
         if doomed and destinations(view, content, lowest_bit(doomed)):
             return lowest_bit(doomed)
     return NONE
@@ -167,17 +199,23 @@ def spoils_crisis(view: State, content: Content, outlook: Outlook) -> bool:
     return bad_card(view, content, outlook) != NONE and not enough and not futile
 
 
+@rule
+def spoil_supplies(view: State, content: Content, outlook: Outlook, mask: Mask) -> int:
+    """An action against the crisis, the waste pile or the food, or `NONE`."""
+    if mask[Act.CONTRIBUTE] and spoils_crisis(view, content, outlook):
+        return Act.CONTRIBUTE
+    action = litter(view, content, outlook, mask)
+    feasts = mask[Act.FEED_DIE] and view.food >= food_needed(view) and can_starve(view)
+    return Act.FEED_DIE if action == NONE and feasts else action
+
+
 @entry
 def strike(view: State, content: Content, outlook: Outlook, plan: Massacre, mask: Mask) -> int:
     """The strike's next action, or `NONE` when only the end of the turn is left."""
     player = view.seats[view.seat]
-    if mask[Act.CONTRIBUTE] and spoils_crisis(view, content, outlook):
-        return Act.CONTRIBUTE
-    action = litter(view, content, outlook, mask)
+    action = NONE if plan.bloody else spoil_supplies(view, content, outlook, mask)
     if action != NONE:
         return action
-    if mask[Act.FEED_DIE] and view.food >= food_needed(view) and can_starve(view):
-        return Act.FEED_DIE
     if plan.mover != NONE:
         return Act.MOVE + rank_of(player.party, plan.mover)
     if plan.place != NONE and mask[Act.ATTRACT]:
@@ -205,6 +243,8 @@ def strike_merit(view: State, content: Content, plan: Massacre, step: Step, opti
     if step.kind == Do.USER:
         return 1.0 if view.survivors[option].place == plan.place else 0.0
     if step.kind == Do.DESTINATION:
+        if has(plan.spared, option):
+            return -100.0
         planned = has(plan.present[option], step.who)
         entrance = lowest_bit(entrances_of(1 << option))
         return 100.0 if planned else float(entrance_slack(view, content, plan, entrance))

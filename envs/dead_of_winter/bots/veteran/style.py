@@ -22,7 +22,7 @@ VERSION = 1
 FOLDER = Path(__file__).with_name("styles")
 DEFAULT = "veteran"
 STYLES = ("sleeper", "saboteur", "framer", "trusting", "wary", "selfish")
-SWITCHES = ("sabotages", "accuses", "trades")
+SWITCHES = ("sabotages", "frames", "accuses", "trades")
 PLANS = tuple(map(word, Plan))
 MODES = ("standard", "cooperative")
 
@@ -33,10 +33,11 @@ TABLES = {
     "reserve": Symbol,
     "talent": Ability,
 }
-EXPERT_ONLY = ("stall", "facade", "undermining")
+EXPERT_ONLY = ("stall", "undermining")
 DIVISORS = ("spread", "slip", "pace", "doubt", "suspense", "fading")
 SHARES = (
     *("fading", "frailty", "shared", "sharing", "fleeting", "siphon", "ambush"),
+    *("finale", "stock"),
     *("naming", "exile", "assent", "wariness", "grounds", "distrust", "caution"),
 )
 LEAST_DIVISOR, MOST_WEIGHT, MOST_FACTOR = 0.05, 20.0, 100.0
@@ -58,35 +59,36 @@ LEAST = np.array([LEAST_DIVISOR if name in DIVISORS else 0.0 for name in NAMES])
 MOST = np.array([1.0 if name in SHARES else MOST_WEIGHT for name in NAMES])
 
 
-def _model(title: str, keys: Mapping[str, Any]) -> Any:
+def _model(keys: Mapping[str, Any]) -> Any:
     """A schema of optional keys, in which `a.b` is the key `b` of the table `a`."""
     kinds: dict[str, Any] = {key: kind for key, kind in keys.items() if "." not in key}
     for table in dict.fromkeys(key.partition(".")[0] for key in keys if "." in key):
         inner = {k.partition(".")[2]: v for k, v in keys.items() if k.startswith(f"{table}.")}
-        kinds[table] = _model(table, inner)
+        kinds[table] = _model(inner)
     optional: dict[str, Any] = {
         f"key_{number}": (kind, Field(None, alias=key))
         for number, (key, kind) in enumerate(kinds.items())
     }
-    return create_model(title, __base__=Schema, **optional)
+    return create_model("table", __base__=Schema, **optional)
 
 
 @functools.cache
 def _schema() -> Any:
     ranges = zip(NAMES, LEAST.tolist(), MOST.tolist(), strict=True)
-    weights = _model("weights", {n: Annotated[float, Field(ge=a, le=b)] for n, a, b in ranges})
-    factors = _model("factors", dict.fromkeys(NAMES, Annotated[float, Field(ge=0, le=MOST_FACTOR)]))
+    weights = _model({n: Annotated[float, Field(ge=a, le=b)] for n, a, b in ranges})
+    factors = _model(dict.fromkeys(NAMES, Annotated[float, Field(ge=0, le=MOST_FACTOR)]))
     keys = {
         "format": Literal["turncoat-style"],
         "version": int,
         "description": Text,
         "extends": Literal[(DEFAULT, *STYLES)],
+        "remove": list[Literal["betrayer", "plans"]],
         "weights": weights,
         "betrayer": weights,
         **{f"switches.{name}": bool for name in SWITCHES},
         **{f"plans.{plan}.{mode}": factors for plan in PLANS for mode in MODES},
     }
-    return _model("style", keys)
+    return _model(keys)
 
 
 def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -113,15 +115,21 @@ def own_settings(path: Path) -> dict[str, Any]:
 def _shipped(name: str) -> dict[str, Any]:
     # Checking these is the tests' job, which spares every start the making of the schema.
     own = flattened(read_toml(FOLDER / f"{name}.toml"))
-    return own if name == DEFAULT else _shipped(own.get("extends", DEFAULT)) | own
+    return own if name == DEFAULT else completed(own)
+
+
+def completed(own: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's settings, over those that it inherits."""
+    parent, removed = _shipped(own.get("extends", DEFAULT)), own.get("remove", ())
+    inherited = {key: value for key, value in parent.items() if key.split(".")[0] not in removed}
+    return inherited | dict(own)
 
 
 def settings(style: str | Path | None) -> dict[str, Any]:
     """All the settings of a shipped style or a file, with those that it inherits."""
-    if not isinstance(style, Path):
-        return dict(_shipped(style or DEFAULT))
-    own = own_settings(style)
-    return _shipped(own.get("extends", DEFAULT)) | own
+    if isinstance(style, Path):
+        return completed(own_settings(style))
+    return dict(_shipped(style or DEFAULT))
 
 
 @dataclass

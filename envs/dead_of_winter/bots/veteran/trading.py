@@ -12,6 +12,7 @@ from turncoat.dead_of_winter.bots.veteran.plans import measures_of
 from turncoat.dead_of_winter.bots.veteran.traits import Traits
 from turncoat.dead_of_winter.content import Content
 from turncoat.dead_of_winter.rules.board import has
+from turncoat.dead_of_winter.rules.cards import count_cards
 from turncoat.dead_of_winter.rules.colony import food_needed
 from turncoat.dead_of_winter.rules.crisis import current
 from turncoat.dead_of_winter.rules.hand import suits
@@ -19,7 +20,7 @@ from turncoat.dead_of_winter.rules.survivors import injured
 from turncoat.dead_of_winter.rules.trade import askable
 from turncoat.dead_of_winter.rules.traits import count_equipped
 from turncoat.dead_of_winter.state import NONE, Do, State
-from turncoat.dead_of_winter.vocabulary import MAX_COUNT, MAX_MORALE, SYMBOLS, Measure, Symbol
+from turncoat.dead_of_winter.vocabulary import MAX_COUNT, SYMBOLS, Measure, Symbol
 
 COMMONEST_FIRST = tuple(
     int(Symbol[name]) for name in ("FOOD", "MEDICINE", "FUEL", "TOOL", "WEAPON", "EDUCATION")
@@ -50,7 +51,7 @@ def crisis_need(
     short = outlook.short - held
     if short > 0:
         return outlook.penalty / min(short, 2)
-    within_reach = short + content.profile.surplus > 0 and view.morale < MAX_MORALE
+    within_reach = short + content.profile.surplus > 0 and not outlook.sated
     return traits.bonus * outlook.morale if within_reach else 0.0
 
 
@@ -126,6 +127,13 @@ def whom_to_ask(view: State, content: Content, seats: int, symbol: int) -> int:
             merit += 100.0 if card > 0 and content.cards[card].symbol == symbol else 0.0
         consider(choice, seat, merit)
     return choice.option
+
+
+@rule
+def could_give(view: State, content: Content, symbol: int) -> bool:
+    crisis = content.crisis_symbols[current(view).crisis]
+    symbols = crisis if has(crisis, symbol) else 1 << symbol
+    return count_cards(content, view.seats[view.seat].hand, symbols, True) > 0
 
 
 @rule

@@ -29,8 +29,11 @@ class Traits(Weights):
     horizon: f64  # The rounds to come, for each round of effort that is left after this one
     lingering: f64  # The rounds to come if this one just fails to finish it
     reluctance: f64  # How far it holds back from finishing while its own objective is unmet
+    finale: f64  # The share of `calm` that is gone if this round is the last
 
     # Plans
+    rampart: f64  # Scales the wanted barricades that a failed crisis would take
+    stock: f64  # A further card for the tribute, as a share of the one before
     fleeting: f64  # A wanted barricade where a zombie is due, as a share of one that lasts
     clearance: f64  # Effort for each space that must be cleared for wanted barricades
     garrison: f64  # A survivor in the colony while barricades are wanted there, in barricades
@@ -46,6 +49,8 @@ class Traits(Weights):
     asking: f64  # The least that a card must do for its own objective to be asked for
 
     # Suspicion
+    following: f64  # A survivor in its party, as log-odds
+    prowling: f64  # A search or a noise, likewise
     bare: f64  # Having given just as many cards as came out bad, as log-odds
     grounds: f64  # The chance of guilt, to its accuser, below which an accusation is baseless
     hearsay: f64  # A grounded accusation or suspicion, as log-odds against the accused
@@ -53,7 +58,9 @@ class Traits(Weights):
     margin: f64  # Whole points by which it discounts others' claims while a betrayer may be there
 
     # The betrayer
-    disguise: f64  # The rounds for which it judges by a loyal player's weights
+    disguise: f64  # The rounds for which it plays as if it had been dealt a loyal objective
+    casting: f64  # Further such objectives that it draws, to find one like its own
+    sacrifice: f64  # Scales the worth of losing a spare survivor before the strike
     desperation: f64  # Further morale that a strike may fall short by, in the last round
     commitment: f64  # The same, once it has shown its hand
     audience: f64  # The most other givers among whom it sabotages
@@ -64,9 +71,10 @@ class Traits(Weights):
 class Style(Record):
     """Traits by `Plan`, for each part that a seat can play, and the switches."""
 
-    sabotages: flag
-    accuses: flag
-    trades: flag
+    sabotages: flag  # As the betrayer, gives bad cards in secret before it strikes
+    frames: flag  # Gives one whenever it will be the first to accuse, even if no crisis is tipped
+    accuses: flag  # Names suspects and calls votes
+    trades: flag  # Asks for cards, and gives them
     loyal: Annotated[Array[Traits], len(Plan)]
     cooperative: Annotated[Array[Traits], len(Plan)]
     betrayer: Annotated[Array[Traits], len(Plan)]

@@ -1,0 +1,1 @@
+"""Tuning a style of Dead of Winter's `veteran`: `python -m turncoat.evaluation.tuning --help`."""

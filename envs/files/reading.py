@@ -3,8 +3,10 @@
 import codecs
 import json
 import os
+import re
 import stat
 import tomllib
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -77,6 +79,15 @@ def _distinct(pairs: list[tuple[str, Any]], origin: str) -> dict[str, Any]:
     return table
 
 
+def _odd(text: str, error: ValueError) -> str:
+    """Names a character that a word processor put where the parser stopped: it looks right."""
+    place = re.search(r"line (\d+),? column (\d+)(\)| \(char \d+\))$", str(error))
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if found.isascii():
+        return ""
+    return f"; retype the {unicodedata.name(found, 'character').lower()} there in plain ASCII"
+
+
 def _parse(data: bytes, origin: str, language: str, loads: Callable[[str], Any]) -> dict[str, Any]:
     text = decode(data, origin)
     try:
@@ -86,7 +97,7 @@ def _parse(data: bytes, origin: str, language: str, loads: Callable[[str], Any])
     except RecursionError:
         raise _too_deep(origin) from None
     except ValueError as error:
-        raise InputError(f"{origin} is not valid {language}: {error}") from None
+        raise InputError(f"{origin} is not valid {language}: {error}{_odd(text, error)}") from None
     if not isinstance(document, dict):
         raise InputError(f"{origin} should hold a {language} object with named keys")
     return dict(tidy_keys(document, origin))

@@ -101,3 +101,17 @@ def test_an_empty_pack_or_recipe_is_not_taken_for_the_defaults(tmp_path, text):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(InputError, match=r"mine\.toml is empty"):
         files.read_toml(tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "cause"),
+    [
+        (files.parse_toml, "a = 1\nsteps\u00a0= 5", "no-break space"),
+        (files.parse_toml, "name = \u201cmine\u201d", "left double quotation mark"),
+        (files.parse_toml, "shift = \u22121", "minus sign"),
+        (files.parse_json, '{\n"name": \u201cmine\u201d}', "left double quotation mark"),
+    ],
+)
+def test_a_word_processors_character_is_named(parse, text, cause):
+    with pytest.raises(InputError, match=f"retype the {cause}"):
+        parse(text.encode(), "typed")

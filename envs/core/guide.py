@@ -32,6 +32,7 @@ class MoveLabel(NamedTuple):
         text: What tells the move from the rest of its group. If empty, its whole meaning is shown.
         note: What is worth knowing before choosing it, such as its odds.
         order: Moves are listed by this, the lowest first.
+        detail: More of its meaning, shown faintly beside `text` and never beside the whole.
     """
 
     group: str = ""
@@ -39,6 +40,7 @@ class MoveLabel(NamedTuple):
     text: str = ""
     note: str = ""
     order: int = 0
+    detail: str = ""
 
 
 class Misdeed(NamedTuple):

@@ -10,6 +10,7 @@ from tests.play.sessions import action_for, decisions, finished, offering, seate
 from tests.tables import game_at
 from turncoat import Game
 from turncoat.core.engine import Role
+from turncoat.dead_of_winter.rules.crisis import pile_worth
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.rules.battle import attack_result
 from turncoat.dorasure.text.chances import battle_table
@@ -64,6 +65,19 @@ def test_moves_of_one_group_differ_and_each_group_has_its_own_key(table):
         assert len({(label.group, label.text) for label in grouped}) == len(grouped)
         keys = {label.key for label in grouped} - {"h"}
         assert len(keys) == len({label.group for label in grouped})
+
+
+def test_a_card_says_beforehand_what_it_would_do_to_the_crisis():
+    session = until(game_at("winter"), offering("Put a card on the crisis", "Play starting junk"))
+    state, game = stepped(session.state, action_for(session, "Put a card")), session.game
+    notes = set()
+    for action in state.legal_actions():
+        verb, _, amount = game.narrator.label(state.view().record, action).note.split()
+        before, after = (s.record for s in (state, stepped(state, action)))
+        totals = [pile_worth(r, game.content, r.seats[0].given) for r in (before, after)]
+        assert totals[1] - totals[0] == {"helps": 1, "harms": -1}[verb] * int(amount)
+        notes.add(verb)
+    assert notes == {"helps", "harms"}
 
 
 def outcomes(session, action, kinds):

@@ -32,6 +32,7 @@ def _caption(teller: WinterNarrator, view: State, seat: int | None) -> str:
     if view.done:
         return teller.text(view, seat).splitlines()[-1]
     asked = question(view, teller.words, sides=seat not in (None, view.seat))
+    asked = f"{asked} {teller.crossroads(view)}".rstrip()
     if seat != view.seat:
         return f"{player(view.seat).capitalize()} decides. {asked}"
     dice = listed(unused_dice(view, seat))

@@ -12,7 +12,8 @@ from turncoat.dead_of_winter.state import HIDDEN, Do, State
 from turncoat.dead_of_winter.text.narrator import WinterNarrator, unused_dice
 from turncoat.drawing.scene import NARROW, SEAT_COLOURS, WHITE, Glyph, Panel
 
-LARGE_CARD, SMALL_CARD, NARROW_CARD = (151, 142), (120.5, 71), (168, 78)
+LARGE_CARD, SMALL_CARD = (151, 142), (120.5, 71)
+NARROW_CARD, NARROW_SURVIVOR = (168, 78), (168, 104)
 
 
 class Face(NamedTuple):
@@ -42,7 +43,9 @@ def hand_panel(teller: WinterNarrator, view: State, reader: int | None, narrow: 
             die, f"An unused die showing {face}.", [Act.DIE + face - 1] * (seat == view.seat)
         )
 
-    cell = NARROW_CARD if narrow else LARGE_CARD if len(faces) <= 4 else SMALL_CARD
+    cell: tuple[float, float] = LARGE_CARD if len(faces) <= 4 else SMALL_CARD
+    if narrow:
+        cell = NARROW_CARD if view.round else NARROW_SURVIVOR
     height = math.ceil(len(faces) / 2) * cell[1] if narrow else LARGE_CARD[1]
     corners = art.grid(len(faces), 10, 35, panel.width - 15, height, cell)
     for card, (x, y, zoom) in zip(faces, corners, strict=True):

@@ -15,6 +15,7 @@ from turncoat.dead_of_winter.pack import WinterPack
 from turncoat.dead_of_winter.rules.board import clockwise
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import NONE, Do, State
+from turncoat.dead_of_winter.text.answers import answer_note
 from turncoat.dead_of_winter.text.misdeeds import misdeed
 from turncoat.dead_of_winter.text.narration import player
 from turncoat.dead_of_winter.text.objectives import main_objective, own_objective, verdict
@@ -140,7 +141,7 @@ class WinterGuide(Guide):
 
     def label(self, view: State, action: int) -> MoveLabel:
         if top(view).kind != Do.TURN:
-            return MoveLabel()
+            return MoveLabel(note=answer_note(view, self.words, action))
         act, number = split(action)
         group, key, text = LABELS[act]
         unused = sum(view.seats[view.seat].dice) if act == Act.PASS else 0

@@ -209,11 +209,20 @@ class WinterNarrator(WinterGuide):
             f"{record.needed}: {listed(givers)}. Bad cards: {listed(bad)}."
         )
 
+    def crossroads(self, view: State) -> str:
+        """Whom and where the card being resolved means by "the player" and "here"."""
+        if not view.dilemma or view.turn.subject == NONE:
+            return ""
+        who, place = self.words.survivors[view.turn.subject], self.words.places[view.turn.place]
+        return f"Crossroads for {player(view.turn.seat)}, with the {who} at the {place}."
+
     def _pending(self, view: State) -> Iterator[str]:
         if view.done:
             yield f"The game is over: {ENDINGS[view.ending]}."
             return
         step = top(view)
+        if crossroads := self.crossroads(view):
+            yield crossroads
         if step.kind == Do.SEARCH:
             yield f"Looking at {counted(step.extra, 'card')}, to keep {step.count}."
         yield f"{player(view.seat).capitalize()} decides. {question(view, self.words)}"

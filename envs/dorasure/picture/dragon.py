@@ -105,7 +105,7 @@ def _table(
             panel.label(x + width - 6, y, percent(chance), 12, art.EMBER, "end", True)
         panel.label(x + 6, y, totals, 12, bold=True)
         panel.label(x + 72, y, effect, 12, room=width - 108)
-    note = f"On a first total of {COMBINED_TOTAL}, each other hero adds a die. The odds count it."
+    note = f"On a first total of {COMBINED_TOTAL}, each other hero adds a die (in these odds)."
     return panel.paragraph(x + 6, y + row * 0.6 + 8, note, width - 12, 2, 11, art.EDGE)
 
 

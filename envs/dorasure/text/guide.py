@@ -28,7 +28,7 @@ CHOICES: dict[str, dict[Any, str]] = {
 }
 
 # The groups of destinations: each one's name, key and order.
-BY_A_QUEST = "By a quest", "q", 1
+BY_A_QUEST = "Quests", "q", 1
 GROUPS = {
     Terrain.PLAINS: ("Plains", "p", 2),
     Terrain.FOREST: ("Forest", "f", 3),
@@ -92,14 +92,14 @@ class DorasureGuide(Guide):
             return MoveLabel(note=self._odds(view, kind, number))
         terrain, sites = self.board.terrain[number], self.sites_beside(view, number)
         group, key, order = BY_A_QUEST if sites else GROUPS[terrain]
-        notes = {
+        details = {
             "stay": number == view.heroes[view.turn].place,
             terrain.name.lower(): sites or group == "Shelter",
             "burning": number == self.board.belk and view.belk_burns,
             f"site {' and '.join(map(str, sites))}": sites,
         }
-        note = ", ".join(note for note, applies in notes.items() if applies)
-        return MoveLabel(group, key, self.board.name(number), note, order)
+        detail = ", ".join(words for words, applies in details.items() if applies)
+        return MoveLabel(group, key, self.board.name(number), order=order, detail=detail)
 
     def can_cancel(self, after: State, events: Sequence[Event]) -> bool:
         """A step that does nothing visible is an answer, such as to spend nothing."""

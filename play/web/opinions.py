@@ -163,8 +163,11 @@ def _turning_point(
     seats = EVERYONE if reader is None else 1 << reader
     lines = [line for later in states[start + 1 : end + 1] for line in told(later, seats)]
     suspicious = [line for line in lines if line.actor == curve.suspect]
-    notable = [line for line in lines if line.notable] or suspicious[-MOST_EVENTS:] or lines[-1:]
     others = reader is not None and any(each.seat != reader for each in states[start:end])
+    notable = [line for line in lines if line.notable]
+    shown = notable or suspicious or ([] if others else lines)
+    # A decision's own effects come first, but a game's end and others' play lead up to the last.
+    shown = shown[-MOST_EVENTS:] if others or states[end].done else shown[:MOST_EVENTS]
     move = f"Player {state.seat}: {state.game.narrator.action(state.view().record, action)}"
     return {
         "step": end if others else start,
@@ -173,5 +176,5 @@ def _turning_point(
         "before": curve.points[start],
         "after": curve.points[end],
         "cause": f"While others played, from step {start}" if others else move,
-        "events": [line.sentence for line in notable[:MOST_EVENTS]],
+        "events": [line.sentence for line in shown],
     }

@@ -90,7 +90,7 @@ def test_a_role_that_cannot_be_dealt_is_refused():
 
 def test_a_policy_that_cannot_betray_does_not_give_the_betrayer_away():
     game = Game("dead-of-winter", betrayer="always")
-    loyal = Policy({Role.LOYAL: resolve("trained", game).networks[Role.LOYAL]})
+    loyal = Policy({Role.LOYAL: resolve("trained-1", game).networks[Role.LOYAL]})
     session = Session(game, [Player(), *[Player("run", loyal)] * 3], 1, Role.LOYAL)
     agents, traitor = finished(session).replay().agents, session.state.roles().index(Role.TRAITOR)
     assert [player.name for player in session.players[1:]] == ["run"] * 3

@@ -3,9 +3,11 @@ import socket
 
 import pytest
 
+from resistance.engine import ENGINE as RESISTANCE
 from tests.play.sessions import finished, seated
 from tests.tables import both_games, game_at
 from turncoat.cli import main
+from turncoat.core import registry
 from turncoat.evaluation.replay import read_replay
 
 
@@ -56,6 +58,18 @@ def test_cancel_takes_back_a_half_made_action_and_no_other(play, tmp_path):
     assert read_replay(files[0]) == read_replay(files[1])
     assert (said.count("Taken back."), said.count("nothing to cancel")) == (1, 2)
     assert "Secret objective: the betrayer" in said
+
+
+def test_a_registered_game_is_played_in_a_chosen_role(play, monkeypatch):
+    monkeypatch.setitem(registry._registered, "resistance", RESISTANCE)
+    status, said = play("hint\n" + "1\n" * 200, "resistance", "--role", "traitor", "--seed", 1)
+    assert (status, said.count("the traitor)")) == (0, 2)
+    assert "Seat 0 (person, the traitor)" in said
+
+
+def test_a_long_seed_is_exact(play, tmp_path):
+    play("quit\n", "dorasure", "--seed", "1_000_000_000_000_000_001", "--save", tmp_path / "a.json")
+    assert read_replay(tmp_path / "a.json").seed == 10**18 + 1
 
 
 def test_replay_gives_reasons_and_misdeeds_but_not_from_one_seat(capsys, tmp_path):

@@ -100,6 +100,7 @@ function drawSpot({ outline, tip, actions }, frame, moves, choose) {
   if (frame.odds) {
     const share = actions.reduce((sum, action) => sum + frame.odds[action], 0);
     spot.style.setProperty("--heat", 0.6 * share);
+    spot.classList.toggle("heated", share > 0.05);
   }
   const offered = choose ? actions.map((action) => moves.get(action)) : [];
   spot.addEventListener("click", (event) => {
@@ -112,7 +113,7 @@ function drawSpot({ outline, tip, actions }, frame, moves, choose) {
 function openMenu(spot, tip, moves, choose) {
   const menu = byId("menu");
   const buttons = moves.map(({ action, text, label }) =>
-    onChoice(html("button", {}, text, html("small", {}, label.note)), () => choose(action)),
+    onChoice(html("button", {}, text, " ", html("small", {}, label.note)), () => choose(action)),
   );
   menu.replaceChildren(html("p", {}, tip), ...buttons);
   menu.onkeydown = (event) => {

@@ -16,6 +16,8 @@ function ticks(last) {
   return Array.from({ length: Math.floor(last / pitch) + 1 }, (_, tick) => tick * pitch);
 }
 
+const readingAt = (points, step) => points.findLast(([at]) => at <= step)?.[1];
+
 /** A curve stays level from each of its `points` to the next, since nothing is read between. */
 function line({ seat, points }) {
   const corners = points.map(([step, share], at) =>
@@ -40,10 +42,11 @@ export function chart({ kind, title, curves, turning_points }, steps, link, seek
     if (event.buttons) seek(Math.round(((event.clientX - left) / width) * last));
   };
   const label = (className, text) => html("span", { className, ariaHidden: true }, text);
-  const marker = ({ step, after }, rank) => {
+  const marker = ({ step, seat }, rank) => {
     const title = `Turning point ${rank + 1}, at step ${step}`;
     const anchor = html("a", { className: "marker", href: link(step), title, tabIndex: -1 }, rank + 1);
-    return placed(anchor, step / last, after);
+    const { points } = curves.find((curve) => curve.seat === seat);
+    return placed(anchor, step / last, readingAt(points, step));
   };
   const area = html(
     "div",
@@ -61,8 +64,8 @@ export function chart({ kind, title, curves, turning_points }, steps, link, seek
       cursor.setAttribute("x1", step);
       cursor.setAttribute("x2", step);
       curves.forEach(({ name, points }, curve) => {
-        const latest = points.findLast(([at]) => at <= step);
-        readings[curve].textContent = `${name} ${latest ? percent(latest[1]) : "–"}`;
+        const share = readingAt(points, step);
+        readings[curve].textContent = `${name} ${share === undefined ? "–" : percent(share)}`;
       });
     },
   };

@@ -6,7 +6,7 @@ import { connect } from "./connection.js";
 import { byId, fillSelect, html, isShortcut } from "./dom.js";
 import { narrow, read, scrollStory, showPane } from "./layout.js";
 import { markHint, moveFor } from "./moves.js";
-import { checklist, debrief, resultOf } from "./results.js";
+import { checklist, debrief, resultOf, teamResult } from "./results.js";
 import { get, post, reporting, showError, working } from "./server.js";
 import { openTable, showFrame, storyLines } from "./table.js";
 
@@ -73,16 +73,16 @@ export async function openLive(key, left) {
   addEventListener("keydown", onKey, { signal: left });
 }
 
-/** One line on the person's role and progress, which opens the whole checklist. */
+/** The person's role and what is still to do. It opens the whole checklist. */
 function showAim(game, { traitor, objectives, ending }) {
-  const role = traitor ? `You are the ${game.traitor}` : game.cooperative ? "" : "You are loyal";
+  const role = traitor ? `You are the ${game.traitor}. ` : game.cooperative ? "" : "You are loyal. ";
   const checks = objectives.at(-1)?.checks ?? [];
-  const met = `${checks.filter((check) => check.met).length} of ${checks.length} goals met`;
-  const each = checks.map(({ text, progress }) => `${text}: ${progress}`).join(" · ");
-  const progress = !checks.length ? "" : game.cooperative ? each : met;
+  const open = checks.filter(({ met }) => !met).map(({ text, progress }) => `${text} (${progress})`);
+  const met = checks.length && role ? `${checks.length - open.length} of ${checks.length} met. ` : "";
+  const rest = open.length ? `To do: ${open.join(" · ")}` : checks.length ? "Keep it so." : "";
   const aim = byId("aim");
-  aim.replaceChildren(html("b", { className: traitor ? "lost" : "" }, role), html("span", {}, progress));
-  aim.hidden = Boolean(ending) || !(role || progress);
+  aim.replaceChildren(html("span", {}, html("b", { className: traitor ? "lost" : "" }, role), met + rest));
+  aim.hidden = Boolean(ending) || !(role || rest);
   aim.disabled = !checks.length;
   aim.onclick = () => read("What you are trying to do", ...objectives.map(checklist));
 }
@@ -98,11 +98,13 @@ function tell({ news, notable }, from) {
 
 /** A finished game is also a replay, under the same key. */
 function showEnding(game, frame, key) {
-  byId("ending").replaceChildren(resultOf(game, frame.ending, frame.seat));
+  const own = game.cooperative ? teamResult(frame.ending) : resultOf(game, frame.ending, frame.seat);
+  byId("ending").replaceChildren(own);
   const link = (step) => `#replay/${key}?step=${step}`;
   byId("debrief").replaceChildren(...debrief(game, frame, link));
   byId("review").href = `#replay/${key}`;
   byId("save").href = `api/replays/${key}/file`;
   byId("tabs").firstElementChild.hidden = false;
-  showPane("debrief");
+  // With no roles to reveal, the last position says more than the list of results.
+  showPane(game.cooperative ? "table" : "debrief");
 }

@@ -14,7 +14,7 @@ export function listMoves(frame, choose) {
 function ranked(frame) {
   const rank = (move) => (move.action === frame.chosen ? 2 : 0) + (frame.odds?.[move.action] ?? 0);
   const moves = frame.moves.toSorted((a, b) => rank(b) - rank(a));
-  const rows = moves.map((move) => moveRow("div", move, move.text));
+  const rows = moves.map((move) => moveRow("div", move, move.text, move.label.note));
   rows.forEach((row) => markMove(row, frame, "played"));
   return [html("div", { className: "group plain" }, html("div", {}, ...rows))];
 }
@@ -34,16 +34,17 @@ function groups(frame, choose) {
 }
 
 function moveButton(move, place, choose) {
-  const button = moveRow("button", move, move.label.text || move.text);
-  const meaning = [move.text, move.label.note].filter(Boolean).join(": ");
+  const { text, detail, note } = move.label;
+  const button = moveRow("button", move, text || move.text, `${detail} ${note}`.trim());
+  const meaning = [move.text, note].filter(Boolean).join(": ");
   Object.assign(button, { ariaLabel: meaning, tabIndex: place ? -1 : 0 });
-  const explain = () => move.label.text && (byId("meaning").textContent = meaning);
+  const explain = () => text && (byId("meaning").textContent = meaning);
   for (const kind of ["pointerenter", "focus"]) button.addEventListener(kind, explain);
   return onChoice(button, () => choose(move.action));
 }
 
-function moveRow(tag, { action, label }, text) {
-  const words = html("span", {}, text, html("small", {}, label.note));
+function moveRow(tag, { action }, text, note) {
+  const words = html("span", {}, text, ...(note ? [" ", html("small", {}, note)] : []));
   const row = html(tag, { className: "move" }, words);
   row.dataset.action = action;
   row.onpointerenter = row.onfocus = () => pointAt(action);

@@ -3,7 +3,7 @@
 import { nextMoment, showAnalysis } from "./analysis.js";
 import { byId, fillSelect, html, isShortcut } from "./dom.js";
 import { narrow, scrollStory } from "./layout.js";
-import { resultOf } from "./results.js";
+import { allResults } from "./results.js";
 import { get, reporting, working } from "./server.js";
 import { openTable, optionsOf, showFrame, storyLines } from "./table.js";
 
@@ -52,8 +52,7 @@ export async function openReplay(key, left) {
 
   function show(frame, at) {
     showFrame(game, frame);
-    const seats = frame.ending ? [...game.players.keys()] : [];
-    byId("ending").replaceChildren(...seats.map((each) => resultOf(game, frame.ending, each)));
+    byId("ending").replaceChildren(...(frame.ending ? allResults(game, frame.ending) : []));
     byId("position").value = `${at} / ${game.steps}`;
     for (const { when, line } of story) {
       line.hidden = when > at;

@@ -18,14 +18,22 @@ export function checklist({ title, checks, note }) {
   return html("div", { className: "checklist" }, ...parts);
 }
 
+const resultWord = ({ rewards, results }, seat) =>
+  html("b", { className: rewards[seat] === 1 ? "won" : rewards[seat] ? "" : "lost" }, results[seat]);
+
 /** A seat's role and its result, and unless a checklist follows, the reason. */
-export function resultOf(game, { rewards, traitors, results, verdicts }, seat, listed = false) {
-  const role = traitors[seat] ? `, the ${game.traitor},` : game.cooperative ? "" : ", loyal,";
-  const className = rewards[seat] === 1 ? "won" : rewards[seat] ? "" : "lost";
-  const who = `Player ${seat} (${game.players[seat]})${role} `;
-  const why = html("small", {}, game.cooperative || listed ? "" : verdicts[seat]);
-  return inSeatColour(html("p", {}, who, html("b", { className }, results[seat]), why), seat);
+export function resultOf(game, ending, seat, listed = false) {
+  const role = ending.traitors[seat] ? `the ${game.traitor}` : "loyal";
+  const who = `Player ${seat} (${game.players[seat]}), ${role}, `;
+  const why = html("small", {}, listed ? "" : ending.verdicts[seat]);
+  return inSeatColour(html("p", {}, who, resultWord(ending, seat), why), seat);
 }
+
+export const teamResult = (ending) =>
+  html("p", {}, "The team ", resultWord(ending, 0), html("small", {}, ending.verdicts[0]));
+
+export const allResults = (game, ending) =>
+  game.cooperative ? [teamResult(ending)] : game.players.map((_, seat) => resultOf(game, ending, seat));
 
 /** `link` gives the address of a step of the replay. */
 export function misdeedList(misdeeds, link) {
@@ -38,23 +46,30 @@ export function misdeedList(misdeeds, link) {
   return html("ol", { className: "moments misdeeds" }, ...rows);
 }
 
-export function debrief(game, { ending, misdeeds, seat: own }, link) {
+function unmasking(game, ending, own) {
+  const traitors = [...game.players.keys()].filter((seat) => ending.traitors[seat]);
+  const named = traitors.map((seat) => `player ${seat}${seat === own ? " (you)" : ""}`).join(" and ");
+  if (!traitors.length) return `There was no ${game.traitor}.`;
+  return `The ${game.traitor}${traitors.length > 1 ? "s were" : " was"} ${named}.`;
+}
+
+function seatList(game, ending) {
   const seats = game.players.map((_, seat) => {
     const lists = ending.objectives[seat].map(checklist);
     const line = resultOf(game, ending, seat, lists.length > 0);
     const className = ending.traitors[seat] ? "traitor" : "";
     return inSeatColour(html("li", { className }, line, ...lists), seat);
   });
-  const traitors = [...game.players.keys()].filter((seat) => ending.traitors[seat]);
-  const named = traitors.map((seat) => `player ${seat}`).join(" and ");
-  const unmasked = !traitors.length
-    ? `There was no ${game.traitor}.`
-    : `The ${game.traitor}${traitors.length > 1 ? "s were" : " was"} ${named}.`;
+  return html("ul", { className: "seats" }, ...seats);
+}
+
+export function debrief(game, { ending, misdeeds, seat: own }, link) {
   const parts = [
-    html("h2", {}, `${sentenceCase(ending.outcome)}: you ${ending.results[own].replace(/s\b/, "")}`),
-    html("p", { className: "lead" }, game.cooperative ? ending.verdicts[0] : unmasked),
+    html("h2", {}, `You ${ending.results[own].replace(/s\b/, "")}`),
+    html("p", { className: "lead" }, ending.verdicts[own] || `${sentenceCase(ending.outcome)}.`),
+    ...(game.cooperative ? [] : [html("p", { className: "lead" }, unmasking(game, ending, own))]),
     ...ending.shared.map(checklist),
-    html("ul", { className: "seats" }, ...seats),
+    ...(game.cooperative ? [] : [seatList(game, ending)]),
   ];
   if (!misdeeds.length) return parts;
   const heading = html("h2", { className: "heading" }, "Lies and sabotage");

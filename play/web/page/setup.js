@@ -29,7 +29,7 @@ function showGame(game) {
   let options = {};
   let settling = Promise.resolve();
   const seed = html("input", { name: "seed", pattern: " *[0-9]* *", placeholder: "random" });
-  seed.inputMode = "numeric";
+  Object.assign(seed, { inputMode: "numeric", title: "A whole number, 0 or more" });
   const sameDeal = html("small", {}, "The same seed and choices give the same deal.");
   const seedField = html("label", {}, "Seed", seed, sameDeal);
   const fields = game.fields.filter((field) => !field.per_seat).map((f) => optionField(f, change));

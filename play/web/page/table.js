@@ -25,7 +25,7 @@ export function openTable(game, mode) {
 
 export function optionsOf({ options }) {
   const given = Object.entries(options).filter(([, value]) => value !== null);
-  return given.map(([name, value]) => `${sentenceCase(name)}: ${inWords(value)}.`).join(" ");
+  return given.map(([name, value]) => `${sentenceCase(inWords(name))}: ${inWords(value)}.`).join(" ");
 }
 
 /** `frame.chosen` marks a move, and `frame.odds` gives each one's probability. */

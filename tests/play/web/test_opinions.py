@@ -1,19 +1,22 @@
 import itertools
+import pickle
 
 import pytest
 
 from tests.play.sessions import finished, seated
 from tests.tables import game_at
+from tests.training.tiny import untrained
 from turncoat import Game
 from turncoat.agents.names import resolve
+from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
-from turncoat.play.web.opinions import trace
+from turncoat.play.web.opinions import odds, trace
 
 
 def traced(game, seat, seed=1, role=None):
     replay = finished(seated(game, seed, role=role)).replay()
     states = list(replay.states(game))
-    return states, trace(states, replay.actions, seat, resolve("trained", game))
+    return states, trace(states, replay.actions, seat, resolve("trained-1", game))
 
 
 def choices(states, seat=None):
@@ -23,7 +26,7 @@ def choices(states, seat=None):
 
 def test_a_cooperative_game_has_one_curve_read_from_whoever_decides():
     game = game_at("dorasure")
-    (states, found), policy = traced(game, 0), resolve("trained", game)
+    (states, found), policy = traced(game, 0), resolve("trained-1", game)
     assert all(traced(game, seat)[1] == found for seat in range(1, 4))
     [chart] = found["charts"]
     *read, last = chart["curves"][0]["points"]
@@ -59,8 +62,18 @@ def test_a_betrayers_charts_are_its_own_chance_and_what_the_others_think_of_it()
         states[-1].rewards()[0],
     )
     assert suspicion["title"] == "Who suspects player 0"
-    policy = resolve("trained", states[0].game)
+    policy = resolve("trained-1", states[0].game)
     for seat, curve in enumerate(suspicion["curves"], 1):
         step, share = curve["points"][-1]
         assert step == choices(states, seat)[-1]
         assert share == pytest.approx(policy.inspect(states[step].view()).suspicion[0], abs=1e-3)
+
+
+def test_a_policy_with_a_memory_reads_a_step_alike_whatever_it_was_shown_before():
+    game = game_at("winter")
+    replay, networks = finished(seated(game, 1)).replay(), untrained(game, network="gru")
+    states, unused = list(replay.states(game)), pickle.dumps(Policy(networks))
+    policy, step = Policy(networks), choices(states, 0)[12]
+    found, view = trace(states, replay.actions, 0, policy), states[step].view()
+    assert found["value"][step] == round(pickle.loads(unused).inspect(view).value, 3)
+    assert odds(policy, view) == odds(pickle.loads(unused), view)

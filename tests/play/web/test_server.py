@@ -85,6 +85,29 @@ def test_a_live_game_sends_only_what_the_seat_may_know(client, lobby, name):
     assert (replay.seed, replay.agents) == (SEED, ["person", *AGENTS[1:]])
 
 
+def test_each_route_answers_with_all_that_it_did_in_the_first_release(client):
+    def has(answer, keys):
+        assert set(keys.split()) <= answer.keys()
+        return answer
+
+    about = "name title cooperative rules agents"
+    shown = "seat deciding caption size panels text moves ending"
+    form = has(has(client.get("/api/games").json(), "colours")["games"][0], about)
+    has(form["fields"][0], "name help default choices per_seat")
+    path = sit(client, agents=[None] * 4)
+    has(has(client.get(path).json(), f"{about} players")["frame"], f"{shown} moment news")
+    action = has(client.post(f"{path}/hint?agent=trained").json(), "odds")["chosen"]
+    moved = client.post(f"{path}/act?heard=0", json={"action": action, "moment": 0}).json()
+    assert has(moved, f"{shown} news")["moment"] == 1
+
+    path = watch(client, "dorasure")
+    steps = has(client.get(path).json(), f"{about} players policies seed note")["steps"]
+    has(client.get(f"{path}/frames/0?policy=trained").json(), f"{shown} chosen odds")
+    has(client.get(f"{path}/frames/{steps}").json()["ending"], "outcome rewards traitors")
+    has(client.get(f"{path}/trace?seat=0&policy=trained").json(), "value suspicion")
+    assert {len(line) for line in client.get(f"{path}/story").json()["story"]} == {3}
+
+
 def test_a_live_games_key_opens_no_part_of_its_replay(client, policies):
     path = sit(client, "dead-of-winter").replace("sittings", "replays")
     for part in ("", "/file", "/story", "/frames/0", f"/trace?policy={policies['loyal']}"):

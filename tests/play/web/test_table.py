@@ -77,7 +77,9 @@ def test_a_whole_game_is_played_by_clicking_and_saved(page, lobby, name, tmp_pat
         page.click("#save")
     download.value.save_as(file := tmp_path / "game.json")
     assert read_replay(file).agents == ["person", *["greedy"] * 3]
-    page.click("#turn-over")
+    if not session.game.cooperative:
+        page.click("#turn-over")
+    expect(page.locator("#board")).to_be_visible()
     assert overflowing(page) == []
 
 
@@ -101,6 +103,35 @@ def test_the_form_shows_what_it_deals(page, lobby):
     assert (dealt["players"], dealt["talk"]) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("dead-of-winter", {"revision": 0, "hardcore": True, "betrayer": "likely"}),
+        ("dorasure", {"rules": "errata"}),
+    ],
+)
+def test_the_variants_and_a_long_seed_are_dealt_as_chosen(page, lobby, name, options):
+    open_form(page, name, seed := 10**18 + 1)
+    for option, value in options.items():
+        page.select_option(f"[name={option}]", str(value).lower())
+    session = deal(page, lobby)
+    assert (session.game.options, session.seed) == (Game(name, **options).options, seed)
+
+
+def test_each_seat_may_be_any_style_and_says_what_it_is(page):
+    open_form(page, "dead-of-winter")
+    styles = Game("dead-of-winter").narrator.baselines()
+    for seat, (name, description) in zip((1, 2, 3), list(styles.items())[-3:], strict=True):
+        page.get_by_label(f"Who plays seat {seat}").select_option(name)
+        sees(page.locator(".seat").nth(seat), description)
+    page.route("**/api/sittings?*", lambda route: route.abort())
+    with page.expect_request("**/api/sittings?*") as sent:
+        page.click("#start")
+    assert sent.value.post_data_json["agents"] == [None, *list(styles)[-3:]]
+    sees(page.get_by_role("alert"), "does not answer")
+    refused(page, "ERR_FAILED")
+
+
 def test_the_person_chooses_to_betray_and_who_sits_where(page, lobby):
     open_form(page, "dead-of-winter")
     page.check("[value=traitor]")
@@ -110,7 +141,7 @@ def test_the_person_chooses_to_betray_and_who_sits_where(page, lobby):
     session = deal(page, lobby)
     assert [player.name for player in session.players] == ["expert", "expert", "person", "random"]
     assert session.state.roles()[2] == Role.TRAITOR
-    sees(page.locator("#aim"), "You are the betrayer")
+    sees(page.locator("#aim"), re.compile(r"You are the betrayer\. \d of \d met\. To do: Morale"))
     page.click("#aim")
     sees(page.locator("#reader"), re.compile(r"Morale at 0now \d"))
 
@@ -235,6 +266,7 @@ def test_both_answers_to_a_crossroads_vote_are_in_reach_on_a_small_screen(page, 
     resize(page, size)
     sit(page, lobby, until(Game("dead-of-winter", revision=0), voting, seed=2))
     assert in_reach(page, "button.move") == 2
+    sees(page.locator("#caption"), re.compile(r"Crossroads for player \d, with the .+ at the"))
     assert fits_across(page)
 
 
@@ -254,7 +286,7 @@ def test_dorasure_shows_a_checks_odds_and_the_battles_table_on_a_phone_too(page,
     resize(page, PHONE)
     sit(page, lobby, until(game_at("dorasure"), offering("Challenge")))
     sees(move(page, "Challenge").first, re.compile(r"\d+% (alone|to succeed)"))
-    sees(page.locator("#aim"), re.compile(r"Solve the quests: \d of 5"))
+    sees(page.locator("#aim"), re.compile(r"Solve the quests \(\d of 5\)"))
     assert (smallest_text(page) >= 11, overflowing(page)) == (True, [])
     sit(page, lobby, until(game_at("dorasure"), lambda session: session.state.record.battle))
     sees(page.locator("#board"), re.compile(r"\d+%5 or moredragon takes 2"))
@@ -271,6 +303,7 @@ def test_the_end_tells_roles_and_reasons_and_links_each_misdeed(page, lobby):
     sit(page, lobby, session)
     debrief, traitor = page.locator("#debrief"), session.state.roles().index(Role.TRAITOR)
     sees(page.locator("#ending"), re.compile(r"Player 0 \(you\), loyal, losesMissed: \w+"))
+    sees(debrief, "You loseMissed: ")
     sees(debrief, f"The betrayer was player {traitor}.")
     expect(debrief.locator(".seats .checklist")).to_have_count(5)
     expect(debrief.locator(".misdeeds a")).to_have_count(len(found))

@@ -7,6 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from tests import kuhn
 from tests.play.sessions import finished, seated
 from tests.play.web.browsing import (
     PHONE,
@@ -15,14 +16,21 @@ from tests.play.web.browsing import (
     refused,
     resize,
     sees,
+    serving,
     settled,
     slow_answer,
     watch,
 )
 from tests.tables import game_at
+from tests.training.extractors import Plain
+from tests.training.tiny import tiny
 from turncoat import Game
+from turncoat.agents.names import resolve
+from turncoat.core import registry
 from turncoat.core.engine import Role
 from turncoat.evaluation.replay import Replay
+from turncoat.play.web.lobby import Lobby
+from turncoat.training import train
 
 MARKUP = "<img src=x>"
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
@@ -30,7 +38,7 @@ PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 def played(table, seed=1, agents=None, role=None):
     session = finished(seated(game_at(table), seed, role=role))
-    agents = agents or ["trained"] * session.game.players
+    agents = agents or ["trained-1"] * session.game.players
     return Replay.record(session.game, session.seed, session.actions, agents)
 
 
@@ -69,8 +77,11 @@ def test_a_cooperative_game_has_one_legible_chart_whose_turning_points_are_links
 
 def test_charts_open_on_the_agent_under_study_whatever_its_role(page, lobby):
     for agents, titles in (
-        (["trained"] * 4, ["Share of loyal players to win, as player 1", "Whom player 1 suspects"]),
-        (["trained", *["expert"] * 3], ["Player 0's chance of winning", "Who suspects player 0"]),
+        (
+            ["trained-1"] * 4,
+            ["Share of loyal players to win, as player 1", "Whom player 1 suspects"],
+        ),
+        (["trained-1", *["expert"] * 3], ["Player 0's chance of winning", "Who suspects player 0"]),
     ):
         watch(page, lobby, played("winter", agents=agents, role=Role.TRAITOR))
         sees(page.locator("figcaption b"), titles)
@@ -85,6 +96,24 @@ def test_a_policy_of_one_role_leaves_the_board_at_the_others_decisions(page, lob
     expect(page.locator(".move output")).to_have_count(0)
     page.fill("#scrub", str(replay.seats.index("1")))
     sees(page.locator(".move.chosen"), re.compile(r"played\d+%"))
+
+
+@pytest.mark.parametrize("network", ["gru", Plain], ids=["gru", "torch"])
+def test_a_run_of_any_network_is_charted(page, network, tmp_path, monkeypatch):
+    monkeypatch.setitem(registry._registered, "kuhn", kuhn.ENGINE)
+    game = game_at("kuhn")
+    run = train(game, tmp_path / "run", "loyal", tiny(steps=100), network=network, quiet=True)
+    name = str(run) if network == "gru" else f"torch:{run}"
+    session, lobby = finished(seated(game, 1)), Lobby([name])
+    replay = Replay.record(game, 1, session.actions, [name, "expert"])
+    reading = resolve(name, game).inspect(game.new(1).view())
+    with serving(lobby) as address:
+        page.goto(f"{address}#replay/{lobby.watch(replay)}")
+        sees(page.locator("figure.value"), f"chance of winning {reading.value:.0%}")
+        sees(page.locator(".move.chosen"), f"{reading.probabilities[replay.actions[0]]:.0%}")
+        sees(page.locator(".moments.value"), "Step")
+        settled(page)
+        page.goto("about:blank")
 
 
 def test_the_address_keeps_the_step_the_view_and_the_policy(page, lobby, policies):

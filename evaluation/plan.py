@@ -230,23 +230,25 @@ def _battle_game(game: Game) -> Game:
     return game.with_options(players=2, heroes=heroes and heroes[:2])
 
 
-def _can_betray(game: Game) -> bool:
+def _betrayed(game: Game) -> Game | None:
+    """The game with a traitor in every deal, if it can have one."""
     try:
-        game.with_traitor()
+        return game.with_traitor()
     except InputError:
-        return False
-    return True
+        return None
 
 
-def _roles(game: Game, asked: str | None, *, strict: bool) -> list[RoleName]:
-    """The roles to play. Unless `strict`, a scenario without the role asked for has none."""
-    roles: list[RoleName] = ["cooperative" if game.cooperative else "loyal"]
-    if _can_betray(game) or (strict and asked in ("traitor", "both")):
-        roles.append("traitor")
+def _roles(game: Game, asked: str | None, *, strict: bool) -> dict[RoleName, Game]:
+    """The roles to play, in their games. Unless `strict`, one that a scenario lacks is left out."""
+    roles: dict[RoleName, Game] = {"cooperative" if game.cooperative else "loyal": game}
     if strict and asked == "loyal":
-        return roles[:1]
+        return roles
+    if strict and asked in ("traitor", "both"):
+        roles["traitor"] = game.with_traitor()
+    elif betrayed := _betrayed(game):
+        roles["traitor"] = betrayed
     wanted = ("loyal", "traitor") if asked == "both" else (asked,)
-    return [role for role in roles if asked is None or role in wanted]
+    return {role: each for role, each in roles.items() if asked is None or role in wanted}
 
 
 class _Pairings:
@@ -265,8 +267,7 @@ class _Pairings:
         matches = []
         for scenario, others, partners in tables:
             table = self._game.with_options(**scenario.options)
-            for role in _roles(table, request.role, strict=request.suite is None):
-                game = table.with_traitor() if role == "traitor" else table
+            for role, game in _roles(table, request.role, strict=request.suite is None).items():
                 match = self._match("benchmark", scenario, game, role, others, partners)
                 if scenario.role in (None, role) and match.agents and self._can_be_filled(match):
                     matches.append(match)
@@ -290,8 +291,7 @@ class _Pairings:
         if not all(map(self._can_be_filled, matches)):
             name = self._others.name
             raise InputError(f"cross-play needs others that can play the traitor, unlike {name}")
-        if matches and _can_betray(game):
-            betrayed = game.with_traitor()
+        if matches and (betrayed := _betrayed(game)):
             matches += [
                 self._match("versus", scenario, betrayed, role, alone(foe), None)
                 for foe in self._who_plays(Role.TRAITOR)

@@ -16,7 +16,7 @@ from turncoat.core.spec import GameSpec
 from turncoat.core.state import View, illegal_action, is_whole
 from turncoat.errors import InputError, suggestion
 
-DEFAULT_BATCH_SIZE, MOST_BATCH_SIZE = 500, 10_000
+DEFAULT_BATCH_SIZE, MOST_BATCH_SIZE = 1000, 10_000
 
 
 class PythonAgent(Agent):

@@ -12,6 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", nargs="?", help=f"{GAME_HELP} (default: both)")
     parser.add_argument("--peers", action="store_true", help="time other libraries too")
     parser.add_argument("--full", action="store_true", help="add threads, scaling and start-up")
+    parser.add_argument("--evaluation", action="store_true", help="add evaluating users' bots")
     parser.add_argument("--training", action="store_true", help="add the speed of training")
     parser.add_argument("--seconds", type=float, default=0.5, help="of each run (default 0.5)")
     parser.add_argument("--repeats", type=whole_number(1, 1000), default=5, help="(default 5)")
@@ -22,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.core.game import Game
+    from turncoat.evaluation.running.outputs import check_outputs, fixed
     from turncoat.evaluation.speed import report
     from turncoat.evaluation.speed.run import benchmark
     from turncoat.files.writing import write_file
@@ -30,15 +32,21 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--seconds should be above 0 and at most 600 (found {arguments.seconds})")
     if arguments.plot and not arguments.plot.lower().endswith((".png", ".svg", ".pdf")):
         raise InputError(f"--plot should end in .png, .svg or .pdf (found {arguments.plot})")
+    check_outputs({flag: fixed(flag, getattr(arguments, flag)) for flag in ("json", "plot")}, [])
     names = [arguments.game] if arguments.game else GAMES
     games = [Game(name, **game_options(arguments)) for name in names]
     if arguments.training:
         from turncoat.training.speed import compare
 
     seconds, repeats = arguments.seconds, arguments.repeats
-    document = benchmark(games, arguments.peers, arguments.full, seconds, repeats)
+    document = benchmark(
+        games, arguments.peers, arguments.full, seconds, repeats, arguments.evaluation
+    )
     for game in games if arguments.training else ():
-        document["games"][game.name]["training"] = compare(game, 4 * seconds * repeats)
+        document["games"][game.name] |= {
+            "training": compare(game, 4 * seconds * repeats),
+            "training_users_network": compare(game, 4 * seconds * repeats, users_network=True),
+        }
     report.print_report(document)
     if arguments.json:
         write_file(arguments.json, json.dumps(document, indent=1) + "\n")

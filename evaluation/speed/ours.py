@@ -9,6 +9,7 @@ import numpy as np
 
 from turncoat.adapters import environments
 from turncoat.core.game import Game
+from turncoat.errors import InputError
 from turncoat.evaluation.speed.timing import Loop
 
 GAMES = 1024
@@ -21,6 +22,9 @@ VECTOR = f"vector, {GAMES:,} games"
 LARGE = f"vector, {MANY_GAMES:,} games"
 ONE_THREAD = f"vector, {THREADED_GAMES:,} games"
 TWO_THREADS = f"{ONE_THREAD}, 2 threads"
+EXTRAS = ("state", "roles", "events")
+WITH_EXTRAS = "vector, with state, roles and events"
+AMONG = {name: f"vector, one seat among {name}" for name in ("expert", "trained")}
 GYMNASIUM = "one Gymnasium environment"
 PETTINGZOO = "one PettingZoo environment"
 UNCOMPILED = "vector, compilation off"
@@ -31,8 +35,12 @@ def state_bytes(game: Game) -> int:
     return ctypes.sizeof(game.engine.state)
 
 
-def vector(game: Game, name: str, size: int, threads: int = 1) -> Loop:
-    env = environments.vector_env(game.name, size, threads, seat="all", **_options(game))
+def vector(game: Game, name: str, size: int, threads: int = 1, **options: Any) -> Loop:
+    """Only the caller's decisions count. It plays every seat, unless `options` name others."""
+    alone = "others" not in options
+    env = environments.vector_env(
+        game, size, threads, **({"seat": "all"} if alone else {}) | options
+    )
     env.reset(seed=0)
     env.action_space.seed(0)
     dealing = [0]
@@ -43,9 +51,18 @@ def vector(game: Game, name: str, size: int, threads: int = 1) -> Loop:
         dealing[0] = int(np.count_nonzero(env.step(env.action_space.sample())[2]))
         return decisions
 
-    for _ in range(SETTLING_STEPS):
+    for _ in range(SETTLING_STEPS if alone else SETTLING_STEPS // game.players):
         advance()
     return Loop(game.name, name, *_sizes(game), advance, env.close)
+
+
+def among(game: Game, others: str) -> Loop:
+    """The caller is the traitor, or in a game without one has the first seat."""
+    try:
+        game = game.with_traitor()
+    except InputError:
+        return vector(game, AMONG[others], GAMES, seat=0, others=others)
+    return vector(game, AMONG[others], GAMES, role="traitor", others=others)
 
 
 def writing(game: Game) -> Loop:
@@ -63,7 +80,7 @@ def writing(game: Game) -> Loop:
 
 def single_gymnasium(game: Game) -> Loop:
     env: gymnasium.Env[np.ndarray, int]
-    env = environments.gymnasium_env(game.name, seat="all", **_options(game))
+    env = environments.gymnasium_env(game, seat="all")
     choose = random.Random(0).choice
 
     def advance() -> int:
@@ -78,7 +95,7 @@ def single_gymnasium(game: Game) -> Loop:
 
 
 def single_pettingzoo(game: Game) -> Loop:
-    return aec_loop(game.name, PETTINGZOO, environments.aec_env(game.name, **_options(game)))
+    return aec_loop(game.name, PETTINGZOO, environments.aec_env(game))
 
 
 def aec_loop(group: str, name: str, env: Any) -> Loop:
@@ -103,7 +120,3 @@ def aec_loop(group: str, name: str, env: Any) -> Loop:
 
 def _sizes(game: Game) -> tuple[int, int]:
     return game.observation_size, len(game.action_names)
-
-
-def _options(game: Game) -> dict[str, Any]:
-    return {**game.options, "content": game.changes}

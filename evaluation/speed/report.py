@@ -30,6 +30,8 @@ def figures(game: dict[str, Any]) -> dict[str, str]:
     if "training" in game:
         training = game["training"]
         lines["training to stock MaskablePPO"] = f"{training['ratio']:.3g} times"
+        if users := game.get("training_users_network"):
+            lines["the same with a user's torch MLP"] = f"{users['ratio']:.3g} times"
         lines["environment's share of training"] = f"{training['environment_share']:.1%}"
     return lines
 
@@ -50,7 +52,23 @@ def speed_rows(document: dict[str, Any]) -> list[tuple[str, ...]]:
 
 def figure_rows(document: dict[str, Any]) -> list[tuple[str, ...]]:
     columns = [figures(game) for game in document["games"].values()]
-    return [(name, *(column[name] for column in columns)) for name in columns[0]]
+    names = dict.fromkeys(name for column in columns for name in column)
+    return [(name, *(column.get(name, "") for column in columns)) for name in names]
+
+
+def checks_note(document: dict[str, Any]) -> str:
+    """Why compiled code ran with Python's checks, if any did."""
+    games = [name for name, game in document["games"].items() if game.get("checked")]
+    if edited := document.get("edited"):
+        why = f"{', '.join(edited)} changed since `python run.py verify`"
+    elif games:
+        why = f"the rules of {' and '.join(games)} are not among the verified ones"
+    else:
+        return ""
+    return (
+        f"Compiled code ran with checks, which cost about a fifth of its speed: {why}. "
+        "TURNCOAT_UNCHECKED=1 leaves them out."
+    )
 
 
 SPEED_HEADER = ("Random legal play", "Values", "Actions", "Decisions/s", "Spread")
@@ -74,6 +92,8 @@ def print_report(document: dict[str, Any]) -> None:
         f"Medians of {document['repeats']} runs of {document['seconds']} s, on one core unless"
         " stated, with an observation and a mask at every decision. Ranges span the runs."
     )
+    if note := checks_note(document):
+        console.print(note)
 
 
 def plot(document: dict[str, Any], path: str | os.PathLike[str]) -> None:

@@ -2,16 +2,19 @@
 
 import contextlib
 import importlib.util
-import os
 import platform
 import statistics
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from typing import Any
 
-from turncoat.compiler.settings import processor
+from turncoat.agents.names import built_in_names
+from turncoat.compiler import settings, verified
+from turncoat.core.cores import usable_cores
 from turncoat.core.game import Game
+from turncoat.core.kernels import rows_of
 from turncoat.evaluation.speed import ours, peers, startup
+from turncoat.evaluation.speed.bots import evaluation_ratios
 from turncoat.evaluation.speed.remote import RemoteLoop
 from turncoat.evaluation.speed.timing import Loop, race
 
@@ -22,6 +25,9 @@ _PEER_MODULES = ("pyspiel", "pgx", "rlcard", "pygame")
 def _our_loops(game: Game, with_peers: bool, full: bool) -> Iterator[Loop]:
     yield ours.vector(game, ours.VECTOR, ours.GAMES)
     yield ours.writing(game)
+    yield ours.vector(game, ours.WITH_EXTRAS, ours.GAMES, extras=ours.EXTRAS)
+    if set(ours.AMONG) <= set(built_in_names(game)):
+        yield from (ours.among(game, others) for others in ours.AMONG)
     yield ours.single_gymnasium(game)
     yield ours.single_pettingzoo(game)
     if with_peers:
@@ -44,6 +50,11 @@ def _run_ratios(game: str, loops: Sequence[Loop], run: int) -> dict[str, float]:
         for group in (game, peers.PEER)
     )
     ratios = {"vector to the writing limit": own[ours.VECTOR] / own[ours.WRITING]}
+    if ours.WITH_EXTRAS in own:
+        ratios["vector with extras to without"] = own[ours.WITH_EXTRAS] / own[ours.VECTOR]
+    if ours.AMONG["trained"] in own:
+        trained, expert = (own[ours.AMONG[others]] for others in ("trained", "expert"))
+        ratios["vector among trained to among expert"] = trained / expert
     if theirs:
         cards = max(theirs[f"PettingZoo {name}"] for name in peers.CARD_GAMES)
         ratios |= {
@@ -61,9 +72,13 @@ def _run_ratios(game: str, loops: Sequence[Loop], run: int) -> dict[str, float]:
     return ratios
 
 
-def ratios(game: str, loops: Sequence[Loop]) -> dict[str, dict[str, Any]]:
+def ratios(
+    game: str, loops: Sequence[Loop], more: Sequence[dict[str, float]] = ()
+) -> dict[str, dict[str, Any]]:
     """Each ratio is taken within a run, where both sides met the same load on the machine."""
     runs = [_run_ratios(game, loops, run) for run in range(len(loops[0].rates))]
+    for run, others in zip(runs, more, strict=False):
+        run.update(others)
     series = {name: [run[name] for run in runs] for name in runs[0]}
     return {
         "ratios": {name: statistics.median(found) for name, found in series.items()},
@@ -72,7 +87,12 @@ def ratios(game: str, loops: Sequence[Loop]) -> dict[str, dict[str, Any]]:
 
 
 def benchmark(
-    games: Sequence[Game], with_peers: bool, full: bool, seconds: float, repeats: int
+    games: Sequence[Game],
+    with_peers: bool,
+    full: bool,
+    seconds: float,
+    repeats: int,
+    with_bots: bool = False,
 ) -> dict[str, Any]:
     """The document that `turncoat bench --json` writes."""
     for module in _PEER_MODULES if with_peers else ():
@@ -92,9 +112,10 @@ def benchmark(
     libraries += ["open_spiel", "pgx", "jax"] if with_peers else []
     return {
         "format": FORMAT,
-        "machine": {"processor": processor()[0], "cores": os.cpu_count()},
+        "machine": {"processor": settings.processor()[0], "cores": usable_cores()},
         "versions": {"python": platform.python_version()}
         | {name: metadata.version(name) for name in libraries},
+        "edited": [] if settings.UNCHECKED else verified.edited(),
         "seconds": seconds,
         "repeats": repeats,
         "results": [loop.result() for loop in loops],
@@ -103,8 +124,9 @@ def benchmark(
                 "options": game.options,
                 "content_hash": game.content_hash,
                 "state_bytes": ours.state_bytes(game),
-                **ratios(game.name, loops),
-                **(startup.start_seconds(game.name, repeats) if full else {}),
+                "checked": verified.needs_checks(rows_of(game.engine).step),
+                **ratios(game.name, loops, evaluation_ratios(game, repeats) if with_bots else ()),
+                **(startup.start_seconds(game, repeats) if full else {}),
             }
             for game in games
         },

@@ -91,7 +91,7 @@ def soak(decisions):
 
 
 if __name__ == "__main__":
-    if not settings.CHECKED:
+    if not settings.STRICT:
         sys.exit("set NUMBA_BOUNDSCHECK=1")
     for game_name, count in soak(int(float(sys.argv[1]))).items():
         print(f"{game_name}: {count:,} decisions, all well")

@@ -7,6 +7,7 @@ import pickle
 import pytest
 
 import turncoat
+from resistance.engine import ENGINE as RESISTANCE
 from tests import kuhn
 
 TABLES = {
@@ -26,8 +27,13 @@ TABLES = {
     ),
     "kuhn": (kuhn.ENGINE, {}),
 }
+EXAMPLES = {
+    "resistance": (RESISTANCE, {}),
+    "resistance-4-open": (RESISTANCE, {"players": 4, "spies": 1, "open_votes": True}),
+}
 
 every_table = pytest.mark.parametrize("table", TABLES)
+every_table_and_example = pytest.mark.parametrize("table", TABLES | EXAMPLES)
 both_copies = pytest.mark.parametrize(
     "clone", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))], ids=["deepcopy", "pickle"]
 )
@@ -36,7 +42,7 @@ both_games = pytest.mark.parametrize("name", ["dorasure", "dead-of-winter"])
 
 @functools.cache
 def game_at(table):
-    name, options = TABLES[table]
+    name, options = (TABLES | EXAMPLES)[table]
     return turncoat.Game(name, **options)
 
 

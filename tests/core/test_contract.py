@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.tables import both_games, every_table, game_at
+from tests.tables import both_games, every_table_and_example, game_at
 from turncoat import Game
 from turncoat.agents.base import play_out
 from turncoat.agents.baselines import baseline, baseline_names
@@ -24,7 +24,7 @@ def positions(game, seed, agent=None):
     yield state
 
 
-@every_table
+@every_table_and_example
 def test_resampling_changes_nothing_that_a_seat_knows(table):
     game = game_at(table)
     agents = [baseline(game, name) for name in baseline_names(game)]
@@ -47,7 +47,7 @@ def test_resampling_changes_nothing_that_a_seat_knows(table):
                     assert len(twin.events()) == len(state.events(seat))
 
 
-@every_table
+@every_table_and_example
 def test_a_resampled_game_plays_to_its_end(table):
     game = game_at(table)
     for turn, state in enumerate(positions(game, 1)):
@@ -58,7 +58,7 @@ def test_a_resampled_game_plays_to_its_end(table):
             assert len(other.rewards()) == game.players
 
 
-@every_table
+@every_table_and_example
 def test_every_position_can_be_seen_and_told(table):
     game = game_at(table)
     for state in positions(game, 2):
@@ -74,7 +74,7 @@ def test_every_position_can_be_seen_and_told(table):
     assert game.narrator.rules()
 
 
-@every_table
+@every_table_and_example
 def test_a_batch_plays_the_same_games_as_single_states(table):
     game = game_at(table)
     for name in baseline_names(game):
@@ -91,7 +91,7 @@ def test_a_batch_plays_the_same_games_as_single_states(table):
         assert batch.summaries()["outcome"].max() < len(game.engine.outcomes)
 
 
-@every_table
+@every_table_and_example
 def test_compiled_rules_match_the_same_rules_in_plain_python(table):
     game = game_at(table)
     engine, chooser, log = game.engine, random.Random(0), type(game.scratch.log)()
@@ -104,7 +104,7 @@ def test_compiled_rules_match_the_same_rules_in_plain_python(table):
         assert bytes(plain) == bytes(state.record)
 
 
-@every_table
+@every_table_and_example
 def test_searching_a_copy_leaves_the_real_game_untouched(table):
     state = game_at(table).new(4)
     before, history = bytes(state.record), state.history(0)

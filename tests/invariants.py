@@ -39,6 +39,8 @@ def winter(states, content, batch):
     copies = np.bincount(slots.ravel(), minlength=size * MAX_KINDS).reshape(size, -1)
     assert ((copies + states["removed"])[:, 1:] == content["cards"]["copies"][1:]).all(), "cards"
     assert (seats["given_openly"]["count"] <= seats["given"]["count"]).all()
+    stories = np.sort(states["crossroads"]["cards"][:, : content["crossroads_count"]])
+    assert (stories == np.arange(1, stories.shape[1] + 1)).all(), "crossroads cards"
 
     alive = np.bitwise_or.reduce(seats["party"], axis=1)
     assert np.array_equal(alive, seats["party"].sum(axis=1)), "one player for each survivor"

@@ -1,4 +1,4 @@
-"""What version 0 of each environment shows. Tuning must leave every byte of it alone."""
+"""What each version of each environment shows. Tuning must leave every byte of it alone."""
 
 import hashlib
 
@@ -18,6 +18,7 @@ DIGESTS = {
     "winter-3-rulebook": "7541d79bbb32aca6",
     "winter-5-betrayed": "e3779da84a37a8f7",
 }
+REVISION_1 = {"winter": "a", "winter-2": "b", "winter-3-rulebook": "c"}
 
 
 def digest(game):
@@ -37,3 +38,8 @@ def digest(game):
 def test_seeded_games_show_what_they_always_have(table):
     game = game_at(table)
     assert digest(game.with_options(**game.settings.as_stored({}))) == DIGESTS[table]
+
+
+@pytest.mark.parametrize("table", REVISION_1)
+def test_revision_1_shows_what_it_always_has(table):
+    assert digest(game_at(table).with_options(revision=1)) == REVISION_1[table]

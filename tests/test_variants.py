@@ -1,4 +1,4 @@
-"""Each variant of the rules can be chosen by every way into a game, and is stored with its results."""
+"""Each variant can be chosen by every way into a game, and is stored with its results."""
 
 import json
 

@@ -71,6 +71,26 @@ def provenance() -> str:
     return markdown(("Table", "Entries", "Uncertain, wholly or in part"), rows)
 
 
+def objectives() -> str:
+    """The main objectives at four players, with the hard side's value where it differs."""
+    sides = [turncoat.Game("dead-of-winter", hardcore=hard) for hard in (False, True)]
+    normal, hard = (wording.Wording(side.pack, side.content) for side in sides)
+    rows = []
+    for number, name in enumerate(sides[0].pack.objectives):
+        easier, harder = (side.content.objectives[number] for side in sides)
+        goal, hard_goal = normal.goal(easier.goal), hard.goal(harder.goal)
+        rows.append(
+            (
+                f"`{name}`",
+                f"{easier.morale} / {harder.morale}",
+                f"{easier.rounds} / {harder.rounds}",
+                "; ".join([goal, *normal.objective_notes(number)]),
+                "the same" if hard_goal == goal else hard_goal,
+            )
+        )
+    return markdown(("`objective`", "Morale", "Rounds", "Goal", "Goal on the hard side"), rows)
+
+
 def profiles() -> str:
     """Each switch of a rule profile, with revision 0's value in brackets where that differs."""
     old, new = (turncoat.Game("dead-of-winter", revision=number).pack.profiles for number in (0, 1))
@@ -107,6 +127,7 @@ TABLES = {
     "heroes": heroes,
     "quests": quests,
     "provenance": provenance,
+    "main-objectives": objectives,
     "profiles": profiles,
     "powers": partial(words, wording.ABILITIES),
     "counts": partial(words, wording.MEASURES),

@@ -1,12 +1,9 @@
 """Each crossroads card fires on its trigger, and each answer does what the card says."""
 
-import numpy as np
 import pytest
 
+from docs.figures.crossroads import firing_rate
 from tests.dead_of_winter.scene import BLANK, LOCATIONS, NUMBER, Scene, both_profiles, game_of
-from turncoat.agents.base import play_out
-from turncoat.agents.baselines import baseline
-from turncoat.core.batch import Batch
 
 # What yes and no change. After `/` comes the result on a roll of 6, and before it, on a 1.
 CARDS = {
@@ -192,10 +189,7 @@ def test_a_card_waits_for_its_survivor_and_its_conditions():
 
 @pytest.mark.parametrize("rules", both_profiles)
 def test_about_a_quarter_of_turns_meet_a_card(rules):
-    batch = Batch(game_of(rules=rules), 200)
-    batch.reset(np.arange(batch.size))
-    play_out(batch, baseline(batch.game, "expert"))
-    assert 0.21 < batch.summaries()["crossroads"].sum() / batch.states["turns"].sum() < 0.29
+    assert 0.21 < firing_rate(game_of(rules=rules), 200) < 0.29
 
 
 def test_an_exile_decides_its_own_card_where_others_are_voted_on():

@@ -18,7 +18,11 @@ DIGESTS = {
     "winter-3-rulebook": "7541d79bbb32aca6",
     "winter-5-betrayed": "e3779da84a37a8f7",
 }
-REVISION_1 = {"winter": "a", "winter-2": "b", "winter-3-rulebook": "c"}
+REVISION_1 = {
+    "winter": "eede2b3c79ffeaa9",
+    "winter-2": "f87b47568f1aa91f",
+    "winter-3-rulebook": "b134b589e367e5c4",
+}
 
 
 def digest(game):

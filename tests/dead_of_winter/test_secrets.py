@@ -12,7 +12,8 @@ from turncoat.agents.baselines import baseline
 
 def everything_for(state, seat):
     view = state.view(seat)
-    picture = scene_of(state.game, view.record, seat)
+    drawn = scene_of(state.game, view.drawn_record(), seat)
+    picture = drawn.caption, drawn.panels, drawn.narrow()
     return bytes(view.record), state.observation(seat).tobytes(), state.history(seat), picture
 
 

@@ -112,6 +112,8 @@ def finding(path, agent="greedy", **changes):
         "fingerprint": locate(agent, game).fingerprint(),
         "role": "loyal",
         "seed": 0,
+        "averages": {},
+        "recipe": {},
         "steps": 10**7,
         "games": 5000,
         "exploiter_win_rate": 0.4,

@@ -50,8 +50,12 @@ def _exit_refused() -> Iterator[None]:
 
 @contextlib.contextmanager
 def contained() -> Iterator[None]:
-    """Within this, `os._exit` raises `SystemExit`. After it, the working folder is as before."""
-    with contextlib.chdir(os.curdir), _exit_refused():
+    """Within this, `os._exit` raises `SystemExit`.
+
+    After it, the working folder and the standard streams are as before.
+    """
+    streams = contextlib.redirect_stdout(sys.stdout), contextlib.redirect_stderr(sys.stderr)
+    with contextlib.chdir(os.curdir), streams[0], streams[1], _exit_refused():
         yield
 
 

@@ -201,6 +201,9 @@ class Folder:
         for setting in (progress.plan, *_listed(progress.plan, "scenarios")):
             if isinstance(setting.get("options"), dict):
                 setting["options"] = self._plan.game.engine.options.as_stored(setting["options"])
+        if progress.version == 1 and isinstance(progress.plan.get("versions"), dict):
+            # The release that wrote this format plays the same games as revision 0 does.
+            progress.plan["versions"]["turncoat"] = self._identity["versions"]["turncoat"]
         then, now = _comparable(progress.plan), _comparable(self._identity)
         if changed := [key for key in self._identity if then.get(key) != now.get(key)]:
             raise InputError(

@@ -1,9 +1,11 @@
 """Users' bots, good and bad. Tests name them as `bots.py:Class`."""
 
 import contextlib
+import io
 import os
 import random
 import signal
+import sys
 import time
 import zlib
 from pathlib import Path
@@ -136,6 +138,17 @@ class CrashesForEach:
 class Quitter:
     def act(self, view):
         os._exit(0)
+
+
+class QuitsForEach:
+    def act_batch(self, views):
+        os._exit(0)
+
+
+class Silencer(First):
+    def act(self, view):
+        sys.stdout = io.StringIO()
+        return super().act(view)
 
 
 class Wanderer(First):

@@ -111,3 +111,12 @@ def test_the_command_tells_what_one_seat_saw_or_everything(tmp_path, capsys):
     assert told("--seat", "1")[4:-1] == [sentence for sentence in end.history(1) if sentence]
     assert len(told()) > len(told("--seat", "1"))
     assert main(["replay", path, "--seat", "4"]) == 2
+
+
+def test_a_seed_too_long_for_a_float_is_exact_in_every_file(tmp_path, capsys):
+    seed, flags = 10**18 + 1, [f"--replays={tmp_path}/games", f"--csv={tmp_path}/games.csv"]
+    assert main(["eval", "dorasure", "random", "--games=1", f"--seed={seed:_}", *flags]) == 0
+    (path,) = (tmp_path / "games").iterdir()
+    assert main(["replay", str(path), "--quiet"]) == 0
+    assert capsys.readouterr().out.count(f"seed {seed}") == 2
+    assert f",{seed}," in (tmp_path / "games.csv").read_text()

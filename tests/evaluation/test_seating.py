@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import turncoat
+from resistance.engine import ENGINE as RESISTANCE
 from tests.evaluation import bots
 from tests.evaluation.running.test_matches import policy_file
 from tests.tables import game_at
@@ -109,6 +110,33 @@ def test_a_role_that_a_member_cannot_face_is_left_out(tmp_path):
         roles(turncoat.Pool([loyal, traitor]))
     with pytest.raises(InputError, match="cross-play needs others that can play the traitor"):
         evaluate(game, "expert", others=loyal, cross_play=True)
+
+
+def test_a_game_from_outside_seats_a_batched_bot_beside_a_second_traitor(tmp_path):
+    options = {"partners": "greedy", "others": turncoat.Pool(["expert", "random"]), "games": 6}
+    game = turncoat.Game(RESISTANCE)
+    batched = evaluate(game, {"me": bots.RemembersEach}, replays=tmp_path, **options)
+    assert batched.results == evaluate(game, {"me": bots.Remembers}, **options).results
+    assert batched.forfeited_games == 0
+    spying = [json.loads(path.read_text()) for path in tmp_path.glob("*-traitor-*.json")]
+    assert len(spying) == 6
+    for replay in spying:
+        seats = zip(replay["agents"], game.new(replay["seed"]).roles(), strict=True)
+        assert sorted(name for name, spy in seats if spy) == ["greedy", "me"]
+    with pytest.raises(InputError, match="resistance has no suite; choose its deals"):
+        evaluate(game, "expert", suite="standard")
+
+
+def test_a_style_file_plays_any_seat_and_is_known_by_its_contents(tmp_path):
+    def run(style):
+        return evaluate("dead-of-winter", {"a": style}, others={"loyal": style}, games=6)
+
+    path = tmp_path / "My style.toml"
+    path.write_text('format = "turncoat-style"\nversion = 1\nextends = "selfish"\n')
+    mine = run(f"veteran:{path}")
+    assert mine.results == run("veteran:selfish").results != run("veteran").results
+    path.write_text(path.read_text().replace("selfish", "wary"))
+    assert run(f"veteran:{path}").agents != mine.agents
 
 
 def test_the_flag_may_still_come_before_the_game(capsys):

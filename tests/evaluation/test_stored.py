@@ -19,13 +19,15 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 @pytest.fixture
 def begun(tmp_path, monkeypatch):
-    """A copy of a sample folder. Only the release that began a run may finish it: this one."""
+    """A copy of a sample folder. Only the libraries that began a run may finish it: these."""
     monkeypatch.setattr(html, "plots", lambda results: {})
 
     def begun(sample):
         folder = shutil.copytree(SAMPLES / sample, tmp_path / sample)
         progress = json.loads((folder / "progress.json").read_text())
         progress["plan"]["versions"] = evaluate("dead-of-winter", "random", games=1).versions
+        if progress["version"] == 1:
+            progress["plan"]["versions"]["turncoat"] = "0.0.1"
         (folder / "progress.json").write_text(json.dumps(progress))
         return folder
 

@@ -150,3 +150,16 @@ def test_a_bot_that_ends_the_process_forfeits(tmp_path):
     (tmp_path / "bot.py").write_text("import os\nos._exit(0)")
     with pytest.raises(InputError, match=r"cannot load .*os._exit\(0\)"):
         evaluate("dorasure", f"{tmp_path}/bot.py:Bot")
+
+
+def test_in_workers_too_it_forfeits_or_moves_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    agents = list(map(bots.named, ("Quitter", "QuitsForEach", "Wanderer")))
+    results = evaluate("dorasure", agents, games=2, workers=2, replays="games", csv="games.csv")
+    assert [result.forfeits for result in results.results] == [2, 2, 0]
+    assert (sorted(os.listdir()), len(os.listdir("games"))) == (["games", "games.csv"], 6)
+
+
+def test_a_bot_that_takes_the_standard_output_does_not_take_the_report(capsys):
+    assert main(["eval", "dorasure", bots.named("Silencer"), "--games", "1"]) == 0
+    assert "Win rates" in capsys.readouterr().out

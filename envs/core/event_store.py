@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from turncoat.compiler.language import clear, copy, entry, part, rule
+from turncoat.compiler.language import clear, copy, entry, part, prefetch, rule
 from turncoat.compiler.native import call
 from turncoat.compiler.records import Array, dtype, flag, i16, i64
 from turncoat.core.events import DECIDED, EVENT_SIZE, EVENT_WIDTH, LOG_LENGTH, Event, Log, check_fit
@@ -20,6 +20,14 @@ EventRow = Annotated[Array[i16], EVENT_WIDTH]
 @rule
 def event_at(events: Array[Event], games: int, row: int, number: int) -> Event:
     return events[(number // PAGE * games + row) * PAGE + number % PAGE]
+
+
+@rule
+def prefetch_newest(events: Array[Event], lengths: Array[i64], row: int) -> None:
+    """Fetch a game's last two pages, which hold most of what `gather` reads."""
+    newest = lengths[row] // PAGE
+    for page in range(max(newest - 1, 0), newest + 1):
+        prefetch(part(events, (page * len(lengths) + row) * PAGE, PAGE))
 
 
 @rule

@@ -1,4 +1,7 @@
-"""The whole truth, for a critic. Seats count clockwise from the deciding one."""
+"""The whole truth, for a critic. Seats count clockwise from the deciding one.
+
+Loops run a fixed number of times where they can, as a mispredicted exit costs more than a deck.
+"""
 
 from typing import Annotated
 
@@ -17,13 +20,14 @@ from turncoat.dead_of_winter.observation import (
     by_place,
 )
 from turncoat.dead_of_winter.observer import bit, byte, mark
-from turncoat.dead_of_winter.rules.board import clockwise, relative
+from turncoat.dead_of_winter.rules.board import clockwise, relative, survivors_at
 from turncoat.dead_of_winter.rules.crisis import current, pile_worth
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import DRAFT_OFFER, NONE, Deck, State
 from turncoat.dead_of_winter.vocabulary import (
     ENTRANCES,
+    EVERYWHERE,
     MAX_CRISES,
     MAX_CROSSROADS,
     MAX_ITEMS,
@@ -41,6 +45,9 @@ CROSSROADS_DEEP = 10
 
 class TrueColony(Record):
     question: Annotated[Row, QUESTIONS, Shown(1, "What is being asked, one-hot", BY_QUESTION)]
+    about: Annotated[u8, Shown(MAX_SURVIVORS, "1 + the survivor that it concerns")]
+    left: Annotated[u8, Shown(10, "How many of its kills, barricades or cards are left")]
+    accused: Annotated[u8, Shown(MAX_PLAYERS, "1 + the seat whose exile is being voted on")]
     seat: Annotated[u8, Shown(MAX_PLAYERS - 1, "The deciding seat's own number")]
     objective: Annotated[Row, MAX_OBJECTIVES, Shown(1, "The main objective, one-hot", by_objective)]
     morale: Annotated[u8, Shown(10, "Morale")]
@@ -52,6 +59,8 @@ class TrueColony(Record):
     helpless: Annotated[u8, Shown(20, "Helpless survivors")]
     waste: Annotated[u8, Shown(30, "Cards in the waste pile")]
     samples: Annotated[u8, Shown(20, "Zombie samples")]
+    no_moves: Annotated[u8, Shown(2, "Rounds for which nobody may move")]
+    no_feeding: Annotated[u8, Shown(2, "Rounds for which food cannot raise dice")]
     donated: Annotated[Row, SYMBOLS, Shown(12, "Cards given to the main objective", BY_SYMBOL)]
     zombies: Annotated[Row, ENTRANCES, Shown(4, "Zombies at each entrance, the colony's first")]
     barricades: Annotated[Row, ENTRANCES, Shown(4, "Barricades at each entrance")]
@@ -62,6 +71,7 @@ class TrueStories(Record):
     crisis: Annotated[Row, SYMBOLS, Shown(1, "The symbols that match this crisis", BY_SYMBOL)]
     next_crisis: Annotated[Row, SYMBOLS, Shown(1, "Those that match the next", BY_SYMBOL)]
     crises: Annotated[Row, MAX_ROUNDS, Shown(MAX_CRISES, "The crises to come, by number")]
+    dilemma: Annotated[u8, Shown(MAX_CROSSROADS, "The crossroads card being resolved, by number")]
     crossroads: Annotated[
         Row, CROSSROADS_DEEP, Shown(MAX_CROSSROADS, "The top crossroads cards, by number")
     ]
@@ -106,6 +116,7 @@ class TrueSurvivors(Record):
     ]
     place: Annotated[Row, MAX_SURVIVORS, Shown(PLACES, "1 + where it is")]
     injuries: Annotated[Row, MAX_SURVIVORS, Shown(4, "Its wounds and frostbite")]
+    spent: Annotated[Row, MAX_SURVIVORS, Shown(3, "1 if it has moved, + 2 if its ability is used")]
 
 
 class Truth(Record):
@@ -125,12 +136,16 @@ def write_row(row: Array[u8], counts: Array[i8]) -> None:
 @rule
 def write_colony(state: State, colony: TrueColony) -> None:
     if not state.done:
-        colony.question[top(state).kind] = 1
+        step = top(state)
+        colony.question[step.kind], colony.about, colony.left = 1, 1 + step.who, byte(step.count)
+    if state.accused != NONE:
+        colony.accused = 1 + relative(state, state.seat, state.accused)
     colony.seat, colony.objective[state.objective] = state.seat, 1
     colony.morale, colony.round, colony.rounds_left = state.morale, state.round, state.rounds_left
     colony.turns_taken, colony.food = state.turns_taken, state.food
     colony.starvation, colony.helpless = state.starvation, state.helpless
     colony.waste, colony.samples = state.waste_count, state.samples
+    colony.no_moves, colony.no_feeding = state.no_moves, state.no_feeding
     write_row(colony.donated, state.donated)
     write_row(colony.zombies, state.zombies)
     write_row(colony.barricades, state.barricades)
@@ -143,6 +158,7 @@ def write_stories(state: State, content: Content, stories: TrueStories) -> None:
         mark(stories.crisis, content.crisis_symbols[current(state).crisis])
     mark(stories.next_crisis, content.crisis_symbols[state.crises.cards[0]])
     write_row(stories.crises, state.crises.cards)
+    stories.dilemma = state.dilemma
     for index in range(min(state.crossroads.count, CROSSROADS_DEEP)):
         stories.crossroads[index] = state.crossroads.cards[index]
 
@@ -151,16 +167,15 @@ def write_stories(state: State, content: Content, stories: TrueStories) -> None:
 def write_deck(content: Content, deck: Deck, shown: TrueDeck) -> None:
     shown.count = deck.count
     shown.top[content.cards[deck.cards[0]].symbol] = bit(deck.count > 0)
-    for index in range(min(deck.count, CARDS_DEEP)):
-        shown.order[index] = 1 + content.cards[deck.cards[index]].item
+    for index in range(CARDS_DEEP):
+        shown.order[index] = (1 + content.cards[deck.cards[index]].item) * bit(index < deck.count)
 
 
 @rule
 def counted_symbols(goal: Goal) -> int:
     symbols = 0
-    for index in range(goal.count):
-        need = goal.needs[index]
-        symbols |= need.symbols if need.measure <= Measure.EQUIPPED_LEAD else 0
+    for need in goal.needs:
+        symbols |= need.symbols * bit(need.measure <= Measure.EQUIPPED_LEAD)
     return symbols
 
 
@@ -175,10 +190,6 @@ def write_seat(state: State, content: Content, seat: int, shown: TrueSeat) -> No
     goal, shown.sabotage = content.goals[first], secrets.sabotage
     shown.needs_main, shown.needs_collapse = bit(goal.main), bit(goal.collapse)
     mark(shown.wants, counted_symbols(goal) | counted_symbols(content.goals[second]))
-    for index in range(player.hand.count):
-        card = content.cards[player.hand.cards[index]]
-        shown.items[card.item] += 1
-        shown.symbols[card.symbol] += 1
     for face in range(6):
         shown.dice[face] = player.dice[face + 1]
     if state.round > 0:
@@ -188,18 +199,38 @@ def write_seat(state: State, content: Content, seat: int, shown: TrueSeat) -> No
 
 
 @rule
-def write_party(state: State, seat: int, steps: int, truth: Truth) -> None:
-    party, shown = state.seats[seat].party, truth.survivors
-    for slot in range(DRAFT_OFFER if state.round == 0 else 0):
+def write_hands(state: State, content: Content, truth: Truth) -> None:
+    largest = 0
+    for seat in range(state.players):
+        largest = max(largest, state.seats[seat].hand.count)
+    for index in range(largest):
+        for steps in range(state.players):
+            hand, shown = state.seats[clockwise(state, state.seat, steps)].hand, truth.seats[steps]
+            card, held = content.cards[hand.cards[index]], bit(index < hand.count)
+            shown.items[card.item] += held
+            shown.symbols[card.symbol] += held
+
+
+@rule
+def write_draft(state: State, shown: TrueSurvivors) -> None:
+    for seat in range(state.players):
         secrets = state.seats[seat].secrets
-        shown.player[secrets.offered[slot]] = 1 + steps
-        shown.place[secrets.offered[slot]] = secrets.kept >> slot & 1
-    while party:
-        who = lowest_bit(party)
-        party &= party - 1
+        for slot in range(DRAFT_OFFER):
+            shown.player[secrets.offered[slot]] = 1 + relative(state, state.seat, seat)
+            shown.place[secrets.offered[slot]] = secrets.kept >> slot & 1
+
+
+@rule
+def write_survivors(state: State, truth: Truth) -> None:
+    left, shown = survivors_at(state, EVERYWHERE), truth.survivors
+    while left:
+        who = lowest_bit(left)
+        left &= left - 1
         survivor = state.survivors[who]
+        steps = relative(state, state.seat, survivor.owner)
         shown.player[who], shown.place[who] = 1 + steps, 1 + survivor.place
         shown.injuries[who] = survivor.wounds + survivor.frostbite
+        shown.spent[who] = (state.turn.moved >> who & 1) + 2 * (state.used >> who & 1)
         truth.seats[steps].places[survivor.place] += 1
 
 
@@ -210,9 +241,11 @@ def write_truth(state: State, content: Content, truth: Truth) -> None:
     for place in range(1, PLACES):
         write_deck(content, state.decks[place], truth.decks[place - 1])
     for steps in range(state.players):
-        seat = clockwise(state, state.seat, steps)
-        write_seat(state, content, seat, truth.seats[steps])
-        write_party(state, seat, steps, truth)
+        write_seat(state, content, clockwise(state, state.seat, steps), truth.seats[steps])
+    write_hands(state, content, truth)
+    if state.round == 0:
+        write_draft(state, truth.survivors)
+    write_survivors(state, truth)
     for index in range(state.gear_count):
         gear = state.gear[index]
         if gear.bearer != NONE:

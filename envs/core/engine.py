@@ -131,7 +131,7 @@ class SearchSettings(NamedTuple):
 
     Attributes:
         budget: Simulated decisions for each real one, unless the user says otherwise.
-        horizon: The turns after which a rollout ends, if the game has a judge to score it.
+        horizon: The turns after which a rollout ends, if the game has a value network.
         margin: The least gain in the chance to win for which `expert` is overruled.
     """
 
@@ -170,13 +170,13 @@ class Engine(Generic[S, C]):
         reward: A seat's result in a finished game: 1 for a win and 0 for a loss.
         role: A seat's true `Role`.
         bots: The rule-based baselines by name. `core` adds `random`.
-        styled_bots: Further baselines by name, whose styles users can copy and edit.
         traitor_options: The options that force a traitor, if the game can have one.
         effort: How `search` spends its time on this game.
         plausibility: An `@entry` that says, from 0 to 1, how well the roles in a redealt state fit
             what the deciding seat has seen players do. `search` samples deals in proportion.
         painter: Draws a `Game`'s state, concealed for a seat or whole for `None`, as a `Scene`.
             Without one, pictures show the narrator's text.
+        styled_bots: Further baselines by name, whose styles users can copy and edit.
         true_state: What a critic sees. Without one, it sees the numbers of the state record.
         arrange: Sets up a position. From a `Game`, a copy of a state record and the user's changes
             by name, it changes the record, or raises `InputError`. The rules trust its result.
@@ -205,11 +205,11 @@ class Engine(Generic[S, C]):
     role: Callable[[S, C, int], int]
     summarise: Callable[[S, C, Any], None]
     bots: Mapping[str, Bot[S, C]]
-    styled_bots: Mapping[str, StyledBot] = field(default_factory=dict)
     traitor_options: Mapping[str, Any] = field(default_factory=dict)
     effort: SearchSettings = field(default_factory=SearchSettings)
     plausibility: Callable[[S, C], float] = always_plausible
     painter: Callable[[Any, S, int | None], Scene] | None = None
+    styled_bots: Mapping[str, StyledBot] = field(default_factory=dict)
     true_state: TrueState | None = None
     arrange: Callable[[Any, S, Mapping[str, Any]], None] | None = None
 

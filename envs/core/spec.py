@@ -10,7 +10,7 @@ import numpy as np
 
 from turncoat.compiler.records import from_bytes
 from turncoat.core import observations
-from turncoat.core.engine import Engine, Narrator
+from turncoat.core.engine import MAX_PLAYERS, Engine, Narrator
 from turncoat.core.events import Event, split
 from turncoat.core.packs import content_hash, load_pack, pack_options
 from turncoat.core.pickling import portable
@@ -49,6 +49,10 @@ class GameSpec:
         self.settings = validate(engine.options, given, f"{self.name} options")
         self.options: dict[str, Any] = self.settings.model_dump(mode="json")
         self.players = self.settings.players
+        if not 1 <= self.players <= MAX_PLAYERS:
+            raise InputError(
+                f"{self.name} options: a game has 1 to {MAX_PLAYERS} players (found {self.players})"
+            )
         self.cooperative = self.settings.cooperative
 
         self.pack = load_pack(engine.pack, engine.pack_file, self.changes, origin, self.options)

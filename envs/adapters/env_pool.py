@@ -288,7 +288,10 @@ class EnvPool:
         return rows[~seated | self.batch.done[rows]]
 
     def _let_others_play(self) -> None:
+        """If one raises, the games are dropped: the caller must not take that decision."""
+        dealt, self.dealt = self.dealt, False
         play_seats(self.batch, list(zip(self.seating.others, self._others_seats, strict=True)))
+        self.dealt = dealt
 
     def _watching(self) -> np.ndarray:
         return self._own_seats.copy() if self.seating.others else self.batch.seats.astype(np.int64)

@@ -7,6 +7,7 @@ from turncoat.adapters import rendering
 from turncoat.adapters.extras import MAX_EVENTS, Extras
 from turncoat.core.engine import Engine
 from turncoat.core.game import Game
+from turncoat.errors import InputError
 
 if TYPE_CHECKING:
     from turncoat.adapters.gymnasium_env import GymnasiumEnv
@@ -38,11 +39,22 @@ def _seating(
     return Seating(made, role, seat, others), extras
 
 
+def _check_revision(game: Named, options: dict[str, Any]) -> None:
+    """A Gymnasium id passes its revision as an option, which would silently change a `Game`."""
+    if isinstance(game, Game) and "revision" in options:
+        wanted, found = options["revision"], game.options.get("revision")
+        if found not in (None, wanted):
+            raise InputError(
+                f"this Game is revision {found}, not {wanted}; use the id that ends in -v{found}"
+            )
+
+
 def gymnasium_env(
     game: Named, render_mode: str | None = None, illegal: str = "raise", **options: Any
 ) -> "GymnasiumEnv":
     from turncoat.adapters.gymnasium_env import GymnasiumEnv
 
+    _check_revision(game, options)
     seating, extras = _seating(game, **options)
     return GymnasiumEnv(seating, render_mode, extras, illegal)
 
@@ -63,6 +75,7 @@ def vector_env(
 ) -> "VectorEnv":
     from turncoat.adapters.vector_env import VectorEnv
 
+    _check_revision(game, options)
     seating, extras = _seating(game, **options)
     return VectorEnv(
         seating, num_envs, threads, render_mode, extras, illegal, max_episode_steps, autoreset_mode

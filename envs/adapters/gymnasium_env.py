@@ -89,9 +89,14 @@ class GymnasiumEnv(SingleGame, gymnasium.Env[np.ndarray, Any]):
         return not state.done
 
     def _let_others_play(self, state: State) -> None:
-        while state.seat != self._seat and not state.done:
-            for agent, seats in self._others:
-                agent.play_alone(state, seats)
+        """If one raises, the game is dropped: the caller must not see or take that decision."""
+        try:
+            while state.seat != self._seat and not state.done:
+                for agent, seats in self._others:
+                    agent.play_alone(state, seats)
+        except BaseException:
+            self._state = None
+            raise
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         with self.lock:

@@ -1,11 +1,22 @@
 """Large arrays for a step to fill. Fresh memory would cost more in page faults than the step."""
 
+import math
+import mmap
 from sys import getrefcount
 from typing import Any
 
 import numpy as np
 
 KEPT = 3
+_WORTH_MAPPING = 2**20
+
+
+def sparse_zeros(shape: tuple[int, ...], kind: Any) -> np.ndarray:
+    """Zeros of which few will be touched. `np.zeros` clears all of any memory that it reuses."""
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    if size < _WORTH_MAPPING:
+        return np.zeros(shape, kind)
+    return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind).reshape(shape)
 
 
 class Recycler:

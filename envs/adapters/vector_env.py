@@ -11,6 +11,7 @@ from turncoat.adapters import rendering
 from turncoat.adapters.env_pool import EnvPool, StepResult
 from turncoat.adapters.extras import Extras, summaries
 from turncoat.adapters.options import reset_options
+from turncoat.adapters.recycler import sparse_zeros
 from turncoat.adapters.seating import Seating
 from turncoat.adapters.spaces import LegalMultiDiscrete, observation_box
 from turncoat.core.seeds import checked_seed
@@ -141,7 +142,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
         present[rows] = True
         for name, values in columns.items():
             shape, blank = (self.num_envs, *values.shape[1:]), values.dtype == object
-            info[name] = np.full(shape, None) if blank else np.zeros(shape, values.dtype)
+            info[name] = np.full(shape, None) if blank else sparse_zeros(shape, values.dtype)
             info[name][rows], info[f"_{name}"] = values, present.copy()
         return info
 

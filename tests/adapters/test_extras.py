@@ -1,5 +1,7 @@
 """The extras are the same in every form, true to the game, and tell a seat nothing hidden."""
 
+import random
+
 import gymnasium
 import numpy as np
 import pytest
@@ -8,7 +10,9 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 import turncoat
 from tests.tables import DORASURE, WINTER, both_games, game_at
 from turncoat.adapters.environments import gymnasium_env, vector_env
+from turncoat.adapters.extras import Extras
 from turncoat.agents.baselines import baseline
+from turncoat.dead_of_winter.events import Saw
 
 ALL = ["state", "roles", "events", "summary", "advice"]
 
@@ -79,6 +83,49 @@ def test_events_are_the_same_in_games_that_differ_only_in_what_the_seat_cannot_s
         assert (shown == shown[0]).all()
     assert info["event_count"][0] > 0
     assert len(np.unique(info["state"], axis=0)) == 6
+
+
+@pytest.mark.parametrize("table", ["winter", "winter-3-rulebook", "winter-5-betrayed", "dorasure"])
+def test_a_step_that_leaves_a_seat_the_same_view_tells_it_the_same_events(table):
+    """Twins differ in all that the seat cannot see, and so may the action that another takes."""
+    game, draw, compared, hidden_actions = game_at(table), random.Random(0), 0, 0
+    expert, extras = baseline(game, "expert"), Extras(game, ["events", "advice"])
+    while compared < 600:
+        state = game.new(draw.randrange(10**6))
+        while not state.done:
+            seat = draw.randrange(game.players)
+            twin = state.resample(seat, compared)
+            twin.record.dice = state.record.dice
+            action = draw.choice([expert.act(state.view()), draw.choice(state.legal_actions())])
+            other = action if action in twin.legal_actions() else draw.choice(twin.legal_actions())
+            state.step(action)
+            twin.step(other)
+            ours, theirs = state.view(seat), twin.view(seat)
+            # The last ballot of a vote shows the others, and the table keeps no trace of them.
+            shows_ballots = "winter" in table and any(e.kind == Saw.VOTED for e in ours.events)
+            if bytes(ours.record) == bytes(theirs.record) and not (shows_ballots or state.done):
+                assert (ours.all_events, ours.history) == (theirs.all_events, theirs.history)
+                infos = [extras.of_state(each, [seat])[0] for each in (state, twin)]
+                assert data_equivalence(*infos, exact=True)
+                compared, hidden_actions = compared + 1, hidden_actions + (action != other)
+    assert hidden_actions or table == "dorasure"
+
+
+def test_a_large_same_step_batch_keeps_the_last_extras_of_games_that_end():
+    late, same = (
+        vector_env(game_at("dorasure"), 200, extras=ALL, autoreset_mode=mode)
+        for mode in ("NextStep", "SameStep")
+    )
+    late.reset(seed=0)
+    same.reset(seed=0)
+    late.action_space.seed(0)
+    ended = np.zeros(1, bool)
+    while not ended.any():
+        actions = late.action_space.sample()
+        (*_, ended, _, last), info = late.step(actions), same.step(actions)[4]
+    for name in ("events", "state"):
+        assert np.array_equal(info["final_info"][name][ended], last[name][ended])
+        assert not info["final_info"][name][~ended].any()
 
 
 @both_games

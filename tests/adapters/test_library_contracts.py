@@ -1,7 +1,9 @@
 """Each test runs on one of the library's own environments, and then on ours."""
 
+import ctypes
 import sys
 import threading
+import time
 
 import gymnasium
 import numpy as np
@@ -11,8 +13,11 @@ from pettingzoo.utils import BaseWrapper
 
 import turncoat
 from tests.tables import DORASURE, WINTER, both_copies, game_at
+from turncoat.adapters import env_pool
 from turncoat.adapters.environments import gymnasium_env, vector_env
 from turncoat.agents.baselines import baseline
+from turncoat.agents.names import resolve
+from turncoat.compiler import thread_pool
 from turncoat.core.batch import Batch
 
 beside_cart_pole = pytest.mark.parametrize("env_id", ["CartPole-v1", DORASURE])
@@ -186,3 +191,50 @@ def test_two_threads_take_turns_with_a_state_and_a_single_environment():
     env.reset(seed=0)
     race(lambda: env.reset() if env.game_state.done else env.step(env.action_space.sample()), 200)
     env.game_state.verified()
+
+
+@pytest.mark.parametrize("name", ["expert", "trained", "search:100"])
+def test_two_threads_share_an_agent_and_a_game(name):
+    game = game_at("dorasure")
+    agent, states = resolve(name, game), [game.new(seed) for seed in range(6)]
+    expected = [agent.act(state.view()) for state in states]
+
+    def work():
+        assert [agent.act(state.view()) for state in states] == expected
+
+    race(work, 10)
+
+
+def test_two_threads_take_turns_with_the_other_forms():
+    native = turncoat.sb3_vec_env("dorasure", 64, illegal="forfeit", extras=["events"])
+    native.reset()
+    race(lambda: native.step(native.action_masks().argmax(axis=1)), 30)
+    assert_sound(native._pool.batch)
+    aec, parallel = turncoat.aec_env("dead-of-winter"), turncoat.parallel_env("dead-of-winter")
+    aec.reset(seed=0)
+    parallel.reset(seed=0)
+    race(lambda: aec.step(aec.action_space(aec.agent_selection).sample()), 30)
+    race(lambda: parallel.step({a: parallel.action_space(a).sample() for a in parallel.agents}), 30)
+    for env in (aec, parallel):
+        assert env.game_state.verified().record.decisions > 0
+
+
+def test_close_does_not_wait_out_a_threads_patience_on_a_busy_machine(monkeypatch):
+    offers, waiting = [], threading.Event()
+
+    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int64)
+    def lose_the_core(_):
+        offers.append(None)
+        waiting.set()
+        time.sleep(0.003)
+        return 0
+
+    monkeypatch.setattr(thread_pool, "_give_way", lambda: thread_pool._address(lose_the_core))
+    monkeypatch.setattr(env_pool, "usable_cores", lambda: 2)
+    envs, before = gymnasium.make_vec(DORASURE, 64, threads=2), set(threading.enumerate())
+    envs.reset(seed=0)
+    envs.step(envs.action_space.sample())
+    assert waiting.wait(60)
+    envs.close()
+    assert len(offers) < thread_pool.PATIENCE
+    assert set(threading.enumerate()) <= before

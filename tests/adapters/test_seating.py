@@ -187,3 +187,26 @@ def test_stock_dqn_is_told_of_masks_and_trains_by_forfeits():
             DQN("MlpPolicy", make(), buffer_size=200, learning_starts=10, seed=0).learn(400)
         model = DQN("MlpPolicy", make(illegal="forfeit"), buffer_size=200, seed=0).learn(150)
         assert model.num_timesteps >= 150
+
+
+@pytest.mark.parametrize("make", [gymnasium_env, vector_env])
+def test_when_another_agent_raises_the_caller_never_takes_its_decision(make):
+    class Faulty(Agent):
+        def act(self, view):
+            raise KeyError("my bug")
+
+    env = make(game_at("kuhn"), seat=0, others=Faulty())
+    env.reset(seed=0)
+    action = env.action_space.sample()
+    with pytest.raises(KeyError, match="my bug"):
+        env.step(action)
+    with pytest.raises(InputError, match="call reset"):
+        env.step(action)
+    assert env.reset()[1]["seat"] == 0
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_an_id_takes_a_game_but_never_changes_its_revision(make):
+    assert make(WINTER, game=WINTER_BETRAYED).unwrapped.game.options == WINTER_BETRAYED.options
+    with pytest.raises(InputError, match="ends in -v0"):
+        make(WINTER, game=WINTER_BETRAYED.with_options(revision=0))

@@ -1,6 +1,7 @@
 """What every game owes the engine contract."""
 
 import copy
+import dataclasses
 import pickle
 import random
 
@@ -12,6 +13,7 @@ from turncoat import Game
 from turncoat.agents.base import play_out
 from turncoat.agents.baselines import baseline, baseline_names
 from turncoat.core.batch import Batch
+from turncoat.core.engine import Options
 from turncoat.core.state import State
 
 
@@ -152,6 +154,13 @@ def test_an_illegal_action_names_the_cause_and_changes_nothing(name):
 def test_a_bad_option_is_named(name, options, cause):
     with pytest.raises(ValueError, match=cause):
         Game(name, **options)
+
+
+@pytest.mark.parametrize("players", [0, 6])
+def test_no_game_has_more_players_than_a_state_holds(players):
+    engine = dataclasses.replace(game_at("kuhn").engine, options=Options)
+    with pytest.raises(ValueError, match="1 to 5 players"):
+        Game(engine, players=players)
 
 
 @both_games

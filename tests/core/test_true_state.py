@@ -48,3 +48,28 @@ def test_a_game_that_adds_nothing_shows_its_record():
         "cards": cards,
         "bets": [1, 0, 0],
     }
+
+
+def test_dead_of_winters_vector_holds_each_seats_secrets_clockwise():
+    game = game_at("winter-5-betrayed")
+    state, bot = game.new(2), baseline(game, "expert")
+
+    def counts(name):
+        field = game.state_fields[name]
+        return (vector[field.slice] * field.high).round().astype(int).tolist()
+
+    while not state.done:
+        vector, record = state.vector(), state.record
+        for steps in range(game.players):
+            seat = (state.seat + steps) % game.players
+            player, symbols = record.seats[seat], [0] * len(counts("seats[0].symbols"))
+            for card in list(player.hand.cards)[: player.hand.count]:
+                symbols[game.content.cards[card].symbol] += 1
+            assert counts(f"seats[{steps}].betrayer") == [state.roles()[seat]]
+            assert counts(f"seats[{steps}].symbols") == np.minimum(symbols, 5).tolist()
+            owned = [who for who, at in enumerate(counts("survivors.player")) if at == 1 + steps]
+            assert record.round == 0 or sum(1 << who for who in owned) == player.party
+        deck = record.decks[1]
+        items = [1 + game.content.cards[card].item for card in list(deck.cards)[: deck.count]]
+        assert counts("decks[0].order") == (items + [0] * 20)[:20]
+        state.step(bot.act(state.view()))

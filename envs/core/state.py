@@ -205,7 +205,7 @@ class State:
         return self.view(seat).sample_state(seed)
 
     def edited(self, **changes: Any) -> "State":
-        """A new position with these changes, as each game's manual page lists them, and no history.
+        """A new position with these changes, which the manual lists, and no history.
 
             state = game.new(seed=0).edited(morale=1, food=0)
 

@@ -28,8 +28,8 @@ from turncoat.training.networks.actor_kernels import (
 from turncoat.training.networks.weights import Weights
 
 DECISION = dtype(Decision)
-FIRST_ROOM = 2**16
-"""Decisions. Memory that is never written costs nothing, and the room doubles when it runs out."""
+FIRST_ROOM = 2**19
+"""Decisions. Memory that is never written costs nothing, while doubling the room means a copy."""
 
 
 class RolloutBuffer:
@@ -54,7 +54,7 @@ class RolloutBuffer:
         self.arrays: tuple[np.ndarray, ...] = (
             np.zeros(rows, DECISION),
             np.zeros(rows + 1, np.int64),
-            np.empty(rows * len(usual) // 8, dtype(Term)),
+            np.empty(rows * len(usual) // 6, dtype(Term)),
             np.zeros(rows + 1, np.int64),
             np.empty(rows * self.outputs // 8, np.int32),
         )
@@ -111,6 +111,7 @@ class Actor:
         teacher: Who is asked for advice at each decision, if anyone.
         sample: Whether it draws its actions, rather than taking the likeliest.
         keep: Whether the buffer keeps its decisions.
+        forced: For each action, the chance that it is taken whatever the network says.
 
     Attributes:
         engine_seconds: Processor time spent on the games' rules, masks and observations.
@@ -124,6 +125,7 @@ class Actor:
         teacher: Agent | None,
         keep: bool,
         sample: bool = True,
+        forced: np.ndarray | None = None,
     ) -> None:
         self._buffer, self._tower, self._seats = buffer, network.actor, seats
         self._teacher, self._keep = teacher, keep
@@ -141,7 +143,8 @@ class Actor:
         seen = buffer.usual, buffer.legend, spare_bytes(len(game.scale)), self._counts.reshape(-1)
         self._note = functools.partial(bind, note, *seen, words, legal.ravel(), buffer.outputs - 1)
         self._mlp = self._sparse_arrays()
-        how = self._scores, bool(network.guide), sample, self._advice
+        forced = np.zeros(buffer.outputs, np.float32) if forced is None else writable(forced)
+        how = self._scores, bool(network.guide), sample, forced, self._advice
         self._choose = functools.partial(bind, choose, *how, self._rows, moments, self._chosen)
         self._bound_to: Any = None
         self._passes: list[Callable[[int, int], None]] = []

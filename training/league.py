@@ -1,4 +1,4 @@
-"""Who plays whom. Each update's games follow from the recipe's seed and the update's number."""
+"""Who plays whom. Each update's games follow from the seed, its number and the results so far."""
 
 import functools
 from collections.abc import Mapping
@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from turncoat.agents.baselines import baseline, baseline_names
-from turncoat.agents.names import locate
+from turncoat.agents.baselines import baseline_names
+from turncoat.agents.lineup import Pool
 from turncoat.agents.networks.mlp import Network
 from turncoat.core.engine import MAX_PLAYERS, Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 from turncoat.training import sample
+from turncoat.training.exploration import forced_chances
+from turncoat.training.matchmaking import OWN_VERSIONS, Priorities, check_built_in, league_odds
 from turncoat.training.opponents import Guests, Opponent, built_in
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import LEARNER, TEACHER, Match, Player, Recording
+from turncoat.training.rollouts import LEARNER, NO_RIVAL, Match, Player, Recording
 from turncoat.training.sample import FIRST_SEED
 
 LEARNERS = {
@@ -24,8 +26,6 @@ LEARNERS = {
     "traitor": (Role.TRAITOR,),
     "both": (Role.LOYAL, Role.TRAITOR),
 }
-OWN_VERSIONS = ["current", "past"]
-"""The first players of every match."""
 
 OTHERS = -1
 """Drawn in place of a player: the run's `others` fill the other role's seats."""
@@ -121,17 +121,19 @@ class _Scenario:
 
 
 class League:
-    """Deals the matches of a run. To choose opponents in another way, change `odds` or `_draw`.
+    """Deals the matches of a run. To choose opponents in another way, replace `chances`.
 
     Args:
         others: Who plays the other role, in place of the agents in the recipe's `league`.
-        partners: Who plays some seats of the learner's own role.
+        partners: Who plays some seats of the learner's own role, in place of the recipe's.
 
     Attributes:
+        roles: Those that the run is for.
+        exploiter: The other role, if best responses learn it.
         names: What each of a match's players is called.
         rivals: Who may play the other role: places in `names`, or `OTHERS`.
         odds: Of each of those.
-        past: Earlier versions of the learners, oldest first.
+        past: Earlier versions of the learners, or earlier exploiters, oldest first.
     """
 
     def __init__(
@@ -141,8 +143,15 @@ class League:
         if recipe.team_credit and not game.cooperative:
             raise InputError("team_credit needs a cooperative game, where all seats win together")
         if recipe.imitates:
-            baseline(game, TEACHER)
-        odds = _odds(game, role, recipe, others is not None)
+            _check_teacher(game, recipe.teacher)
+        for name in recipe.partners:
+            check_built_in(name, game, "partners")
+        if partners is None and any(recipe.partners.values()):
+            partners = Pool(dict(sorted(recipe.partners.items())))
+        odds = league_odds(game, role, recipe, others is not None)
+        self.exploiter = Role(1 - self.roles[0]) if recipe.exploiters and odds["current"] else None
+        self.priorities = Priorities(recipe.priority)
+        self._opponents, self._forced = list(odds), forced_chances(game, recipe.explore)
         names = [name for name in odds if name not in OWN_VERSIONS] if others is None else []
         self.rivals = [*range(len(OWN_VERSIONS) + len(names)), *[OTHERS] * (others is not None)]
         self.odds = np.array(list(odds.values()))
@@ -172,8 +181,8 @@ class League:
 
     def matches(self, learners: Mapping[Role, Network], update: int) -> list[Match]:
         random = np.random.default_rng([self.recipe.seed, update])
-        draws = self._draw(random)
-        past = self.past[random.integers(len(self.past))] if self.past else learners
+        draws, age = self._draw(random), self._past_in_play(update)
+        past = learners if age is None else self.past[age]
         recording = self._recording if built_in(learners) else self._exact_recording
         matches = []
         for scenario in filter(lambda each: len(each.numbers), self._scenarios):
@@ -185,25 +194,60 @@ class League:
             matches += [match] if ours else match.fixed_parts(self.recipe.games_at_once)
         return matches
 
+    def note(self, results: np.ndarray, update: int) -> None:
+        """Learn from the results of that update's matches which opponents are hard."""
+        if not self.recipe.priority:
+            return
+        age, results = self._past_in_play(update), results[results["rival"] != NO_RIVAL]
+        opponents = np.array(self._opponents, object)
+        opponents[OWN_VERSIONS.index("past")] = "current" if age is None else f"past{age}"
+        # Every place beyond the league's own agents, `SEVERAL_RIVALS` too, is one of `others`.
+        last = len(opponents) - 1
+        met = opponents[np.where(results["rival"] < 0, last, np.minimum(results["rival"], last))]
+        for role in self.roles:
+            own = results["role"] == role
+            for name in sorted(set(met[own])):
+                self.priorities.note(role, name, results["rivals_reward"][own & (met == name)])
+
+    def _past_weights(self, role: Role) -> np.ndarray:
+        ages = [f"past{age}" for age in range(len(self.past))]
+        return self.priorities.weights(role, ages or ["current"])
+
+    def _past_in_play(self, update: int) -> int | None:
+        """One past version serves a whole update, since each network at a table costs time."""
+        if not self.past:
+            return None
+        weights = np.mean([self._past_weights(role) for role in self.roles], axis=0)
+        random = np.random.default_rng([self.recipe.seed, update, 2])
+        return int(random.choice(len(weights), p=weights / weights.sum()))
+
+    def chances(self, role: Role) -> np.ndarray:
+        """That this role's learner meets each of `rivals`."""
+        weights = self.priorities.weights(role, self._opponents)
+        weights[OWN_VERSIONS.index("past")] = self._past_weights(role).mean()
+        return self.odds * weights / (self.odds @ weights)
+
     def _draw(self, random: np.random.Generator) -> _Draws:
         count = self.recipe.games
         seeds = FIRST_SEED + random.integers(FIRST_SEED, size=count)
-        rivals = random.choice(self.rivals, count, p=self.odds / self.odds.sum())
-        roles = random.choice(self.roles, count)
+        by_role = [random.choice(self.rivals, count, p=self.chances(role)) for role in self.roles]
+        sides = random.integers(len(self.roles), size=count)
+        roles, rivals = np.array(self.roles)[sides], np.choose(sides, by_role)
         luck, partnering = random.random((2, count, MAX_PLAYERS))
         return _Draws(seeds, roles, rivals, luck, partnering < self.recipe.partner_share)
 
     @property
     def sampled_player(self) -> str:
         """The baseline whose games are most like the run's first."""
-        return TEACHER if self.recipe.imitates else "random"
+        return self.recipe.teacher if self.recipe.imitates else "random"
 
     @functools.cached_property
     def _recording(self) -> Recording:
         sampled = self.games, self.sampled_player
         state = sample.median_state(*sampled) if self.recipe.central_critic else None
         usual = sample.commonest(sample.sampled_counts(*sampled))
-        return Recording(usual, state, self.recipe.imitates)
+        teacher = self.recipe.teacher if any(self.recipe.anchor) else None
+        return Recording(usual, state, teacher, self._forced)
 
     @property
     def _exact_recording(self) -> Recording:
@@ -211,41 +255,11 @@ class League:
         return self._recording._replace(usual=np.zeros_like(self._recording.usual))
 
 
-def _odds(game: Game, role: str, recipe: Recipe, has_others: bool) -> dict[str, float]:
-    """Those of `OWN_VERSIONS`; then each of the league's agents', or their sum for `others`."""
-    league = recipe.league
-    if league == Recipe().league:
-        # A game need not have the default's baselines.
-        known = {*OWN_VERSIONS, *baseline_names(game)}
-        league = {name: odds for name, odds in league.items() if name in known}
-        league |= {} if league.keys() - OWN_VERSIONS else {"random": 0.1}
-    for name in league.keys() - OWN_VERSIONS:
-        _check_built_in(name, game)
-    if role == "cooperative":
-        if has_others:
-            raise InputError("others: a cooperative game has no other role; give partners instead")
-        return {"current": 1, "past": 0}
-    own = {name: league.get(name, 0) * (role == "both") for name in OWN_VERSIONS}
-    agents = {name: league[name] for name in sorted(league.keys() - OWN_VERSIONS) if league[name]}
-    if has_others:
-        if not agents and role == "both":
-            raise InputError("others get the odds of the league's agents, but it has none")
-        return own | {"others": sum(agents.values()) or 1}
-    if not agents and role != "both":
-        raise InputError(f"league: training {role} alone needs a baseline for the other role")
-    return own | agents
-
-
-def _check_built_in(name: str, game: Game) -> None:
-    """A recipe never names a file, so that opening one runs no code."""
-    known = [*OWN_VERSIONS, *baseline_names(game), "search", "trained"]
-    try:
-        if locate(name, game).path is None:
-            return
-    except InputError:
-        pass
-    hint = f"{suggestion(name, known)} (give a run or a file with --others)"
-    raise InputError(f"league: unknown opponent {name!r}; {hint}")
+def _check_teacher(game: Game, name: str) -> None:
+    if name not in (known := baseline_names(game)):
+        raise InputError(
+            f"teacher: {game.name} has no baseline {name!r}; {suggestion(name, known)}"
+        )
 
 
 def _variant(game: Game, role: str, options: Mapping[str, object]) -> Game:

@@ -20,7 +20,6 @@ from turncoat.training.networks.sparse_tower import SparseTower
 from turncoat.training.networks.torch_tower import TorchTower
 from turncoat.training.networks.trainable import Arrays, Trainable
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import TEACHER
 
 VARIANCE_FLOOR = 0.05
 """Keeps an input that is rarely set from being magnified without limit."""
@@ -34,6 +33,10 @@ class Learner(nn.Module):
     Args:
         code: The user's features extractor, in place of the recipe's network.
         cases: How many of the cases in `cases.py` the critic has.
+
+    Attributes:
+        actor_beliefs: The actor's outputs that say where the traitors sit, if it has any. They
+            come last, and serve only to train its hidden layers.
     """
 
     def __init__(
@@ -45,14 +48,11 @@ class Learner(nn.Module):
         device: torch.device = CPU,
     ) -> None:
         super().__init__()
-        self.game, self.recipe, self.code, self.cases, self.device = (
-            game,
-            recipe,
-            code,
-            cases,
-            device,
-        )
-        self.actor = self._tower("actor", [*recipe.actor, len(game.action_names) + 1])
+        self.game, self.recipe, self.code = game, recipe, code
+        self.cases, self.device, self._outputs = cases, device, len(game.action_names) + 1
+        beliefs = cases if recipe.actor_belief and not game.cooperative else 0
+        self.actor_beliefs = self._outputs + np.arange(beliefs)
+        self.actor = self._tower("actor", [*recipe.actor, self._outputs + beliefs])
         self.critic = self._tower("critic", [*recipe.critic, 2 * cases])
         self.central: Trainable | None = None
         if recipe.central_critic:
@@ -89,23 +89,36 @@ class Learner(nn.Module):
                 for name, values in (("mean", mean), ("gain", (variance + VARIANCE_FLOOR) ** -0.5)):
                     own[name][: len(values)] = torch.from_numpy(values).to(self.device)
 
+    @property
+    def _trust(self) -> float | None:
+        return self.recipe.trust if self.recipe.guided else None
+
+    def playing(self) -> Network:
+        """A copy that plays as the recipe says."""
+        return self.frozen(self._trust)
+
     def frozen(self, trust: float | None) -> Network:
         """A copy to play with, which adds `trust` to its own. With none it is free-standing."""
         actor, critic = self.actor.weights(), self.critic.weights()
-        actor[self._last_bias][-1] += trust or 0
-        guide = None if trust is None else TEACHER
-        return Network(self._fixed(actor), self._fixed(critic), guide, self.recipe.team_reward)
+        actor |= {name: actor[name][..., : self._outputs].copy() for name in self._head}
+        actor[self._head[1]][-1] += trust or 0
+        guide = None if trust is None else self.recipe.teacher
+        learned = self.recipe.team_reward, self.recipe.belief > 0
+        return Network(self._fixed(actor), self._fixed(critic), guide, *learned)
 
-    def take_over(self, network: Network, trust: float | None) -> None:
-        """Become the learner whose `frozen(trust)` plays as this network of the same shape does."""
+    def take_over(self, network: Network) -> None:
+        """Become the learner whose `playing` plays as this network of the same shape does."""
         actor = self._thawed(network.actor, self.actor)
-        actor[self._last_bias][-1] -= trust or 0
+        actor[self._head[1]][-1] -= self._trust or 0
+        for name, own in self.actor.weights().items():
+            if name in self._head:
+                actor[name] = np.concatenate([actor[name], own[..., self._outputs :]], axis=-1)
         self.actor.restore(actor)
         self.critic.restore(self._thawed(network.critic, self.critic))
 
     @property
-    def _last_bias(self) -> str:
-        return f"biases.{len(self.recipe.actor)}"
+    def _head(self) -> tuple[str, str]:
+        return f"weights.{len(self.recipe.actor)}", f"biases.{len(self.recipe.actor)}"
 
     def _fixed(self, weights: Arrays) -> AnyTower:
         if self.code:

@@ -14,7 +14,7 @@ class Minibatch(NamedTuple):
 
     Attributes:
         actions: What the actor did.
-        advice: What `expert` would have done, if the recipe clones it or is guided.
+        advice: What the teacher would have done, if it was asked.
         log_probs: Of the actions, when they were taken.
         advantages: Standardised over the update.
         weights: They sum to 1, and correct for decisions that were left out at random.
@@ -63,5 +63,6 @@ def value_loss(logits: torch.Tensor, returns: torch.Tensor) -> torch.Tensor:
 
 
 def belief_loss(logits: torch.Tensor, cases: torch.Tensor) -> torch.Tensor:
+    """`cases` say where the traitors really sit."""
     # A softmax over a few numbers is several times quicker down columns than along rows.
     return functional.cross_entropy(logits.T[None], cases[None])

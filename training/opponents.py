@@ -57,12 +57,14 @@ class Opponent:
         ours = built_in(agent.networks) if type(agent) is Policy else type(agent) in _OURS
         return None if ours else f"the agent {self.label}"
 
+    @property
+    def roles(self) -> list[str]:
+        return [role.name.lower() for role in playable_roles(self.agent, self._game)]
+
     def check_plays(self, roles: Iterable[Role], flag: str) -> None:
-        for role in sorted(set(roles) - set(playable_roles(self.agent, self._game))):
+        for role in sorted({role.name.lower() for role in roles} - set(self.roles)):
             how = "name an agent for each role, as in loyal=A traitor=B"
-            raise InputError(
-                f"{flag}: {self.label} cannot play the {role.name.lower()} role; {how}"
-            )
+            raise InputError(f"{flag}: {self.label} cannot play the {role} role; {how}")
 
     def __getstate__(self) -> dict[str, Any]:
         """A policy or a baseline travels whole. Another machine loads any other agent itself."""

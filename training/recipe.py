@@ -17,7 +17,7 @@ from turncoat.files.schema import Name, Schema, validate
 
 SHIPPED = Path(__file__).parent / "recipes"
 VERSION = 2
-TABLES = ("league", "shaping")
+TABLES = ("league", "partners", "explore", "shaping")
 
 
 def _constant_if_single(ends: Any) -> Any:
@@ -42,6 +42,7 @@ def _flattened(table: Any) -> Any:
 
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Chance = Annotated[float, Field(ge=0, le=0.5), BeforeValidator(_no_flag)]
 Part = Annotated[float, Field(ge=0.01, le=1)]
 Weight = Annotated[float, Field(ge=0, le=100), BeforeValidator(_no_flag)]
 Rate = Annotated[float, Field(gt=0, le=0.1)]
@@ -84,16 +85,26 @@ class Recipe(Schema):
     central_critic: bool = _setting(
         False, "Take advantages from a second critic, which also sees the true state"
     )
-    guided: bool = _setting(False, "Whether the policy also consults `expert` when it plays")
-    trust: Weight = _setting(3.0, "If so, the first bonus to the logit of `expert`'s action")
+    teacher: Name = _setting("expert", "The baseline for cloning, guidance and the anchor")
+    guided: bool = _setting(False, "Whether the policy also consults the teacher when it plays")
+    trust: Weight = _setting(3.0, "If so, the first bonus to the logit of the teacher's action")
     sample: bool = _setting(False, "Whether the saved policy draws its action, or takes the best")
 
-    cloning_steps: int = _setting(0, "Steps that imitate `expert` first; at most half of all", ge=0)
-    cloning_rate: Rate = _setting(2e-3, "The learning rate while cloning")
+    cloning_steps: int = _setting(0, "Steps that imitate the teacher; at most half of all", ge=0)
+    cloning_rate: Rate = _setting(2e-3, "The learning rate while cloning, until it fades")
+    cloning_batch_size: int = _setting(1024, "Decisions in each of its steps", ge=2, le=2**20)
     learning_rate: Rates = _setting((5e-4, 2e-5), "The actor's learning rate")
     critic_rate: Rates = _setting((1e-3, 1e-4), "The critic's learning rate")
     entropy: Weights = _setting((0.01, 0.003), "The weight of the entropy bonus")
+    anchor: Weights = _setting((0.0, 0.0), "The weight of the imitation loss after cloning")
+    explore: dict[Name, Chance] = _setting(
+        {}, "The chance that training forces an action, or one of a family, wherever it is legal"
+    )
     belief: Weight = _setting(0.1, "The weight of the belief head's loss")
+    actor_belief: Weight = _setting(0.0, "The same for a belief head on the actor's hidden layers")
+    optimizer: Literal["adam", "muon"] = _setting(
+        "adam", "With `muon`, the hidden layers' steps are orthogonalised"
+    )
     batch_size: int = _setting(2048, "Decisions in each gradient step", ge=2, le=2**20)
     epochs: int = _setting(1, "Passes over each update's decisions", ge=1, le=100)
     actor_share: Part = _setting(
@@ -110,9 +121,16 @@ class Recipe(Schema):
 
     league: dict[Name, Weight] = _setting(
         {"expert": 0.4, "greedy": 0.05, "current": 0.35, "past": 0.2},
-        "The odds that the other role is each built-in agent or, with `both`, `current` or `past`",
+        "The odds that the other role is each built-in agent, or its `current` or a `past` learner",
     )
-    snapshots: int = _setting(8, "Past versions to keep, evenly spaced over the run", ge=1, le=100)
+    priority: float = _setting(
+        0.0, "Those odds are multiplied by the opponent's win rate to this power", ge=0, le=10
+    )
+    exploiters: int = _setting(
+        0, "With one role: best responses to train against it in turn, each afresh", ge=0, le=100
+    )
+    snapshots: int = _setting(8, "With `both`: past versions to keep, evenly spaced", ge=1, le=100)
+    partners: dict[Name, Weight] = _setting({}, "The odds of each built-in agent as a partner")
     partner_share: Part = _setting(
         0.5, "With partners, the chance that they get each seat of the learner's role, but for one"
     )
@@ -134,7 +152,13 @@ class Recipe(Schema):
 
     @property
     def imitates(self) -> bool:
-        return self.guided or self.cloning_steps > 0
+        return self.guided or self.cloning_steps > 0 or any(self.anchor)
+
+    def for_exploiter(self) -> "Recipe":
+        """With guidance in place of cloning, a new exploiter is at once as good as the teacher."""
+        own = {"guided": self.imitates, "cloning_steps": 0, "anchor": 0, "actor_belief": 0}
+        # It makes few of a game's decisions, and has little time.
+        return self.changed(own | {"batch_size": max(self.batch_size // 4, 2)})
 
     def changed(self, changes: Mapping[str, Any], origin: str = "the recipe") -> "Recipe":
         """A copy with these settings. A key such as `league.expert` sets one entry of a table."""

@@ -5,6 +5,8 @@ experience is the same however the games are split among workers. A user's code 
 size of its batch, so a match that runs any is cut into fixed parts first, and never split again.
 """
 
+import functools
+import itertools
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
@@ -21,38 +23,45 @@ from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.sparse import OutputIndex, Sparse
 from turncoat.agents.policy import Policy
 from turncoat.core.batch import Batch, share
+from turncoat.core.cores import usable_cores
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.training.actors import DECISION, Actor, RolloutBuffer
 from turncoat.training.networks.inputs import Inputs, Sequences
 from turncoat.training.opponents import Opponent, built_in
+from turncoat.training.parallel import side_by_side
 from turncoat.training.user_code import blaming, repeatable
 
-TEACHER = "expert"
 LEARNER = 0
 """The place of the networks in training among a match's `players`."""
 
 NO_RIVAL, SEVERAL_RIVALS = -1, -2
 USERS_NETWORK = "the network"
+NUMBERS_FOR_A_THREAD = 50_000
+"""In the observations of its games. With fewer, threads spend their time waiting for the GIL."""
 
 Player = Mapping[Role, Network] | Opponent
 
-RESULT = np.dtype([("game", np.int32), ("role", np.int8), ("rival", np.int32), ("reward", "f4")])
+RESULT = np.dtype(
+    [("game", "i4"), ("role", "i1"), ("rival", "i4"), ("reward", "f4"), ("rivals_reward", "f4")]
+)
 """The end of a game for one of the learners' seats. `rival` is who played the other role."""
 
 
 class Recording(NamedTuple):
-    """What to keep of the learners' decisions.
+    """What to keep of the learners' decisions, and which to force.
 
     Attributes:
         usual: Counts that most observations share. Only the others cost time.
         usual_state: The same for a central critic's inputs, which are kept only if there is one.
-        advised: Whether to ask `TEACHER` about each decision.
+        teacher: Who is asked about each decision of a network that has no guide, if anyone.
+        forced: For each action, the chance that it is taken whatever the network says.
     """
 
     usual: np.ndarray
     usual_state: np.ndarray | None
-    advised: bool
+    teacher: str | None
+    forced: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,14 @@ class Match:
     def split(self, parts: int) -> list["Match"]:
         count = 1 if self.whole else min(parts, len(self.seeds))
         return [self.only(games) for games in np.array_split(np.arange(len(self.seeds)), count)]
+
+    @property
+    def stateless(self) -> bool:
+        """Whether no player keeps anything between moves, so that threads can share them all."""
+        return not self.whole and all(
+            isinstance(agent, Policy | CompiledAgent) and not agent.needs_events
+            for agent in (_agent(self.players[place]) for place in np.unique(self.seated))
+        )
 
     def fixed_parts(self, most_games: int) -> list["Match"]:
         return [replace(part, whole=True) for part in self.split(-(-len(self.seeds) // most_games))]
@@ -154,7 +171,7 @@ class _MatchInPlay:
         self.batch.reset(match.seeds)
         self.dealing_seconds = time.thread_time() - start
         self.roles = self.batch.roles().astype(np.int64)
-        self.buffer = RolloutBuffer(self.batch, *match.recording[:2])
+        self.buffer = RolloutBuffer(self.batch, match.recording.usual, match.recording.usual_state)
         self.movers = [
             (mover, _culprit(player))
             for place, player in reversed(present.items())
@@ -166,11 +183,12 @@ class _MatchInPlay:
         if type(agent) is not Policy:
             return [_Guest(agent, self.batch, seat_bits(seats))]
         actors, learns = [], place == LEARNER
+        how = learns, agent.sample, match.recording.forced if learns else None
         for role, network in agent.networks.items():
             if (own := seat_bits(seats & (self.roles == role)).astype(np.int64)).any():
-                guide = network.guide or (TEACHER if learns and match.recording.advised else None)
+                guide = network.guide or (match.recording.teacher if learns else None)
                 teacher = baseline(match.game, guide) if guide else None
-                actors.append(Actor(self.buffer, network, own, teacher, learns, agent.sample))
+                actors.append(Actor(self.buffer, network, own, teacher, *how))
         return actors
 
     def step(self) -> bool:
@@ -224,6 +242,7 @@ class _MatchInPlay:
         results["game"], results["role"] = self.match.numbers[rows], self.roles[rows, seats]
         results["reward"] = rewards[rows, seats]
         opposed, seated = self.roles[rows] != results["role"][:, None], self.match.seated[rows]
+        results["rivals_reward"] = share(rewards[rows], opposed)
         rivals = np.where(opposed, seated, NO_RIVAL).max(axis=1)
         several = (opposed & (seated != rivals[:, None])).any(axis=1)
         results["rival"] = np.where(several, SEVERAL_RIVALS, rivals)
@@ -249,6 +268,15 @@ def play(match: Match) -> Experience:
     return games.experience()
 
 
-def play_here(matches: Sequence[Match]) -> Experience:
-    parts = [play(match) for match in matches]
+def play_here(matches: Sequence[Match], cores: int | None = None) -> Experience:
+    """Play matches in this process, by default on every core that it may use."""
+    games = sum(len(match.seeds) for match in matches)
+    numbers = games * matches[0].game.observation_size
+    cores = min(cores or usable_cores(), numbers // NUMBERS_FOR_A_THREAD)
+    if cores > 1 and all(match.stateless for match in matches):
+        pieces = (match.split(max(round(cores * len(match.seeds) / games), 1)) for match in matches)
+        matches = sorted(itertools.chain(*pieces), key=lambda match: -len(match.seeds))
+    else:
+        cores = 1
+    parts = side_by_side([functools.partial(play, match) for match in matches], cores)
     return parts[0] if len(parts) == 1 else Experience.joined(parts)

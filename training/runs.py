@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import Field
 
+from turncoat.agents.networks.mlp import Network
 from turncoat.agents.policy import POLICY_FILE
 from turncoat.agents.policy_file import (
     USERS_TENSORS,
@@ -24,6 +25,7 @@ from turncoat.agents.policy_file import (
     tensors_of,
     write_policy,
 )
+from turncoat.core.engine import Role
 from turncoat.errors import InputError
 from turncoat.files.formats import check_format
 from turncoat.files.reading import read_json
@@ -93,6 +95,7 @@ class _Counters(Schema):
     updates: Count
     snapshots: Annotated[int, Field(ge=0, le=100)]
     cases: Literal[6, 32] = 6
+    win_rates: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
     history: list[dict[str, float]]
 
 
@@ -106,6 +109,10 @@ class Run:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder).absolute()
         self.history: list[dict[str, float]] = []
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.folder / n for n in (PLAN_FILE, CHECKPOINT_FILE, POLICY_FILE, PROGRESS_FILE)]
 
     def read_plan(self) -> Plan:
         file = self.folder / PLAN_FILE
@@ -134,8 +141,7 @@ class Run:
 
     def _drafts(self) -> list[Path]:
         """The half-written files that a kill can leave."""
-        names = (PLAN_FILE, CHECKPOINT_FILE, POLICY_FILE, PROGRESS_FILE)
-        return [draft for name in names for draft in self.folder.glob(f".{name}.*.part")]
+        return [draft for file in self.files for draft in self.folder.glob(f".{file.name}.*.part")]
 
     @contextlib.contextmanager
     def claimed(self) -> Iterator[None]:
@@ -160,14 +166,16 @@ class Run:
             "updates": model.updates,
             "snapshots": len(model.league.past),
             "cases": model.cases,
+            "win_rates": model.league.priorities.win_rates,
             "history": self.history,
         }
         described = _Counters.model_validate(counters).model_dump()
         write_tensors(self.folder / CHECKPOINT_FILE, tensors, described)
 
         made = plan.model_dump(mode="json", exclude={"format", "version", "content", "layout"})
-        about = _about(model, made | {"steps": model.num_timesteps})
-        write_policy(self.folder / POLICY_FILE, model.networks(), about)
+        networks = model.networks()
+        about = _about(model, networks, made | {"steps": model.num_timesteps})
+        write_policy(self.folder / POLICY_FILE, networks, about)
         write_file(self.folder / PROGRESS_FILE, _as_csv(self.history))
 
     def restore(self, model: SelfPlayPPO) -> None:
@@ -184,19 +192,20 @@ class Run:
             model.restore(tensors)
         except (KeyError, ValueError) as error:
             raise InputError(f"{file} does not fit the run's network: {error}") from None
+        about = _about(model, model.exploiter() or model.networks(), {})
         for age in range(counters.snapshots):
             past = take_within(tensors, f"past{age}:")
-            model.league.past.append(networks_of(past, _about(model, {}), model.game, str(file)))
+            model.league.past.append(networks_of(past, about, model.game, str(file)))
         model.num_timesteps, model.updates = counters.steps, counters.updates
-        self.history = counters.history
+        model.league.priorities.win_rates, self.history = counters.win_rates, counters.history
 
 
-def _about(model: SelfPlayPPO, training: dict[str, Any]) -> About:
+def _about(model: SelfPlayPPO, networks: dict[Role, Network], training: dict[str, Any]) -> About:
     described = {
         "game": model.game.name,
         "layout": layout_hash(model.game),
-        "roles": [role.name.lower() for role in model.learners],
-        "guide": model.guide,
+        "roles": [role.name.lower() for role in networks],
+        "guide": next(iter(networks.values())).guide,
         "sample": model.recipe.sample,
         "network": model.code or model.recipe.network,
         "cases": model.cases,

@@ -21,6 +21,7 @@ from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
+from turncoat.core.cores import usable_cores
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
@@ -31,7 +32,7 @@ from turncoat.training.learner import Learner
 from turncoat.training.networks.trainable import Arrays
 from turncoat.training.prediction import SelfPlayPolicy
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import NO_RIVAL, SEVERAL_RIVALS, TEACHER, Collector, play_here
+from turncoat.training.rollouts import NO_RIVAL, SEVERAL_RIVALS, Collector, play_here
 from turncoat.training.shaping import potential_weights
 from turncoat.training.start import Start
 from turncoat.training.update import ActorLoss, Stage, Update
@@ -50,6 +51,7 @@ class _Saved:
     others: Any
     partners: Any
     past: list[Mapping[Role, Network]]
+    win_rates: dict[str, float]
 
 
 class SelfPlayPPO(MaskablePPO):
@@ -70,7 +72,8 @@ class SelfPlayPPO(MaskablePPO):
     Attributes:
         actor_loss: A function like `losses.ppo_loss`. Replace it to train on another.
         collect: Plays matches: in this process, unless it is replaced.
-        learners: The networks of each role in training.
+        cores: How many the gradient steps may use. The weights do not depend on it.
+        learners: The networks of each role in training, an exploiter's included.
         updates: How many rounds of play and learning are complete.
         figures: What the last update measured, by the names that TensorBoard shows.
     """
@@ -104,11 +107,11 @@ class SelfPlayPPO(MaskablePPO):
             raise InputError(f"the network is either {recipe.network} or {self.code.name}")
 
         self.recipe, self.others, self.partners = recipe, others, partners
-        self.guide = TEACHER if recipe.guided else None
+        self.guide = recipe.teacher if recipe.guided else None
         self.league = League(game, self.role, recipe, others, partners)
         self.cases = self.start.cases if self.start else sample.case_count(self.league.games)
         self.collect: Collector = play_here
-        self.updates = 0
+        self.updates, self.cores = 0, usable_cores()
         self.figures: dict[str, float] = {}
         self._potential = potential_weights(game, recipe.shaping)
         self._playing: tuple[list[int], dict[Role, Network]] = [], {}
@@ -126,16 +129,20 @@ class SelfPlayPPO(MaskablePPO):
 
     def _setup_model(self) -> None:
         self.rollout_buffer = None  # type: ignore[assignment]  # `experience` takes its place.
-        parts = self.game, self.recipe, self.code, self.cases, self.device
         if self.code:
             with blaming(f"loading {self.code.name}"):
                 self.code.load()
         with repeatable(self.recipe.seed, self.recipe.threads), blaming(self._culprit):
-            self.learners = {role: Learner(*parts) for role in self.league.roles}
+            self.learners = {role: self._learner(self.recipe) for role in self.league.roles}
+            self.policy = SelfPlayPolicy(self.learners, self.league.games, self._networks_in_play)
+            if self.league.exploiter is not None:
+                self.learners[self.league.exploiter] = self._learner(self.recipe.for_exploiter())
             for learner in self.learners.values() if self.code else ():
                 for tower in (learner.actor, learner.critic):
                     checks.rehearse(tower.module, self._sample, self.device)
-        self.policy = SelfPlayPolicy(self.learners, self.league.games, self._networks_in_play)
+
+    def _learner(self, recipe: Recipe) -> Learner:
+        return Learner(self.game, recipe, self.code, self.cases, self.device)
 
     @functools.cached_property
     def _sample(self) -> Sparse:
@@ -147,7 +154,7 @@ class SelfPlayPPO(MaskablePPO):
         for role, network in start.networks.items():
             self.learners[role].standardise(self._sample)
             try:
-                self.learners[role].take_over(network, self._trust)
+                self.learners[role].take_over(network)
             except (KeyError, ValueError) as error:
                 raise InputError(f"start: its weights do not fit the network: {error}") from None
 
@@ -169,13 +176,14 @@ class SelfPlayPPO(MaskablePPO):
         span = (self._cloning_steps, self.recipe.steps)
         return float(np.interp(self.num_timesteps, span, (0, 1)))
 
-    @property
-    def _trust(self) -> float | None:
-        return self.recipe.trust if self.recipe.guided else None
-
     def networks(self) -> dict[Role, Network]:
         """A copy of the networks as they stand."""
-        return {role: learner.frozen(self._trust) for role, learner in self.learners.items()}
+        return {role: self.learners[role].playing() for role in self.league.roles}
+
+    def exploiter(self) -> dict[Role, Network]:
+        """A copy of the exploiter as it stands, if there is one."""
+        role = self.league.exploiter
+        return {} if role is None else {role: self.learners[role].playing()}
 
     def agent(self) -> Policy:
         """A copy of the policy as it stands, for `evaluate`, or for an environment's `others`."""
@@ -194,28 +202,52 @@ class SelfPlayPPO(MaskablePPO):
         if not callback.on_step():
             return False
         if self.cloning:
-            span, ends = (0, self._cloning_steps / 2), (TEACHER_TRUST, self._trust or 0)
+            span, ends = (
+                (0, self._cloning_steps / 2),
+                (TEACHER_TRUST, self.recipe.trust * self.recipe.guided),
+            )
             trust = float(np.interp(self.num_timesteps, span, ends))
-            networks = {role: learner.frozen(trust) for role, learner in self.learners.items()}
+            networks = {role: self.learners[role].frozen(trust) for role in self.league.roles}
         else:
             networks = self.networks()
-            self.league.remember(networks, self._progress)
-        self.experience = self.collect(self.league.matches(networks, self.updates))
+            if self.league.exploiter is None:
+                self.league.remember(networks, self._progress)
+            elif self._exploiters_progress >= 1 and self._progress < 1:
+                self._restart_exploiter(self.league.exploiter)
+        matches = self.league.matches(networks | self.exploiter(), self.updates)
+        self.experience = self.collect(matches)
         callback.on_rollout_end()
         return True
+
+    @property
+    def _exploiters_progress(self) -> float:
+        """From 0 to 1 over the present exploiter's share of the run."""
+        return float(np.clip(self._progress * self.recipe.exploiters - len(self.league.past), 0, 1))
+
+    def _restart_exploiter(self, role: Role) -> None:
+        """A fresh one finds holes that the last, set in its ways, would not."""
+        self.league.past.append(self.exploiter())
+        random = np.random.default_rng([self.recipe.seed, self.updates, 3])
+        with repeatable(int(random.integers(2**63)), self.recipe.threads), blaming(self._culprit):
+            self.learners[role] = self._learner(self.recipe.for_exploiter())
 
     def train(self) -> None:
         """Update each role's networks from its own seats' decisions."""
         inherited = {"batch_size": self.batch_size, "epochs": self.n_epochs}
-        recipe = self.recipe.model_copy(update=inherited | {"gae_lambda": self.gae_lambda})
-        how = self._potential, self.max_grad_norm, self.actor_loss
-        stage = Stage(recipe, self.cloning, self._progress, *how)
+        fading = np.interp(self.num_timesteps / max(self._cloning_steps, 1), (0.6, 1), (1, 0.1))
+        rates = {"gae_lambda": self.gae_lambda, "cloning_rate": self.recipe.cloning_rate * fading}
+        recipe = self.recipe.model_copy(update=inherited | rates)
+        how = self._potential, self.max_grad_norm, self.actor_loss, self.cores
+        stages = dict.fromkeys(self.learners, Stage(recipe, self.cloning, self._progress, *how))
+        if (other := self.league.exploiter) is not None:
+            stages[other] = Stage(recipe.for_exploiter(), False, self._exploiters_progress, *how)
+        self.league.note(self.experience.results, self.updates)
         random, self.figures = np.random.default_rng([recipe.seed, self.updates, 1]), {}
         with repeatable(int(random.integers(2**63)), recipe.threads), blaming(self._culprit):
             for role, learner in self.learners.items():
                 figures = self._rewards(role)
                 if (self.experience.decisions["role"] == role).any():
-                    figures |= Update(learner, role, self.experience, stage).run(random)
+                    figures |= Update(learner, role, self.experience, stages[role]).run(random)
                 self.figures |= {f"{role.name.lower()}/{k}": v for k, v in figures.items()}
         self.num_timesteps += len(self.experience.decisions)
         self.updates += 1
@@ -298,7 +330,8 @@ class SelfPlayPPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["league", "learners", "start", "others", "partners", "collect", "experience"]
-        return [*super()._excluded_save_params(), *rebuilt, "_potential", "_playing", "_sample"]
+        rebuilt += ["cores", "_potential", "_playing", "_sample"]
+        return [*super()._excluded_save_params(), *rebuilt]
 
     def save(
         self,
@@ -307,7 +340,8 @@ class SelfPlayPPO(MaskablePPO):
         include: Iterable[str] | None = None,
     ) -> None:
         """Write a zip that `load` trains on from, and that plays as the agent `sb3:PATH`."""
-        self.saved = _Saved(self.others, self.partners, self.league.past)
+        league = self.league
+        self.saved = _Saved(self.others, self.partners, league.past, league.priorities.win_rates)
         self.saved_agent = self.agent()
         try:
             super().save(path, exclude, include)
@@ -341,5 +375,5 @@ class SelfPlayPPO(MaskablePPO):
         del data["saved_agent"]
         vars(model).update(data)
         model.set_parameters(parameters)
-        model.league.past = saved.past
+        model.league.past, model.league.priorities.win_rates = saved.past, saved.win_rates
         return model

@@ -1,5 +1,6 @@
 """Training speed beside stock MaskablePPO over `DummyVecEnv`, with like network and settings."""
 
+import functools
 import time
 from typing import Any
 
@@ -15,6 +16,7 @@ from turncoat.adapters.gymnasium_env import GymnasiumEnv
 from turncoat.adapters.seating import Seating
 from turncoat.core.game import Game
 from turncoat.training.recipe import Recipe
+from turncoat.training.rollouts import play_here
 from turncoat.training.self_play import SelfPlayPPO
 
 _ENDLESS = 10**13
@@ -60,6 +62,27 @@ class _Stopwatch(BaseCallback):
             self.engine_seconds += self.model.experience.engine_seconds
 
 
+def _on(cores: int, model: SelfPlayPPO) -> SelfPlayPPO:
+    model.cores, model.collect = cores, functools.partial(play_here, cores=cores)
+    return model
+
+
+def two_cores(game: Game, seconds: float) -> float:
+    """How many times as fast the same updates go on two cores as on one, by the clock.
+
+    They take turns until one core has had `seconds`, with as many games as a shipped recipe plays.
+    """
+    recipe = Recipe(steps=_ENDLESS, games=1024, league={"current": 1})
+    watches = [_Stopwatch(_on(cores, SelfPlayPPO(game, recipe=recipe))) for cores in (1, 2)]
+    spent = [0.0, 0.0]
+    while spent[0] < seconds:
+        for place, watch in enumerate(watches):
+            start = time.perf_counter()
+            watch.update()
+            spent[place] += time.perf_counter() - start
+    return spent[0] / spent[1]
+
+
 def compare(game: Game, seconds: float, users_network: bool = False) -> dict[str, Any]:
     """Both trainers' steps per second of one core, from random weights, playing every seat.
 
@@ -73,9 +96,9 @@ def compare(game: Game, seconds: float, users_network: bool = False) -> dict[str
     try:
         if users_network:
             later = recipe.changed({"actor": recipe.actor[1:], "critic": recipe.critic[1:]})
-            ours = _Stopwatch(SelfPlayPPO(game, recipe=later, network=UsersMlp))
+            ours = _Stopwatch(_on(1, SelfPlayPPO(game, recipe=later, network=UsersMlp)))
         else:
-            ours = _Stopwatch(SelfPlayPPO(game, recipe=recipe))
+            ours = _Stopwatch(_on(1, SelfPlayPPO(game, recipe=recipe)))
         layers = {"pi": recipe.actor, "vf": recipe.critic}
         model = MaskablePPO(
             "MlpPolicy",

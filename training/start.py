@@ -49,7 +49,7 @@ class Start:
         self.cases = first.critic.widths[-1] // 2
 
     def fitted(self, recipe: Recipe, code: NetworkCode | None) -> Recipe:
-        """The recipe with the policy's shape. A shape that the user gave must be the same."""
+        """The recipe with the policy's shape and guide. A shape that was given must be the same."""
         if code and (self.code is None or self.code.name != code.name):
             raise InputError(f"start: {self._label}'s network is not {code.name}")
         for network in self.networks.values():
@@ -57,7 +57,8 @@ class Start:
                 if key in recipe.model_fields_set and getattr(recipe, key) != value:
                     differs = f"{self._label}'s {key} is {value}, not {getattr(recipe, key)}"
                     raise InputError(f"start: {differs}; leave that setting out")
-            recipe = recipe.changed(_shape(network), f"start: {self._label}")
+            guide = {"teacher": network.guide} if network.guide else {}
+            recipe = recipe.changed(_shape(network) | guide, f"start: {self._label}")
         return recipe
 
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from stable_baselines3.common.callbacks import BaseCallback
 
-from turncoat.training.league import OWN_VERSIONS
+from turncoat.training.matchmaking import OWN_VERSIONS
 from turncoat.training.runs import Plan, Run
 from turncoat.training.self_play import SelfPlayPPO
 

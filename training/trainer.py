@@ -119,7 +119,7 @@ def _callbacks(given: MaybeCallback) -> list[BaseCallback]:
 def _rehearse(model: SelfPlayPPO) -> None:
     """Play a few games with a user's code, so that it fails before there is a run folder."""
     if model.code or model.others is not None or model.partners is not None:
-        first = model.league.matches(model.networks(), 0)[0]
+        first = model.league.matches(model.networks() | model.exploiter(), 0)[0]
         if first.whole:
             play(first.only(slice(REHEARSED_GAMES)))
 

@@ -1,5 +1,6 @@
 """One role's update: advantages from its critic, and then gradient steps on minibatches."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -12,17 +13,22 @@ from turncoat.agents.networks.cases import within
 from turncoat.core.engine import Role
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
+from turncoat.training.exploration import needless
 from turncoat.training.learner import Learner
 from turncoat.training.losses import Minibatch, Terms
 from turncoat.training.networks.choices import Choices
 from turncoat.training.networks.inputs import Inputs
+from turncoat.training.networks.sparse_tower import SparseTower
 from turncoat.training.networks.trainable import Trainable
+from turncoat.training.parallel import side_by_side
 from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import TEACHER, Experience
+from turncoat.training.rollouts import Experience
 from turncoat.training.shaping import potentials
 
 UNSURE = 0.2
 """The actor trains on every decision at which it gave other actions at least this probability."""
+
+ROWS_FOR_THREADS = 10_000
 
 ActorLoss = Callable[[torch.Tensor, Minibatch, float, float], Terms]
 
@@ -33,6 +39,7 @@ class Stage(NamedTuple):
     Attributes:
         progress: From 0 at the end of cloning to 1 at the last step.
         potential: By role, the shaping's weight for each number of the observation.
+        cores: How many the sparse back end may use. The weights do not depend on it.
     """
 
     recipe: Recipe
@@ -41,9 +48,15 @@ class Stage(NamedTuple):
     potential: np.ndarray
     max_grad_norm: float
     actor_loss: ActorLoss
+    cores: int = 1
 
     def scheduled(self, ends: tuple[float, float]) -> float:
         return ends[0] + (ends[1] - ends[0]) * self.progress
+
+    @property
+    def advised(self) -> bool:
+        """Whether the teacher was asked about the decisions."""
+        return self.cloning or self.recipe.guided or any(self.recipe.anchor)
 
 
 class Update:
@@ -58,6 +71,8 @@ class Update:
         self.inputs = experience.inputs.rows(rows)
         self.states = experience.states and experience.states.rows(rows)
         self.cases = within(self.decisions["case"], learner.cases)
+        shares = isinstance(learner.actor, SparseTower) and len(rows) >= ROWS_FOR_THREADS
+        self._cores = stage.cores if shares else 1
         self._measured: dict[str, list[float]] = defaultdict(list)
 
     def run(self, random: np.random.Generator) -> dict[str, float]:
@@ -65,21 +80,39 @@ class Update:
         learner, recipe, stage, decisions = self.learner, self.recipe, self.stage, self.decisions
         learner.standardise(self.inputs.observations, self.states)
         advantages, returns = self._targets()
-        if recipe.imitates:
+        if stage.advised:
             agreement = np.mean(decisions["action"] == decisions["advice"])
-            self._measured[f"agreement_with_{TEACHER}"].append(float(agreement))
+            self._measured[f"agreement_with_{recipe.teacher}"].append(float(agreement))
 
         # A choice that the actor was sure of has almost no gradient. So it is sampled less often
         # and weighted up: importance sampling.
         least = 1.0 if stage.cloning else recipe.actor_share
         odds = np.clip(-np.expm1(decisions["log_prob"]) / UNSURE, least, 1)
-        rate = recipe.cloning_rate if stage.cloning else stage.scheduled(recipe.learning_rate)
-        for part in self._minibatches(odds, random):
-            terms = self._actor_terms(part, advantages[part], 1 / odds[part])
-            self._descend(learner.actor, terms, rate)
+        if recipe.explore and not stage.cloning:
+            odds[needless(decisions["log_prob"], advantages)] = 0
+        size = recipe.cloning_batch_size if stage.cloning else recipe.batch_size
+        for_actor = list(self._minibatches(odds, size, random))
+        shares = np.full(len(odds), recipe.critic_share)
+        for_critic = list(self._minibatches(shares, recipe.batch_size, random))
+        jobs = [
+            functools.partial(self._train_actor, for_actor, advantages, odds),
+            functools.partial(self._train_critics, for_critic, returns),
+        ]
+        side_by_side(jobs, self._cores)
+        return {name: float(np.mean(figures)) for name, figures in sorted(self._measured.items())}
 
-        rate = stage.scheduled(recipe.critic_rate)
-        for part in self._minibatches(np.full(len(decisions), recipe.critic_share), random):
+    def _train_actor(
+        self, parts: list[np.ndarray], advantages: np.ndarray, odds: np.ndarray
+    ) -> None:
+        recipe, stage = self.recipe, self.stage
+        rate = recipe.cloning_rate if stage.cloning else stage.scheduled(recipe.learning_rate)
+        for part in parts:
+            terms = self._actor_terms(part, advantages[part], 1 / odds[part])
+            self._descend(self.learner.actor, terms, rate)
+
+    def _train_critics(self, parts: list[np.ndarray], returns: np.ndarray) -> None:
+        learner, rate = self.learner, self.stage.scheduled(self.recipe.critic_rate)
+        for part in parts:
             targets = self._tensor(returns[part])
             self._descend(learner.critic, self._critic_terms(part, targets), rate)
             if learner.central and self.states:
@@ -87,16 +120,14 @@ class Update:
                 values = learner.central(Inputs(self.states.rows(part)), first)[:, 0]
                 loss = losses.value_loss(values, targets)
                 self._descend(learner.central, {"loss": loss, "central_value_loss": loss}, rate)
-        return {name: float(np.mean(figures)) for name, figures in self._measured.items()}
 
     def _targets(self) -> tuple[np.ndarray, np.ndarray]:
         """The actor's advantages, and the critics' returns."""
         learner, recipe = self.learner, self.recipe
         if learner.central and self.states:
-            logits = learner.central.estimate(Inputs(self.states), np.zeros_like(self.cases))
+            values = self._values(learner.central, Inputs(self.states), np.zeros_like(self.cases))
         else:
-            logits = learner.critic.estimate(self.inputs, self.cases)
-        values = logits.sigmoid().cpu().numpy()
+            values = self._values(learner.critic, self.inputs, self.cases)
         rewards = self.decisions["team_reward" if recipe.team_reward else "reward"]
         explained = np.nan_to_num(explained_variance(values, rewards))
         self._measured["explained_variance"].append(float(explained))
@@ -110,7 +141,14 @@ class Update:
         advantages = lambda_returns(steps, values, rewards, recipe.gae_lambda) - values
         return (advantages - advantages.mean()) / (advantages.std() + 1e-8), returns
 
-    def _minibatches(self, odds: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+    def _values(self, critic: Trainable, inputs: Inputs, outputs: np.ndarray) -> np.ndarray:
+        parts = np.array_split(np.arange(len(outputs)), self._cores)
+        jobs = [functools.partial(critic.estimate, inputs.rows(p), outputs[p]) for p in parts]
+        return torch.cat(side_by_side(jobs, self._cores)).sigmoid().cpu().numpy()
+
+    def _minibatches(
+        self, odds: np.ndarray, size: int, random: np.random.Generator
+    ) -> Iterator[np.ndarray]:
         """Random sets of places in `odds`, which gives each its chance of being in an epoch."""
         for _ in range(self.recipe.epochs):
             order = np.flatnonzero(random.random(len(odds)) < odds)
@@ -122,25 +160,37 @@ class Update:
             else:
                 order = random.permutation(order)
             if len(order):
-                count = max(round(len(order) / self.recipe.batch_size), 1)
+                count = max(round(len(order) / size), 1)
                 yield from map(np.sort, np.array_split(order, count))
 
     def _actor_terms(self, part: np.ndarray, advantages: np.ndarray, weights: np.ndarray) -> Terms:
         recipe, stage, decisions = self.recipe, self.stage, self.decisions.take(part)
-        choices = Choices(self.legal.rows(self.rows[part]))
+        index, extra = self.legal.rows(self.rows[part]), self.learner.actor_beliefs
+        choices = Choices(index.followed_by(extra) if len(extra) else index)
         actions = choices.places(decisions["action"])
-        advice = choices.places(decisions["advice"]) if recipe.imitates else actions
+        advice = choices.places(decisions["advice"]) if stage.advised else actions
         arrays = actions, advice, decisions["log_prob"].copy(), advantages, weights / weights.sum()
         batch = Minibatch(*map(self._tensor, arrays))
 
         outputs = self.learner.actor(self.inputs.rows(part), choices)
-        logits, trust = outputs.split([choices.shape[1] - 1, 1], dim=1)
-        if stage.cloning:
-            loss = losses.imitation_loss(logits, batch)
-            return {"loss": loss, "imitation_loss": loss}
-        if recipe.guided:
-            logits = logits.scatter_add(1, batch.advice[:, None], trust + recipe.trust)
-        return stage.actor_loss(logits, batch, recipe.clip_range, stage.scheduled(recipe.entropy))
+        logits, trust, beliefs = outputs.split(
+            [choices.shape[1] - 1 - len(extra), 1, len(extra)], 1
+        )
+        terms = {"loss": outputs.new_zeros(())}
+        if not stage.cloning:
+            if recipe.guided:
+                logits = logits.scatter_add(1, batch.advice[:, None], trust + recipe.trust)
+            terms = stage.actor_loss(
+                logits, batch, recipe.clip_range, stage.scheduled(recipe.entropy)
+            )
+        if weight := 1.0 if stage.cloning else stage.scheduled(recipe.anchor):
+            terms["imitation_loss"] = losses.imitation_loss(logits, batch)
+            terms["loss"] = terms["loss"] + weight * terms["imitation_loss"]
+        if len(extra):
+            cases = self._tensor(self.cases[part]).long()
+            terms["actor_belief_loss"] = losses.belief_loss(beliefs, cases)
+            terms["loss"] = terms["loss"] + recipe.actor_belief * terms["actor_belief_loss"]
+        return terms
 
     def _critic_terms(self, part: np.ndarray, returns: torch.Tensor) -> Terms:
         """It learns the value given where the traitors really sit, and a belief in where."""
@@ -157,7 +207,8 @@ class Update:
         return {"loss": loss, "value_loss": value, "belief_loss": belief}
 
     def _descend(self, tower: Trainable, terms: Terms, rate: float) -> None:
-        tower.descend(terms.pop("loss"), rate, self.stage.max_grad_norm)
+        muon = self.recipe.optimizer == "muon"
+        tower.descend(terms.pop("loss"), rate, self.stage.max_grad_norm, muon)
         for name, term in terms.items():
             self._measured[name].append(term.item())
 

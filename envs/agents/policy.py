@@ -37,7 +37,8 @@ class Inspection:
     Attributes:
         probabilities: One for each action. All 0 if another seat is deciding.
         value: The seat's expected reward, which is its chance of winning.
-        suspicion: For each seat of the table, the chance that it is a traitor.
+        suspicion: For each seat of the table, the chance that it is a traitor. It is empty if the
+            recipe's `belief` was 0.
         team: Whether `value` is instead the expected mean reward of the seats of that role.
     """
 
@@ -99,7 +100,8 @@ class Policy(Agent):
         belief = _softmax(beliefs[cases])
         value = belief @ (1 + np.tanh(values[cases] / 2)) / 2
         suspicion = np.roll(belief @ TRAITORS[cases, :players], view.seat)
-        return Inspection(probabilities, float(value), suspicion, network.team)
+        known = suspicion if network.believes else np.zeros(0)
+        return Inspection(probabilities, float(value), known, network.team)
 
     def _scores(self, view: View) -> np.ndarray:
         network = self._network_for(view)

@@ -63,6 +63,11 @@ class About(Schema):
         recipe = self.training.get("recipe")
         return isinstance(recipe, dict) and recipe.get("team_reward") is True
 
+    @property
+    def believes(self) -> bool:
+        recipe = self.training.get("recipe")
+        return not (isinstance(recipe, dict) and recipe.get("belief") == 0)
+
 
 def layout_hash(game: Game) -> str:
     """Changes whenever a number in the observation, or an action's number, means something else."""
@@ -167,7 +172,9 @@ def networks_of(
     for role in about.roles:
         actor = tower(f"{role}.actor", len(game.action_names) + 1)
         critic = tower(f"{role}.critic", 2 * about.cases)
-        networks[Role[role.upper()]] = Network(actor, critic, about.guide, about.team)
+        networks[Role[role.upper()]] = Network(
+            actor, critic, about.guide, about.team, about.believes
+        )
     return networks
 
 

@@ -24,7 +24,7 @@ def test_gru_wins_a_game_that_needs_memory_and_mlp_does_not(tmp_path):
     runs = {
         n: train(ALONE, tmp_path / n, recipe=recipe, network=n, quiet=True) for n in ("gru", "mlp")
     }
-    gru, mlp = (each.win_rate for each in evaluate(ALONE, runs, games=400, others="random").results)
+    gru, mlp = (each.win_rate for each in evaluate(ALONE, runs, games=400).results)
     assert gru > 0.95
     assert mlp < 0.35
 

@@ -7,7 +7,7 @@ from tests.kuhn import BET, KING, PASS
 from tests.tables import game_at
 from tests.training.tiny import tiny
 from turncoat.agents.policy import load_policy
-from turncoat.training.speed import compare
+from turncoat.training.speed import compare, two_cores
 from turncoat.training.trainer import train
 
 JACK, QUEEN = 0, 1
@@ -87,8 +87,13 @@ def test_cloning_imitates_the_expert_and_the_belief_head_finds_the_traitor(tmp_p
     assert policy.inspect(KUHN.new(0).view()).suspicion == pytest.approx([0, 1], abs=0.05)
 
 
+def test_a_belief_head_that_was_not_trained_gives_no_suspicions(tmp_path):
+    assert trained(tmp_path, steps=1, belief=0).inspect(KUHN.new(0).view()).suspicion.size == 0
+
+
 def test_the_speed_comparison_measures_both_trainers():
     figures = compare(KUHN, 0.01)
     assert np.isfinite(figures["ratio"])
     assert figures["ratio"] == figures["steps_per_second"] / figures["stock_steps_per_second"]
     assert 0 < figures["environment_share"] < 1
+    assert 0 < two_cores(KUHN, 0.01) < np.inf

@@ -5,7 +5,15 @@ from typing import Any
 
 from turncoat.agents.networks.mlp import Moment, draw
 from turncoat.agents.networks.sparse import Column, Term, list_rows
-from turncoat.compiler.language import entry, lowest_bit, part, prefetch, without_lowest
+from turncoat.compiler.language import (
+    entry,
+    lowest_bit,
+    part,
+    prefetch,
+    rule,
+    splitmix,
+    without_lowest,
+)
 from turncoat.compiler.records import Array, Record, f32, i8, i32, i64, u8
 from turncoat.compiler.simd import Lanes
 from turncoat.core.engine import C, Engine, S
@@ -149,11 +157,32 @@ def score(
     forward(widths, lines, head, head_bias, starts, ends, terms, own, columns, activations, scores)
 
 
+@rule
+def _force(
+    forced: Array[f32],
+    logits: Array[f32],
+    legal: Array[i32],
+    moment: Array[i64],
+    decision: Decision,
+) -> None:
+    """By chance, replace the drawn action. `log_prob` stays the network's own."""
+    bits = splitmix(splitmix(splitmix(moment[0], moment[1]), moment[2]), len(forced))
+    luck, drawn, instead = bits / 2.0**63, 0, UNCHOSEN
+    for option, action in enumerate(legal):
+        drawn = option if action == decision.action else drawn
+        instead = option if 0 <= luck < forced[action] else instead
+        luck -= forced[action]
+    if instead != UNCHOSEN:
+        decision.action = legal[instead]
+        decision.log_prob += logits[instead] - logits[drawn]
+
+
 @entry
 def choose(
     scores: Array[f32],
     guided: bool,
     sample: bool,
+    forced: Array[f32],
     advice: Array[i64],
     rows: Array[i64],
     moments: Array[Moment],
@@ -173,6 +202,7 @@ def choose(
             if legal[option] == advice[place]:
                 logits[option] += logits[len(legal)]
         decision.action, decision.log_prob = draw(logits, legal, moments[place], sample)
+        _force(forced, logits, legal, moments[place], decision)
         decision.game, decision.seat, decision.advice = (
             rows[place],
             moments[place][1],

@@ -79,6 +79,10 @@ class SparseTower(Trainable):
         )
         return torch.from_numpy(weights.forward(inputs.observations, index, weights.stack.room()))
 
+    def _hidden(self, tensors: Mapping[str, torch.Tensor]) -> list[torch.Tensor]:
+        layers = Weights(self.module.sizes, tensors[_ALL].detach().numpy()).stack.views()
+        return [torch.from_numpy(layer.weights) for layer in layers]
+
     def _by_layer(self, tensors: Arrays) -> Arrays:
         found = {name: array for name, array in tensors.items() if not name.startswith(_ALL)}
         for name in tensors.keys() - found:

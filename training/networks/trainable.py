@@ -15,6 +15,7 @@ from turncoat.agents.networks.extractor import arrays_of
 from turncoat.errors import InputError
 from turncoat.training.networks.choices import Choices
 from turncoat.training.networks.inputs import Inputs
+from turncoat.training.networks.muon import muon_step
 
 Arrays = dict[str, np.ndarray]
 
@@ -53,8 +54,11 @@ class Trainable(nn.Module, ABC):
         """A copy of all that decides the outputs."""
         return self._by_layer(arrays_of(self.module.state_dict()))
 
-    def descend(self, loss: torch.Tensor, rate: float, max_norm: float) -> None:
-        """One step of Adam down `loss`, with the gradient's norm clipped."""
+    def descend(self, loss: torch.Tensor, rate: float, max_norm: float, muon: bool = False) -> None:
+        """One step of Adam down `loss`, with the gradient's norm clipped.
+
+        With `muon`, the hidden layers' matrices take Muon's step instead, from Adam's momentum.
+        """
         loss.backward()  # type: ignore[no-untyped-call]
         reached = [
             (name, p, p.grad) for name, p in self.module.named_parameters() if p.grad is not None
@@ -71,7 +75,13 @@ class Trainable(nn.Module, ABC):
         states = map(self._adams_state, names, parameters)
         means, squares, steps = map(list, zip(*states, strict=True))
         with torch.no_grad():
+            matrices = self._hidden(dict(zip(names, parameters, strict=True))) if muon else []
+            before = [matrix.clone() for matrix in matrices]
             adam(parameters, gradients, means, squares, [], steps, lr=rate, **_ADAM)
+            momenta = self._hidden(dict(zip(names, means, strict=True))) if muon else []
+            for matrix, old, momentum in zip(matrices, before, momenta, strict=True):
+                step = muon_step(momentum.flatten(1)).view(matrix.shape)
+                matrix.copy_(old.sub_(step, alpha=rate))
 
     def moments(self) -> Arrays:
         """A copy of Adam's state, as `PARAMETER/exp_avg` and so on."""
@@ -97,6 +107,10 @@ class Trainable(nn.Module, ABC):
             if f"{name}/step" in own:
                 for key, held in zip(_ADAMS_STATE, self._adams_state(name, parameter), strict=True):
                     held.copy_(own[f"{name}/{key}"])
+
+    def _hidden(self, tensors: Mapping[str, torch.Tensor]) -> list[torch.Tensor]:
+        """Views of the hidden layers' matrices, in tensors that are named as the parameters are."""
+        return [tensor for name, tensor in tensors.items() if name.startswith("weights.")][:-1]
 
     def _by_layer(self, tensors: Arrays) -> Arrays:
         """From the names that torch holds these under, to those of a checkpoint."""

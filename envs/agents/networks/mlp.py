@@ -81,12 +81,14 @@ class Network(NamedTuple):
     Attributes:
         guide: The baseline whose advice the actor leans on, if any.
         team: Whether the critic learned the mean result of its role's seats, not the seat's own.
+        believes: Whether its belief head was trained.
     """
 
     actor: AnyTower
     critic: AnyTower
     guide: str | None
     team: bool = False
+    believes: bool = True
 
     def scores(
         self, observations: Sparse, advice: np.ndarray | None, histories: Histories | None = None

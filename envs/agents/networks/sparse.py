@@ -221,6 +221,14 @@ class OutputIndex(NamedTuple):
         lengths = np.concatenate([[0], *(np.diff(each.bounds) for each in parts)])
         return cls(lengths.cumsum(), np.concatenate([each.columns for each in parts]))
 
+    def followed_by(self, outputs: np.ndarray) -> "OutputIndex":
+        """A copy in which every row ends with these outputs."""
+        bounds = self.bounds + len(outputs) * np.arange(len(self.bounds))
+        added, own = bounds[1:, None] + np.arange(-len(outputs), 0), np.ones(bounds[-1], bool)
+        columns, own[added] = np.empty(bounds[-1], np.int32), False
+        columns[own], columns[added] = self.columns, outputs
+        return OutputIndex(bounds, columns)
+
     def rows(self, chosen: np.ndarray) -> "OutputIndex":
         """A copy of some rows, which must not be counted from the end."""
         bounds = np.zeros(len(chosen) + 1, np.int64)

@@ -3,20 +3,37 @@
 import argparse
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
 from turncoat.errors import InputError
+
+if TYPE_CHECKING:
+    from turncoat.training.recipe import Recipe
+
+
+def add_recipe_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--steps", type=whole_number(1, 10**13), metavar="N", help="decisions to learn from")
+    add("--seed", type=whole_number(0, 2**63 - 1), metavar="S", help="the run's seed (default 0)")
+    add("--recipe", metavar="FILE", help="TOML settings that replace those of the shipped recipe")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="replace one setting")
+
+
+def recipe_from(arguments: argparse.Namespace, recipe: "Recipe") -> "Recipe":
+    """This recipe, with what those flags say."""
+    if arguments.recipe:
+        recipe = recipe.with_file(arguments.recipe)
+    numbers = [f"{k}={v}" for k in ("steps", "seed") if (v := getattr(arguments, k)) is not None]
+    return recipe.with_settings([*arguments.set, *numbers])
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help=GAME_HELP)
     add("--role", help="cooperative, loyal, traitor or both (default: every seat)")
-    add("--steps", type=whole_number(1, 10**13), metavar="N", help="decisions to learn from")
-    add("--seed", type=whole_number(0, 2**63 - 1), metavar="S", help="the run's seed (default 0)")
     add("--out", metavar="DIR", help="the run folder (default: runs/GAME-ROLE)")
-    add("--recipe", metavar="FILE", help="TOML settings that replace those of the shipped recipe")
-    add("--set", action="append", default=[], metavar="KEY=VALUE", help="replace one setting")
+    add_recipe_flags(parser)
     add("--network", metavar="NAME", help="mlp (default), gru, or file.py:Class for your own")
     add("--device", default="cpu", help="where torch trains: cpu (default), cuda, mps, auto, ...")
     add(
@@ -68,10 +85,7 @@ def run(arguments: argparse.Namespace) -> None:
     else:
         recipe = shipped_recipe(game.name, checked_role(game, role))
         recipe = recipe.without(FROM_THE_POLICY if arguments.start else ())
-    if arguments.recipe:
-        recipe = recipe.with_file(arguments.recipe)
-    numbers = [f"{k}={v}" for k in ("steps", "seed") if (v := getattr(arguments, k)) is not None]
-    recipe = recipe.with_settings([*arguments.set, *numbers])
+    recipe = recipe_from(arguments, recipe)
     others, partners = (
         words and parse_others(words) for words in (arguments.others, arguments.partners)
     )

@@ -1,6 +1,7 @@
 """Benchmarking agents: matches, statistics, reports and replays."""
 
 from turncoat.agents.names import resolve
+from turncoat.evaluation.best_response import exploit
 from turncoat.evaluation.replay import Replay, read_replay
 from turncoat.evaluation.reports.terminal import print_results
 from turncoat.evaluation.results import Results, read_results
@@ -10,6 +11,7 @@ __all__ = [
     "Replay",
     "Results",
     "evaluate",
+    "exploit",
     "print_results",
     "read_replay",
     "read_results",

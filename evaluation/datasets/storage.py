@@ -27,6 +27,8 @@ DATA = "data"
 _KEY, _METADATA, _EPISODES = "turncoat", "metadata.json", "main_data.hdf5"
 _LEAST_COMPRESSED = 4096
 """Bytes. Below this, the index of a compressed array costs more than it saves."""
+_HEADROOM = 2**20
+"""Bytes. More than HDF5 needs for an episode, beyond its arrays."""
 
 
 class DatasetWriter:
@@ -42,8 +44,10 @@ class DatasetWriter:
         self.episodes = self.steps = 0
 
     def add(self, episodes: Iterable[Episode]) -> None:
-        with h5py.File(self._file, "a", track_order=True) as file:
+        with self._opened() as file:
             for episode in episodes:
+                size = sum(array.nbytes for array in episode.arrays.values())
+                self._reserve(file.id.get_filesize() + size + _HEADROOM)
                 group = file.create_group(f"episode_{self.episodes}")
                 group.attrs.update({"id": self.episodes} | episode.metadata)
                 for name, array in episode.arrays.items():
@@ -55,6 +59,7 @@ class DatasetWriter:
 
     def finish(self, folder: Path, agent: str, recording: dict[str, Any]) -> None:
         """`folder` is where the dataset will be, and `recording` says how it was played."""
+        self._opened().close()  # Which gives back the room that was reserved and not used.
         game = self._game
         about = {
             "format": "turncoat-dataset",
@@ -78,6 +83,15 @@ class DatasetWriter:
                 _KEY: about | recording,
             }
         )
+
+    def _opened(self) -> h5py.File:
+        # The folder has a lock of its own, and HDF5's would keep out `_reserve` on Windows.
+        return h5py.File(self._file, "a", locking=False)
+
+    def _reserve(self, size: int) -> None:
+        """Meet a full disk here, as an `OSError`. A write that fails inside HDF5 can crash it."""
+        with self._file.open("ab") as file:
+            file.write(bytes(max(size - file.tell(), 0)))
 
 
 def read_dataset(path: str | os.PathLike[str], game: Game | None = None) -> minari.MinariDataset:

@@ -164,6 +164,21 @@ def test_a_failure_leaves_everything_as_it_was(trouble, raised, existing, tmp_pa
     assert files_in(tmp_path) == before
 
 
+def test_running_out_of_room_is_one_line_and_leaves_nothing(tmp_path, capsys):
+    resource = pytest.importorskip("resource")
+    words = ["record", "dorasure", "expert", "--games"]
+    assert main([*words, "1", "--out", str(tmp_path / "fits")]) == 0
+    assert (tmp_path / "fits" / "data" / "main_data.hdf5").stat().st_size < 200_000
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1_500_000, limits[1]))
+    try:
+        assert main([*words, "100", "--out", str(tmp_path / "full")]) == 1
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert capsys.readouterr().err == "turncoat: File too large\n"
+    assert [path.name for path in tmp_path.iterdir()] == ["fits"]
+
+
 def test_forfeited_games_can_be_left_out_but_not_all_of_them(tmp_path):
     game = game_at("kuhn")
     dataset = record(game, Failing(ValueError()), tmp_path / "a", games=30, skip_forfeits=True)

@@ -102,11 +102,15 @@ class ReplyReader:
         return [action for action, forms in self._forms.items() if said in forms][:1]
 
     def _numbered(self, number: int, words: str = "") -> list[int]:
-        """The move with this number, and another too if the words after it are that one's."""
+        """The move with this number, and others too if the words after it are theirs."""
         if not 1 <= number <= len(self._menu):
             return []
         action, said = self._menu[number - 1], _plain(words)
-        return [action] if said in self._forms[action] else sorted([action, *self._exactly(said)])
+        if not said or said in self._forms[action]:
+            return [action]
+        # The number itself may be copied from inside a move, as in "1 wound on the survivor".
+        inside = [a for a, forms in self._forms.items() if _in(f"{number} {said}", forms[0])]
+        return sorted({action, *self._exactly(said), *inside})
 
 
 @functools.lru_cache(1024)

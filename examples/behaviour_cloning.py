@@ -72,6 +72,8 @@ def main(folder: str, epochs: int = 10, games: int = 1000):
     # Whole deals are held out, since the seats of one game see much the same table.
     seeds = [each["seed"] for each in dataset.storage.get_episode_metadata(dataset.episode_indices)]
     held_out = np.isin(seeds, np.unique(seeds)[::10])
+    if held_out.all():
+        raise SystemExit(f"{folder} holds a single deal; record more games")
     torch.manual_seed(0)
     clone = Clone(game)
     fit(clone, *decisions(dataset, np.flatnonzero(~held_out).tolist()), epochs)

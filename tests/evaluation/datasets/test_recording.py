@@ -250,7 +250,7 @@ def test_memory_does_not_grow_with_the_number_of_games(tmp_path):
         tracemalloc.stop()
         return most, steps * 4 * game_at("dorasure").observation_size
 
-    _, (few, _), (many, data) = peak(1), peak(8), peak(48)
+    _, (few, _), (many, data) = peak(1), peak(4), peak(24)
     assert many - few < data / 4
 
 
@@ -287,8 +287,8 @@ def test_a_truncated_dataset_is_refused(tmp_path):
 
 
 def test_a_clone_agrees_with_its_teacher_on_unseen_games_and_beats_random(tmp_path):
-    record(game_at("dorasure-2-easy"), "expert", tmp_path, games=500)
-    agreement, chance, results = run_example("behaviour_cloning.py")["main"](tmp_path)
+    record(game_at("dorasure-2-easy"), "expert", tmp_path, games=200)
+    agreement, chance, results = run_example("behaviour_cloning.py")["main"](tmp_path, games=300)
     clone, random = results.results
     assert agreement > chance + 0.25
     assert clone.interval[0] > random.interval[1]

@@ -1,6 +1,5 @@
 """The games as text, for language models and for people at a terminal."""
 
-import numbers
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -94,7 +93,7 @@ class TextAgent(Agent):
         _check_count("tries", tries, 1)
         _check_count("retries", retries, 0)
         _check_recall(recall)
-        if not (isinstance(pause, numbers.Real) and 0 <= float(pause) <= LONGEST_PAUSE):
+        if not (isinstance(pause, int | float) and 0 <= pause <= LONGEST_PAUSE):
             raise InputError(f"pause should be 0 to {LONGEST_PAUSE:g} seconds, not {pause!r}")
         self.model, self.tries, self.fallback = model, tries, fallback
         self.recall, self.retries, self.pause = recall, retries, float(pause)

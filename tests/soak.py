@@ -53,6 +53,7 @@ def play(game, seed):
     chooser, batch = np.random.default_rng(seed), Batch(game, GAMES_AT_ONCE)
     agents = [baseline(game, name) for name in baseline_names(game)]
     seated = chooser.integers(len(agents), size=(batch.size, game.players))
+    seated[chooser.random(seated.shape) < 0.25] = 0  # `random` reaches the oddest positions.
     seated[::2] = seated[::2, :1]
     batch.reset(chooser.integers(2**62, size=batch.size))
     for step in range(LONGEST):
@@ -68,10 +69,10 @@ def play(game, seed):
         assert bytes(imagined.view(seat).record) == bytes(batch.state(row).view(seat).record)
         batch.states[row] = np.frombuffer(imagined.record, batch.states.dtype)[0]
         batch.masks[row] = imagined.action_mask()
-        for number, agent in enumerate(agents):
-            rows = np.flatnonzero(~batch.done)
-            rows = rows[seated[rows, batch.seats[rows]] == number]
-            batch.step(agent.choose(batch, rows), rows)
+        deciders, actions = seated[rows, batch.seats[rows]], np.zeros_like(rows)
+        for number in np.unique(deciders):
+            actions[deciders == number] = agents[number].choose(batch, rows[deciders == number])
+        batch.step(actions, rows)
     raise AssertionError("a game did not end")
 
 

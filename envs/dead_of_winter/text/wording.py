@@ -265,7 +265,7 @@ class Wording:
         regions = {OUTSIDE: "at each location", EVERYWHERE: "at each place"}
         words = CHANGES[Change(effect.does)]
         if effect.does == Change.BARRICADES and n == -MOST_PIECES:
-            words = "barricades go {where}"
+            words = "all barricades are removed {where}"
         words = words.format(
             n=n,
             s=_s(n),

@@ -59,11 +59,13 @@ class Guide:
         title: The game's name in print.
         blurb: One sentence on what it is about.
         traitor: What it calls the traitor's role.
+        no_misdeeds: What is said at the end if `misdeed` found none.
     """
 
     title = ""
     blurb = ""
     traitor = "traitor"
+    no_misdeeds = ""
 
     def choices(self, option: str) -> dict[Any, str]:
         """What each value of an option means. For an option that takes a name, also which exist."""
@@ -80,6 +82,11 @@ class Guide:
     def objectives(self, view: Any, seat: int) -> list[Objective]:
         """What a seat is trying to do, and how near it is."""
         return []
+
+    def to_do(self, view: Any, seat: int) -> list[Check]:
+        """What a seat still lacks in order to win. By default, that is of its last objective."""
+        last = self.objectives(view, seat)[-1:]
+        return [check for objective in last for check in objective.checks if not check.met]
 
     def verdict(self, state: Any, seat: int) -> str:
         """Why a seat won or lost a finished game."""

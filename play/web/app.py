@@ -270,6 +270,7 @@ def _about(lobby: Lobby, game: Game) -> Json:
         "title": guide.title or game.name.replace("-", " ").title(),
         "cooperative": game.cooperative,
         "traitor": guide.traitor,
+        "no_misdeeds": guide.no_misdeeds,
         "painted": game.engine.painter is not None,
         "options": game.options,
         "rules": game.narrator.rules(),

@@ -31,6 +31,7 @@ def frame(state: State, seat: int | None, narrow: bool = False) -> Json:
         "text": game.narrator.text(state.record, None) if seat is None else view.text,
         "traitor": state.roles()[view.seat] == Role.TRAITOR,
         "objectives": [_objective(each) for each in guide.objectives(record, view.seat)],
+        "to_do": [check._asdict() for check in guide.to_do(record, view.seat)],
         "moves": [
             {"action": action, "text": text, "label": guide.label(view.record, action)._asdict()}
             for action, text in legal.items()

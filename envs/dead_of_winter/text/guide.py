@@ -5,7 +5,7 @@ from typing import Any
 
 from turncoat.compiler.language import nth_bit
 from turncoat.core.events import Event
-from turncoat.core.guide import Guide, Misdeed, MoveLabel, Objective
+from turncoat.core.guide import Check, Guide, Misdeed, MoveLabel, Objective
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act, split
 from turncoat.dead_of_winter.bots.veteran.style import STYLES, settings
 from turncoat.dead_of_winter.content import Content
@@ -18,7 +18,7 @@ from turncoat.dead_of_winter.state import NONE, Do, State
 from turncoat.dead_of_winter.text.answers import answer_note
 from turncoat.dead_of_winter.text.misdeeds import misdeed
 from turncoat.dead_of_winter.text.narration import player
-from turncoat.dead_of_winter.text.objectives import main_objective, own_objective, verdict
+from turncoat.dead_of_winter.text.objectives import MAIN, main_objective, own_objective, verdict
 from turncoat.dead_of_winter.text.wording import Wording
 from turncoat.dead_of_winter.vocabulary import Symbol, word
 
@@ -104,6 +104,7 @@ class WinterGuide(Guide):
     title = "Dead of Winter"
     blurb = "Keep the colony alive through the winter. One of you may want it to fall."
     traitor = "betrayer"
+    no_misdeeds = "Nobody lied about a crisis, or put a bad card on one."
 
     def __init__(self, pack: WinterPack, options: WinterOptions, content: Content) -> None:
         self.pack, self.options, self.content = pack, options, content
@@ -135,6 +136,14 @@ class WinterGuide(Guide):
     def objectives(self, view: State, seat: int) -> list[Objective]:
         own = [] if self.options.cooperative else [own_objective(view, self.words, seat)]
         return [main_objective(view, self.words), *own]
+
+    def to_do(self, view: State, seat: int) -> list[Check]:
+        """The main objective is spelled out."""
+        main = [check for check in main_objective(view, self.words).checks if not check.met]
+        lacking = super().to_do(view, seat)
+        return [
+            part for each in lacking for part in (main if each.text == MAIN and main else [each])
+        ]
 
     def verdict(self, state: State, seat: int) -> str:
         return verdict(state, self.words, seat)

@@ -8,6 +8,8 @@ from turncoat.dead_of_winter.text.narration import ENDINGS
 from turncoat.dead_of_winter.text.wording import Wording
 from turncoat.dead_of_winter.vocabulary import Measure
 
+MAIN = "The main objective"
+
 
 def main_objective(view: State, words: Wording) -> Objective:
     goal = words.content.objectives[view.objective].goal
@@ -27,7 +29,7 @@ def own_objective(view: State, words: Wording, seat: int) -> Objective:
         met = (
             view.ending == Ending.OBJECTIVE_MET if view.done else main_objective_met(view, content)
         )
-        checks.append(Check("The main objective", "met" if met else "not met", bool(met)))
+        checks.append(Check(MAIN, "met" if met else "not met", bool(met)))
     if goals[0].collapse:
         checks.append(Check("Morale at 0", f"now {view.morale}", view.morale <= 0))
     checks += [check for goal in goals for check in _needs(view, words, seat, goal)]

@@ -74,16 +74,14 @@ export async function openLive(key, left) {
 }
 
 /** The person's role and what is still to do. It opens the whole checklist. */
-function showAim(game, { traitor, objectives, ending }) {
+function showAim(game, { traitor, objectives, to_do, ending }) {
   const role = traitor ? `You are the ${game.traitor}. ` : game.cooperative ? "" : "You are loyal. ";
-  const checks = objectives.at(-1)?.checks ?? [];
-  const open = checks.filter(({ met }) => !met).map(({ text, progress }) => `${text} (${progress})`);
-  const met = checks.length && role ? `${checks.length - open.length} of ${checks.length} met. ` : "";
-  const rest = open.length ? `To do: ${open.join(" · ")}` : checks.length ? "Keep it so." : "";
+  const lacking = to_do.map(({ text, progress }) => `${text} (${progress})`).join(" · ");
+  const rest = lacking ? `To do: ${lacking}` : objectives.length ? "All is met, so far." : "";
   const aim = byId("aim");
-  aim.replaceChildren(html("span", {}, html("b", { className: traitor ? "lost" : "" }, role), met + rest));
+  aim.replaceChildren(html("span", {}, html("b", { className: traitor ? "lost" : "" }, role), rest));
   aim.hidden = Boolean(ending) || !(role || rest);
-  aim.disabled = !checks.length;
+  aim.disabled = !objectives.length;
   aim.onclick = () => read("What you are trying to do", ...objectives.map(checklist));
 }
 

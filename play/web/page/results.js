@@ -71,7 +71,7 @@ export function debrief(game, { ending, misdeeds, seat: own }, link) {
     ...ending.shared.map(checklist),
     ...(game.cooperative ? [] : [seatList(game, ending)]),
   ];
-  if (!misdeeds.length) return parts;
   const heading = html("h2", { className: "heading" }, "Lies and sabotage");
-  return [...parts, heading, misdeedList(misdeeds, link)];
+  if (misdeeds.length) return [...parts, heading, misdeedList(misdeeds, link)];
+  return game.no_misdeeds ? [...parts, heading, html("p", {}, game.no_misdeeds)] : parts;
 }

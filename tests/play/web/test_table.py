@@ -141,9 +141,14 @@ def test_the_person_chooses_to_betray_and_who_sits_where(page, lobby):
     session = deal(page, lobby)
     assert [player.name for player in session.players] == ["expert", "expert", "person", "random"]
     assert session.state.roles()[2] == Role.TRAITOR
-    sees(page.locator("#aim"), re.compile(r"You are the betrayer\. \d of \d met\. To do: Morale"))
+    sees(page.locator("#aim"), "You are the betrayer. To do: Morale at 0 (now ")
     page.click("#aim")
     sees(page.locator("#reader"), re.compile(r"Morale at 0now \d"))
+
+
+def test_a_loyal_player_is_always_told_what_the_main_objective_lacks(page, lobby):
+    sit(page, lobby, until(game_at("winter"), offering("Move the"), role=Role.LOYAL))
+    sees(page.locator("#aim"), re.compile(r"loyal\. To do: Samples: at least 12 \(now \d+\)"))
 
 
 def test_the_seed_fixes_the_heroes_that_were_left_open(page, lobby):
@@ -312,6 +317,11 @@ def test_the_end_tells_roles_and_reasons_and_links_each_misdeed(page, lobby):
     sees(page.locator(".move.chosen"), "on the crisis")
     page.go_back()
     sees(debrief, "The betrayer was")
+
+
+def test_the_end_says_so_if_nobody_lied(page, lobby):
+    sit(page, lobby, finished(seated(Game("dead-of-winter", betrayer="never"), 0)))
+    sees(page.locator("#debrief"), re.compile("There was no betrayer.*Nobody lied about a crisis"))
 
 
 def test_a_game_from_outside_with_no_picture_is_played_and_replayed(page, monkeypatch):

@@ -36,16 +36,18 @@ def run(arguments: argparse.Namespace) -> None:
     names = [arguments.game] if arguments.game else GAMES
     games = [Game(name, **game_options(arguments)) for name in names]
     if arguments.training:
-        from turncoat.training.speed import compare
+        from turncoat.training.speed import compare, two_cores
 
     seconds, repeats = arguments.seconds, arguments.repeats
     document = benchmark(
         games, arguments.peers, arguments.full, seconds, repeats, arguments.evaluation
     )
+    several = document["machine"]["cores"] > 1
     for game in games if arguments.training else ():
         document["games"][game.name] |= {
             "training": compare(game, 4 * seconds * repeats),
             "training_users_network": compare(game, 4 * seconds * repeats, users_network=True),
+            "training_two_cores": two_cores(game, 4 * seconds * repeats) if several else None,
         }
     report.print_report(document)
     if arguments.json:

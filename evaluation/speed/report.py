@@ -32,6 +32,8 @@ def figures(game: dict[str, Any]) -> dict[str, str]:
         lines["training to stock MaskablePPO"] = f"{training['ratio']:.3g} times"
         if users := game.get("training_users_network"):
             lines["the same with a user's torch MLP"] = f"{users['ratio']:.3g} times"
+        if two_cores := game.get("training_two_cores"):
+            lines["training on two cores to one"] = f"{two_cores:.3g} times"
         lines["environment's share of training"] = f"{training['environment_share']:.1%}"
     return lines
 

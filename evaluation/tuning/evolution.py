@@ -67,7 +67,7 @@ def changed(style: Numbers, scenario: Scenario, own: np.ndarray, plan: np.ndarra
     if scenario.role == "traitor":
         before = np.where(np.isnan(style.betrayer), style.weights, style.betrayer)
         after = (before * np.exp(own)).clip(LEAST, MOST)
-        return dataclasses.replace(style, betrayer=np.where(own == 0, style.betrayer, after))
+        return dataclasses.replace(style, betrayer=np.where(after == before, style.betrayer, after))
     factors, mode = style.factors.copy(), MODES.index(scenario.game.options["mode"])
     factors[mode, scenario.plan] *= np.exp(plan)
     factors[1 - mode, scenario.plan] *= np.exp(OTHER_MODE * plan)

@@ -88,9 +88,11 @@ def take_sides(view: State, content: Content, traits: Traits, outlook: Outlook) 
     want, cling = traits.want * nearness, traits.cling * nearness
     if not content.goals[first].main:
         want, cling = traits.greed, traits.hoard
-        outlook.morale *= traits.care if wishes.steps > 0 else traits.indifference
+        player = view.seats[view.seat]
+        pretence = traits.pretence if player.exiled or player.secrets.sabotage > 0 else 1.0
+        outlook.morale *= pretence * (traits.care if wishes.steps > 0 else traits.indifference)
         near = wishes.rounds < traits.brink * view.rounds_left
-        outlook.effort *= -traits.obstruction if near else traits.cover
+        outlook.effort *= -traits.obstruction if near else pretence * traits.cover
     elif wishes.steps > 0 and view.rounds_left > 1:
         spare_time = min(view.rounds_left - 1, view.morale / 2)
         outlook.effort /= 1 + traits.reluctance * spare_time / (1 + wishes.rounds)

@@ -5,6 +5,7 @@ from turncoat.dead_of_winter.bots.betrayal import bad_card
 from turncoat.dead_of_winter.bots.veteran.accusing import exile_is_over
 from turncoat.dead_of_winter.bots.veteran.appraisal import Outlook
 from turncoat.dead_of_winter.bots.veteran.evidence import own_notoriety
+from turncoat.dead_of_winter.bots.veteran.framing import frame_would_hold
 from turncoat.dead_of_winter.bots.veteran.strike import bad_points
 from turncoat.dead_of_winter.bots.veteran.traits import Style, Traits
 from turncoat.dead_of_winter.content import Content
@@ -30,23 +31,20 @@ def blame_is_shared(view: State, content: Content, traits: Traits, later: int, c
 def sabotage_card(
     view: State, content: Content, style: Style, traits: Traits, outlook: Outlook
 ) -> int:
-    """The next bad card, if it is safe and may tip the crisis or frame a giver; or `NONE`.
-
-    W4: a round's last player opens the next, and so accuses before anyone can accuse it.
-    """
+    """The next bad card, if it is safe and may tip the crisis, or frames a giver; or `NONE`."""
     given, card = view.seats[view.seat].given, bad_card(view, content, outlook)
     if card == NONE or pile_worth(view, content, given) > 0:
         return NONE
     if view.morale <= traits.footing and outlook.wishes.steps > 0:
         return NONE
     immune = exile_is_over(view, content)
+    if style.frames and outlook.later == 0 and not immune:
+        return card if given.count == 0 and frame_would_hold(view, content, traits, card) else NONE
     allowed = bad_points(view, content, outlook)
     allowed = allowed if immune else min(allowed, int(traits.nerve) - given.count)
-    framing = style.frames and outlook.later == 0 and given.count == 0 and not immune
-    if allowed <= 0 or not (framing or outlook.short + allowed > 0):
+    if allowed <= 0 or outlook.short + allowed <= 0:
         return NONE
-    doomed = outlook.short > 2 * count_bits(outlook.later)
-    if (doomed and not framing) or (outlook.later != 0 and given.count > 0):
+    if outlook.short > 2 * count_bits(outlook.later) or (outlook.later != 0 and given.count > 0):
         return NONE
     if immune or given.count > 0:
         return card

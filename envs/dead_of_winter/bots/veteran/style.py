@@ -37,7 +37,7 @@ EXPERT_ONLY = ("stall", "undermining")
 DIVISORS = ("spread", "slip", "pace", "doubt", "suspense", "fading")
 SHARES = (
     *("fading", "frailty", "shared", "sharing", "fleeting", "siphon", "ambush"),
-    *("finale", "stock"),
+    *("finale", "stock", "pretence", "persuasion"),
     *("naming", "exile", "assent", "wariness", "grounds", "distrust", "caution"),
 )
 LEAST_DIVISOR, MOST_WEIGHT, MOST_FACTOR = 0.05, 20.0, 100.0

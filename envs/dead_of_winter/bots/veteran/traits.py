@@ -60,11 +60,13 @@ class Traits(Weights):
     # The betrayer
     disguise: f64  # The rounds for which it plays as if it had been dealt a loyal objective
     casting: f64  # Further such objectives that it draws, to find one like its own
+    pretence: f64  # The share of its care for the colony that outlasts an exile or a bad card
     sacrifice: f64  # Scales the worth of losing a spare survivor before the strike
     desperation: f64  # Further morale that a strike may fall short by, in the last round
     commitment: f64  # The same, once it has shown its hand
     audience: f64  # The most other givers among whom it sabotages
     caution: f64  # The chance of its guilt, to the others, above which it does not
+    persuasion: f64  # The chance of guilt above which it expects another to vote for an exile
     nerve: f64  # The most bad cards that it gives in secret to one crisis
 
 
@@ -72,7 +74,7 @@ class Style(Record):
     """Traits by `Plan`, for each part that a seat can play, and the switches."""
 
     sabotages: flag  # As the betrayer, gives bad cards in secret before it strikes
-    frames: flag  # Gives one whenever it will be the first to accuse, even if no crisis is tipped
+    frames: flag  # As a round's last player, gives one just if that should get another exiled
     accuses: flag  # Names suspects and calls votes
     trades: flag  # Asks for cards, and gives them
     loyal: Annotated[Array[Traits], len(Plan)]

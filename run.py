@@ -141,7 +141,7 @@ def lint(python: str) -> None:
 def verify(environment: Environment, words: "list[str]") -> None:
     os.environ["NUMBA_BOUNDSCHECK"] = "1"
     environment.run(*PYTEST)
-    environment.run("-m", "tests.soak", *words)
+    environment.run("-m", "tests.soak", *(words or ["2000000"]))
     environment.run("-m", "turncoat.compiler.verified")
 
 

@@ -1,4 +1,5 @@
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -33,3 +34,23 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     names = {"__name__": "example"}
     for code in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M):
         exec(code, names)
+
+
+def test_the_reference_lists_names_that_exist_and_all_that_the_manual_and_examples_import():
+    listed = set()
+    text = (ROOT / "docs/reference.md").read_text("utf-8")
+    for module, names in re.findall(r"^\| `(turncoat[\w.]*)` \| (.*?) \|", text, re.M):
+        listed |= {(module, name) for name in re.findall(r"`(\w+)`", names)}
+    assert [pair for pair in listed if not hasattr(import_module(pair[0]), pair[1])] == []
+
+    wanted = {
+        (module, name)
+        for module in ("turncoat", "turncoat.training", "turncoat.evaluation")
+        for name in import_module(module).__all__
+    }
+    for path in [*pages(), *ROOT.glob("examples/**/*.py"), ROOT / "tests/kuhn.py"]:
+        lines = re.findall(r"^ *from (turncoat\S*) import (.*)", path.read_text("utf-8"), re.M)
+        wanted |= {(module, name) for module, names in lines for name in names.split(", ")}
+    assert {
+        pair for pair in wanted - listed if not pair[0].startswith("turncoat.dorasure")
+    } == set()

@@ -1,6 +1,7 @@
 import dataclasses
 import shutil
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,11 +16,14 @@ from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.search import SearchAgent
 from turncoat.agents.value_network import (
     read_value_network,
+    value_network_file,
     write_value_network,
 )
 from turncoat.core.batch import Batch
 from turncoat.evaluation.battle.regret import battle_regret
 from turncoat.training.value_network import fit
+
+SAMPLE = Path(__file__).parents[1] / "samples/value-1.safetensors"
 
 
 @both_games
@@ -94,6 +98,14 @@ def test_a_value_network_is_fitted_for_any_game_and_refused_for_another_layout(t
     assert values[0] < values[1] < values[KING]
     with pytest.raises(ValueError, match=r"another layout .*value_network kuhn"):
         SearchAgent(moved(kuhn.ENGINE, tmp_path, action_names=("bet", "pass")))
+
+
+def test_a_stored_value_network_opens(tmp_path):
+    game = moved(kuhn.ENGINE, tmp_path)
+    shutil.copy(SAMPLE, value_network_file(game.engine))
+    king = next(state for state in map(game.new, range(20)) if state.record.cards[0] == KING)
+    value = read_value_network(game)(Sparse.of_row(king.observation())).item()
+    assert value == pytest.approx(1.374, abs=1e-3)
 
 
 def test_ctrl_c_stops_a_long_search():

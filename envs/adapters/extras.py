@@ -118,9 +118,10 @@ class Extras:
         if "state" in named and not isinstance(batch.game.state_layout, GivenLayout):
             named["state"][rows] = batch.vectors(rows)
         if "events" in named:
-            seen = named["event_count"][rows]
-            named["event_count"][rows] = kept = np.minimum(seen, self._width)
-            named["events_dropped"][rows] = seen - kept
+            some = slice(None) if len(rows) == batch.size else rows
+            dropped = np.maximum(named["event_count"][some] - self._width, 0)
+            named["events_dropped"][some] = dropped
+            named["event_count"][some] -= dropped
         if self._expert:
             named["advice"][rows], playing = NO_ADVICE, rows[~batch.done[rows]]
             named["advice"][playing] = self._expert.choose(batch, playing)

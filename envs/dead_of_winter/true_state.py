@@ -1,7 +1,4 @@
-"""The whole truth, for a critic. Seats count clockwise from the deciding one.
-
-Loops run a fixed number of times where they can, as a mispredicted exit costs more than a deck.
-"""
+"""The whole truth, for a critic. Seats count clockwise from the deciding one."""
 
 from typing import Annotated
 
@@ -31,6 +28,7 @@ from turncoat.dead_of_winter.vocabulary import (
     MAX_CRISES,
     MAX_CROSSROADS,
     MAX_ITEMS,
+    MAX_KINDS,
     MAX_OBJECTIVES,
     MAX_ROUNDS,
     MAX_SURVIVORS,
@@ -80,7 +78,9 @@ class TrueStories(Record):
 class TrueDeck(Record):
     count: Annotated[u8, Shown(20, "Cards in a location's deck")]
     top: Annotated[Row, SYMBOLS, Shown(1, "The top card's symbol, one-hot", BY_SYMBOL)]
-    order: Annotated[Row, CARDS_DEEP, Shown(MAX_ITEMS, "1 + each card's item, from the top")]
+    order: Annotated[
+        Row, CARDS_DEEP, Shown(MAX_KINDS, "Its cards from the top, as events number them")
+    ]
 
 
 class TrueSeat(Record):
@@ -167,8 +167,7 @@ def write_stories(state: State, content: Content, stories: TrueStories) -> None:
 def write_deck(content: Content, deck: Deck, shown: TrueDeck) -> None:
     shown.count = deck.count
     shown.top[content.cards[deck.cards[0]].symbol] = bit(deck.count > 0)
-    for index in range(CARDS_DEEP):
-        shown.order[index] = (1 + content.cards[deck.cards[index]].item) * bit(index < deck.count)
+    write_row(shown.order, deck.cards)
 
 
 @rule
@@ -189,7 +188,8 @@ def write_seat(state: State, content: Content, seat: int, shown: TrueSeat) -> No
     shown.goals[0], shown.goals[1] = secrets.objective, secrets.exile_objective
     goal, shown.sabotage = content.goals[first], secrets.sabotage
     shown.needs_main, shown.needs_collapse = bit(goal.main), bit(goal.collapse)
-    mark(shown.wants, counted_symbols(goal) | counted_symbols(content.goals[second]))
+    in_exile = counted_symbols(content.goals[second]) if second else 0
+    mark(shown.wants, counted_symbols(goal) | in_exile)
     for face in range(6):
         shown.dice[face] = player.dice[face + 1]
     if state.round > 0:
@@ -200,6 +200,7 @@ def write_seat(state: State, content: Content, seat: int, shown: TrueSeat) -> No
 
 @rule
 def write_hands(state: State, content: Content, truth: Truth) -> None:
+    """One loop serves every hand, since each mispredicted exit costs more than a card."""
     largest = 0
     for seat in range(state.players):
         largest = max(largest, state.seats[seat].hand.count)

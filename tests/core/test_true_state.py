@@ -70,6 +70,5 @@ def test_dead_of_winters_vector_holds_each_seats_secrets_clockwise():
             owned = [who for who, at in enumerate(counts("survivors.player")) if at == 1 + steps]
             assert record.round == 0 or sum(1 << who for who in owned) == player.party
         deck = record.decks[1]
-        items = [1 + game.content.cards[card].item for card in list(deck.cards)[: deck.count]]
-        assert counts("decks[0].order") == (items + [0] * 20)[:20]
+        assert counts("decks[0].order") == (list(deck.cards)[: deck.count] + [0] * 20)[:20]
         state.step(bot.act(state.view()))

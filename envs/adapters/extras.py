@@ -103,8 +103,8 @@ class Extras:
             named["event_count"], named["events_dropped"] = counts, np.empty(size, np.int64)
         if self._expert:
             named["advice"] = np.empty(size, np.int64)
-        lines = lines.reshape(-1, EVENT_WIDTH)
-        return ExtraArrays(named, (scale, vectors, roles, lines, filled, counts))
+        compiled = scale, vectors, roles, lines.reshape(-1, EVENT_WIDTH), filled, counts
+        return ExtraArrays(named, compiled)
 
     def fill(self, batch: Batch, rows: np.ndarray, seats: np.ndarray, arrays: ExtraArrays) -> None:
         """Write the extras but for `summary` in some checked rows. `seats` has every row's."""

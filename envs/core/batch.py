@@ -222,7 +222,7 @@ class Batch:
     @locked
     def __reduce__(self) -> tuple[Any, ...]:
         data = b"".join(part.data for part in self._bytes())
-        events = [self.store.read(row) for row in self._all] if self.keeps_events else None
+        events = [self.store.read(row) for row in range(self.size)] if self.keeps_events else None
         seal = seal_of(self.game, b"".join([data, *(events or ())]))
         return _restore, (self.game, self.size, data, seal, events)
 

@@ -35,6 +35,10 @@ class GameSpec:
         options: Every option's value, defaults included.
     """
 
+    engine: Engine[Any, Any]
+    changes: dict[str, Any]
+    _given: dict[str, Any]
+
     def __init__(
         self, name: "str | Engine[Any, Any] | GameSpec", content: Content = None, **options: Any
     ):

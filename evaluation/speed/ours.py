@@ -37,10 +37,9 @@ def state_bytes(game: Game) -> int:
 
 def vector(game: Game, name: str, size: int, threads: int = 1, **options: Any) -> Loop:
     """Only the caller's decisions count. It plays every seat, unless `options` name others."""
-    alone = "others" not in options
-    env = environments.vector_env(
-        game, size, threads, **({"seat": "all"} if alone else {}) | options
-    )
+    if alone := "others" not in options:
+        options["seat"] = "all"
+    env = environments.vector_env(game, size, threads, **options)
     env.reset(seed=0)
     env.action_space.seed(0)
     dealing = [0]

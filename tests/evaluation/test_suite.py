@@ -129,7 +129,7 @@ def test_the_leaderboard_ranks_and_shows_each_agents_best_exploiter(tmp_path, ca
         finding(tmp_path / "b.json", "GREEDY", exploiter_win_rate=0.7, interval=[0.687, 0.713]),
         finding(tmp_path / "c.json", "expert"),
     ]
-    words = f"eval {WINTER} greedy expert search:1 --suite standard --role loyal --games 1".split()
+    words = f"eval {WINTER} greedy expert random --suite standard --role loyal --games 1".split()
     outputs = [f"--{kind}={tmp_path}/{kind}" for kind in ("json", "markdown", "latex")]
     assert main([*words, "--exploits", *map(str, files), *outputs]) == 0
     results = read_results(tmp_path / "json")
@@ -140,7 +140,7 @@ def test_the_leaderboard_ranks_and_shows_each_agents_best_exploiter(tmp_path, ca
     assert {row[1]: row[4] for row in board.rows} == {
         "greedy": "70.0 (68.7 to 71.3)",
         "expert": "40.0 (38.6 to 41.4)",
-        "search:1": "",
+        "random": "",
     }
     rates = [float(row[2].split()[0]) for row in board.rows]
     assert rates == sorted(rates, reverse=True)

@@ -83,9 +83,13 @@ def test_the_hunters_choices_are_valued_as_the_engine_plays_them(rules):
 
 
 class Perfect(Agent):
+    deal = None
+
     def act(self, view):
         state = State(view.game, view.record)
-        return BattleSolver(state).best_action(state)
+        if self.deal != view.record.bot_seed:
+            self.deal, self.solver = view.record.bot_seed, BattleSolver(state)
+        return self.solver.best_action(state)
 
 
 def test_regret_is_zero_for_best_play_and_orders_the_baselines():

@@ -7,6 +7,7 @@ def test_something(ray_cluster):
 """
 
 import contextlib
+import inspect
 import os
 import signal
 import socket
@@ -94,7 +95,9 @@ def ray_cluster():
         # Even with the dashboard and usage statistics off, this process queries the clouds'
         # metadata addresses and reports to Ray's makers. Tasks and actors do not need it.
         patch.setattr(node.Node, "start_api_server", lambda *_, **__: None)
-        cluster, stragglers = Cluster(enable_token_auth=False), []
+        # Older releases have no tokens; newer ones would write one into the home folder.
+        tokens = "enable_token_auth" in inspect.signature(Cluster).parameters
+        cluster, stragglers = Cluster(enable_token_auth=False) if tokens else Cluster(), []
         try:
             nodes = TwoNodes(cluster)
             yield nodes

@@ -171,7 +171,9 @@ class VectorEnv(vector.VectorEnv[np.ndarray, Any, np.ndarray]):
         return tuple(self._pool.render(self.render_mode)) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._pool.close()
+        # Gymnasium 1.2 also closes an environment whose constructor raised.
+        if hasattr(self, "_pool"):
+            self._pool.close()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"observation_space": self.observation_space._np_random}

@@ -1,6 +1,6 @@
-"""The figures of docs/baselines.md, as Markdown tables. All of them take about ten minutes.
+"""The figures of docs/baselines.md, as Markdown tables. All of them take about five minutes.
 
-python -m docs.figures.baselines [objectives matrix conduct talk disguise speed]
+python -m docs.figures.baselines [objectives matrix conduct suspicion talk disguise speed]
 """
 
 import functools
@@ -25,12 +25,12 @@ FIRST_POLICIES = "trained-1"
 
 
 @functools.cache
-def played(betrayer: str, loyal: str, **options: object) -> dict[str, np.ndarray]:
+def played(traitor: str, loyal: str, **options: object) -> dict[str, np.ndarray]:
     """The same deals for every pair of agents: each game's summary, and the loyal seats' wins."""
     batch = Batch(GAME.with_options(**options), GAMES)
     batch.reset(np.arange(GAMES))
     traitors = batch.roles() == Role.TRAITOR
-    sides = (betrayer, traitors), (loyal, ~traitors)
+    sides = (traitor, traitors), (loyal, ~traitors)
     play_out(batch, [(resolve(name, batch.game), seat_bits(seats)) for name, seats in sides])
     summaries = batch.summaries()
     found = {name: summaries[name].astype(float) for name in summaries.dtype.names}
@@ -104,6 +104,19 @@ def conduct() -> str:
     return markdown([*header, "A loyal player is", "Main objective met"], rows)
 
 
+def suspicion() -> str:
+    """One loyal seat plays a style among `veteran`s, in the deals that make it loyal."""
+    rows = []
+    for name in LOYAL[1:]:
+        batch = Batch(GAME, GAMES)
+        batch.reset(np.arange(GAMES))
+        loyal, first = batch.roles()[:, 0] != Role.TRAITOR, np.ones(GAMES, np.uint8)
+        play_out(batch, [(resolve(name, GAME), first), (resolve("veteran", GAME), ~first)])
+        exiled, won = batch.states["seats"]["exiled"][loyal, 0], batch.rewards()[loyal, 0]
+        rows.append([code(name), percent(won), f"{100 * exiled.mean():.1f}"])
+    return markdown(["One loyal seat", "Wins", "Is exiled"], rows)
+
+
 def talk() -> str:
     rows = []
     for betrayer, loyal in [("expert", "expert"), *((name, "veteran") for name in BETRAYERS[2:])]:
@@ -148,7 +161,8 @@ def speed() -> str:
 
 if __name__ == "__main__":
     tables = {
-        table.__name__: table for table in (objectives, matrix, conduct, talk, disguise, speed)
+        table.__name__: table
+        for table in (objectives, matrix, conduct, suspicion, talk, disguise, speed)
     }
     for name in sys.argv[1:] or tables:
         print(f"{tables[name]()}\n", flush=True)

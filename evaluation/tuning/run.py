@@ -13,7 +13,9 @@ from turncoat.dead_of_winter.bots.veteran.style import (
     STYLES,
     VERSION,
     Numbers,
+    check_settings,
     completed,
+    nested,
     own_settings,
 )
 from turncoat.errors import InputError, suggestion
@@ -31,7 +33,7 @@ SLIGHT = 0.08
 
 
 class Progress(Schema):
-    """`start` is what the first style said itself; `numbers` is all of the latest, unrounded."""
+    """`start` is what the first style said itself; `numbers` has changed since, unrounded."""
 
     format: Literal["turncoat-tuning"] = "turncoat-tuning"
     version: int = 1
@@ -56,6 +58,11 @@ def resumed(request: Request, path: Path) -> Progress:
     document = read_json(path)
     check_format(document, str(path), "tuning", 1)
     progress = validate(Progress, document, str(path))
+    check_settings(nested(progress.start), f"{path}: start")
+    known = Numbers.of(completed(progress.start)).flat()
+    for key in progress.numbers:
+        if key.replace("betrayer.", "weights.", 1) not in known:
+            raise InputError(f"{path}: numbers: unknown key {key!r}")
     for name, value in request:
         if (before := getattr(progress.request, name)) != value:
             raise InputError(f"{path} was begun with {name} {before}, not {value}")
@@ -66,18 +73,10 @@ def style_text(progress: Progress) -> str:
     """The first style's own settings, and every number that has changed since, to three digits."""
     before, flat = Numbers.of(completed(progress.start)).flat(), dict(progress.start)
     for key, value in progress.numbers.items():
-        if value != before.get(key):
-            slight = key.startswith("plans.") and abs(value - 1) < SLIGHT
-            if key in flat or not (slight and before[key] == 1):
-                flat[key] = 1.0 if slight else float(f"{value:.3g}")
-    document: dict[str, Any] = {}
-    for key, value in flat.items():
-        *tables, name = key.split(".")
-        table = document
-        for part in tables:
-            table = table.setdefault(part, {})
-        table[name] = value
-    return tomli_w.dumps(document)
+        slight = key.startswith("plans.") and abs(value - 1) < SLIGHT
+        if key in flat or not (slight and before[key] == 1):
+            flat[key] = 1.0 if slight else float(f"{value:.3g}")
+    return tomli_w.dumps(nested(flat))
 
 
 def save(progress: Progress, out: Path, saved: Path) -> None:
@@ -94,7 +93,8 @@ def tune(
         raise InputError(f"{out} exists; choose another file, or add --resume to go on with it")
     request.tuned()  # An unknown weight is refused before a file is made.
     progress = resumed(request, saved) if resume else begin(request)
-    style = Numbers.of(completed(progress.start) | progress.numbers)
+    start = completed(progress.start)
+    style, first = Numbers.of(start | progress.numbers), Numbers.of(start).flat()
     cycle, last, wins, saved_at = scenarios(request), generations(request), [], time.monotonic()
     save(progress, out, saved)
     for generation in range(progress.generation, last):
@@ -102,8 +102,10 @@ def tune(
         wins.append(won)
         due = (generation + 1) % len(cycle) == 0 and time.monotonic() - saved_at >= SAVE_EVERY
         if due or generation + 1 == last:
-            now = {"generation": generation + 1, "numbers": style.flat()}
-            progress = progress.model_copy(update=now)
+            changed = {key: now for key, now in style.flat().items() if now != first.get(key)}
+            progress = progress.model_copy(
+                update={"generation": generation + 1, "numbers": changed}
+            )
             save(progress, out, saved)
             played = (generation + 1) * GENERATION
             report(f"{played:,} games; the latest trials won {sum(wins) / len(wins):.1%}")

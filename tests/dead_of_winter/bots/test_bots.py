@@ -1,18 +1,10 @@
 import pytest
 
+from tests.dead_of_winter.bots.tables import plays
 from tests.dead_of_winter.scene import NUMBER, Scene, game_of
-from turncoat.agents.baselines import baseline
 from turncoat.compiler.native import call
 from turncoat.dead_of_winter.bots.suspicion import plausibility
 from turncoat.evaluation import evaluate
-
-
-def expert_plays(scene, until):
-    expert, names = baseline(scene.game, "expert"), []
-    while not (scene.state.done or until(scene)):
-        names.append(scene.game.action_names[expert.act(scene.state.view())])
-        scene.do(names[-1])
-    return names
 
 
 @pytest.mark.parametrize("role", ["loyal", "traitor"])
@@ -31,7 +23,7 @@ def test_four_loyal_experts_meet_the_first_objective_in_most_games():
 def test_a_loyal_expert_completes_a_crisis_and_says_what_it_gave():
     scene = Scene().crisis("cold-stoves").contribute("fuel", "fuel").turn_of(3)
     scene.give("starting-fuel", "starting-fuel", seat=3).dice(seat=3).set(no_moves=1)
-    assert "claim 2" in expert_plays(scene, lambda scene: scene.record.round == 2)
+    assert "claim 2" in plays("expert", scene, lambda scene: scene.record.round == 2)
     assert not scene.record.history[0].failed
 
 
@@ -40,7 +32,7 @@ def test_a_loyal_expert_exiles_on_evidence_and_not_without():
         scene = Scene(betrayer="dealt").contribute(*[item] * 3).do("claim 3")
         for player in scene.record.seats:
             player.secrets.betrayer, player.secrets.objective = False, NUMBER.loyal["unscathed"]
-        expert_plays(scene.end_round(), lambda scene: scene.record.turns_taken == 2)
+        plays("expert", scene.end_round(), lambda scene: scene.record.turns_taken == 2)
         return [player.exiled for player in scene.record.seats[:4]]
 
     assert verdict("medicine") == [True, False, False, False]
@@ -70,7 +62,7 @@ def lurking(food, seed=0, **options):
 
 def test_the_expert_betrayer_lies_low_until_it_has_what_it_needs():
     scene = lurking(food=5)
-    names = expert_plays(scene, lambda scene: scene.record.round == 2)
+    names = plays("expert", scene, lambda scene: scene.record.round == 2)
     assert not {"attract", "assault", "contribute"} & set(names)
 
 
@@ -78,6 +70,6 @@ def test_the_expert_betrayer_finishes_within_its_double_turn():
     wins = 0
     for seed in range(20):
         scene = lurking(food=6, seed=seed, revision=0)
-        expert_plays(scene, lambda scene: scene.record.turn.seat == 0)
+        plays("expert", scene, lambda scene: scene.record.turn.seat == 0)
         wins += scene.state.rewards()[3]
     assert wins >= 12

@@ -103,12 +103,27 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def own_settings(path: Path) -> dict[str, Any]:
-    """What one file says, checked and flattened."""
-    document = read_toml(path)
-    check_format(document, str(path), "style", VERSION)
-    checked = validate(_schema(), document, str(path))
+def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    """The inverse of `flattened`."""
+    document: dict[str, Any] = {}
+    for key, value in flat.items():
+        *tables, name = key.split(".")
+        table = document
+        for part in tables:
+            table = table.setdefault(part, {})
+        table[name] = value
+    return document
+
+
+def check_settings(document: Mapping[str, Any], origin: str) -> dict[str, Any]:
+    """What one document says, checked and flattened."""
+    check_format(document, origin, "style", VERSION)
+    checked = validate(_schema(), document, origin)
     return flattened(checked.model_dump(by_alias=True, exclude_unset=True))
+
+
+def own_settings(path: Path) -> dict[str, Any]:
+    return check_settings(read_toml(path), str(path))
 
 
 @functools.cache

@@ -97,6 +97,14 @@ PLAY_ON_REVISION_1 = {
     ("greedy", "rulebook"): "dea3997f066aa98e",
     ("expert", "wiki"): "ec1685d9dd99791a",
     ("expert", "rulebook"): "58b9dac016563306",
+    ("veteran", "wiki"): "b5ab72ac5446e60a",
+    ("veteran", "rulebook"): "c3dec309d7fd77d1",
+    ("veteran:sleeper", "wiki"): "36c4dff9f786c5f6",
+    ("veteran:saboteur", "wiki"): "ec09bd404ab62400",
+    ("veteran:framer", "wiki"): "c796b1fb9b716330",
+    ("veteran:trusting", "wiki"): "19f34c1eefc8521e",
+    ("veteran:wary", "wiki"): "2c898728900f71ea",
+    ("veteran:selfish", "wiki"): "6e9e972ad11549eb",
 }
 
 

@@ -45,7 +45,7 @@ class _Lower(lowering.Lower):
 
     def pre_lower(self) -> None:
         super().pre_lower()
-        vars(self.function)["rule"] = self.fndesc.qualname
+        self.function.rule = self.fndesc.qualname
         names = self._maybe_unset() if is_checked(self.context) else []
         self._unset = {name: cgutils.alloca_once(self.builder, cgutils.bool_t) for name in names}
 

@@ -1,4 +1,4 @@
-"""The strongest rule-based play. It prices everything by its effect on the chance to win."""
+"""Rule-based play that prices everything by its effect on the chance to win."""
 
 from turncoat.compiler.language import entry, local, rule
 from turncoat.core.engine import Mask

@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
+from turncoat.compiler import settings
 from turncoat.compiler.language import MATH_FUNCTIONS, entry, rule
 from turncoat.compiler.native import bind, call
 from turncoat.compiler.records import Array, Record, i8
@@ -23,6 +24,9 @@ class Seat(Record):
     food: i8
     dice: Annotated[Array[i8], 3]
     cards: Annotated[Array[i8], 2]
+
+
+not_strict = pytest.mark.skipif(settings.STRICT, reason="NUMBA_BOUNDSCHECK refuses these")
 
 
 def choosing(expressions, given, result):
@@ -57,6 +61,7 @@ def too_large(expected, found):
     return found is OverflowError and isinstance(expected, int) and not -(2**63) <= expected < 2**63
 
 
+@not_strict
 def test_whole_numbers_give_pythons_result_unless_it_outgrows_64_bits_or_is_no_whole_number():
     expressions = [
         f"a {sign} b" for sign in ["+", "-", "*", "//", "%", "**", "<<", ">>", "&", "|", "^"]
@@ -99,6 +104,7 @@ def lose_die(seat: Seat, place: int) -> int:
     return lost
 
 
+@not_strict
 @pytest.mark.parametrize("place", range(-5, 5))
 def test_a_negative_index_counts_from_the_end_and_one_outside_raises(place):
     compiled, plain = (Seat(4, (1, 2, 3), (5, 6)) for _ in range(2))

@@ -13,7 +13,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from wrapt.importer import register_post_import_hook
+from wrapt import register_post_import_hook
 
 MODULES = {
     "adapters.hall": "adapters.env_pool",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from wrapt.importer import register_post_import_hook
+from wrapt import register_post_import_hook
 
 from turncoat.core.gymnasium_ids import BUILT_IN_IDS
 from turncoat.errors import InputError, suggestion

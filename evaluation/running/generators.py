@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from wrapt.importer import register_post_import_hook
+from wrapt import register_post_import_hook
 
 _last_seed: int | None = None
 

@@ -1,3 +1,5 @@
+# pyright: reportMissingImports=false
+# These libraries come with the peers extra, which the tests do not install.
 """Loops over other libraries' games, each by its fastest documented route."""
 
 import random

@@ -42,8 +42,10 @@ def run(arguments: argparse.Namespace) -> None:
     from turncoat.training.trainer import train
 
     print(f"Training on {game.name} for {recipe.steps:,} decisions, in {out}.", flush=True)
+    if recipe.guided:
+        print(f"The policy learns when to depart from {recipe.teacher}'s advice.", flush=True)
     train(game, out, recipe=recipe)
-    agents = {name: name for name in ("random", "greedy", "expert")}
+    agents = {name: name for name in ("random", "greedy", "expert", recipe.teacher)}
     with progress_bar() as progress:
         agents["new policy"] = str(out.resolve())
         results = evaluate(game, agents, games=arguments.games, progress=progress)

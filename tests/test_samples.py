@@ -12,6 +12,7 @@ import pytest
 from turncoat import Game
 from turncoat.core.registry import find_engine
 from turncoat.evaluation import evaluate, read_replay, read_results, resolve
+from turncoat.evaluation.exploitability import Exploit
 from turncoat.evaluation.reports.html import page
 from turncoat.training.recipe import Recipe
 
@@ -54,6 +55,20 @@ def test_a_pack_for_revision_1_gives_the_same_content():
 def test_a_recipe_opens():
     recipe = Recipe().with_file(SAMPLES / "recipe-1.toml")
     assert (recipe.steps, recipe.learning_rate, len(recipe.mix)) == (50_000, (1e-3, 1e-4), 2)
+
+
+def test_a_recipe_of_version_2_changes_single_entries():
+    recipe = Recipe().with_file(SAMPLES / "recipe-2.toml")
+    assert recipe.league == Recipe().league | {"expert": 2, "veteran:wary": 1.5}
+    assert (recipe.entropy, recipe.explore) == ((0.01, 0.01), {"call-vote": 0.003})
+
+
+def test_a_best_responses_finding_opens():
+    found = Exploit.model_validate_json((SAMPLES / "exploit-1.json").read_bytes())
+    assert (found.agent, found.role, found.exploiter_win_rate) == ("veteran", "loyal", 0.524)
+    game, files = Game("dead-of-winter"), [SAMPLES / "exploit-1.json"]
+    results = evaluate(game, "veteran", role="loyal", games=2, exploits=files)
+    assert results.exploitability[0].interval == found.interval
 
 
 def test_results_open_whole():

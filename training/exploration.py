@@ -30,10 +30,12 @@ def forced_chances(game: Game, explore: Mapping[str, float]) -> np.ndarray:
     return chances
 
 
-def needless(log_probs: np.ndarray, advantages: np.ndarray) -> np.ndarray:
-    """The decisions that would make a very unlikely action less likely still.
+def needless(decisions: np.ndarray, advantages: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """The decisions that would make a forced and very unlikely action less likely still.
 
     A forced action is learned from as if it had been drawn, so that a good one is found quickly.
-    Without this floor, a bad one's logit would fall for ever.
+    Without this floor, a bad one's logit would fall for ever. Other actions have none, since
+    it would keep every blunder in play.
     """
-    return (log_probs < LEAST_LOG_PROB) & (advantages < 0)
+    unlikely = (decisions["log_prob"] < LEAST_LOG_PROB) & (chances[decisions["action"]] > 0)
+    return unlikely & (advantages < 0)

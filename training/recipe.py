@@ -17,6 +17,8 @@ from turncoat.files.schema import Name, Schema, validate
 
 SHIPPED = Path(__file__).parent / "recipes"
 VERSION = 2
+EXPLOITERS_TRUST = 5.5
+"""With less, an exploiter that has cloned nothing blunders too often to win, and so to learn."""
 TABLES = ("league", "partners", "explore", "shaping")
 
 
@@ -34,7 +36,7 @@ def _flattened(table: Any) -> Any:
     """TOML reads `colony.morale = 1` as a table within a table."""
     if not isinstance(table, Mapping):
         return table
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         inner = _flattened(value) if isinstance(value, Mapping) else None
         flat |= {key: value} if inner is None else {f"{key}.{k}": v for k, v in inner.items()}
@@ -93,6 +95,9 @@ class Recipe(Schema):
     cloning_steps: int = _setting(0, "Steps that imitate the teacher; at most half of all", ge=0)
     cloning_rate: Rate = _setting(2e-3, "The learning rate while cloning, until it fades")
     cloning_batch_size: int = _setting(1024, "Decisions in each of its steps", ge=2, le=2**20)
+    sharpness: float = _setting(
+        1.0, "Imitation fits the logits divided by this, so that play is less random", ge=1, le=10
+    )
     learning_rate: Rates = _setting((5e-4, 2e-5), "The actor's learning rate")
     critic_rate: Rates = _setting((1e-3, 1e-4), "The critic's learning rate")
     entropy: Weights = _setting((0.01, 0.003), "The weight of the entropy bonus")
@@ -156,9 +161,15 @@ class Recipe(Schema):
 
     def for_exploiter(self) -> "Recipe":
         """With guidance in place of cloning, a new exploiter is at once as good as the teacher."""
-        own = {"guided": self.imitates, "cloning_steps": 0, "anchor": 0, "actor_belief": 0}
+        own: dict[str, Any] = {
+            "guided": self.imitates,
+            "cloning_steps": 0,
+            "anchor": 0,
+            "actor_belief": 0,
+        }
         # It makes few of a game's decisions, and has little time.
-        return self.changed(own | {"batch_size": max(self.batch_size // 4, 2)})
+        own["batch_size"] = max(self.batch_size // 4, 2)
+        return self.changed(own | {"trust": EXPLOITERS_TRUST})
 
     def changed(self, changes: Mapping[str, Any], origin: str = "the recipe") -> "Recipe":
         """A copy with these settings. A key such as `league.expert` sets one entry of a table."""
@@ -201,7 +212,8 @@ def _changes(document: dict[str, Any], text: str) -> dict[str, Any]:
     `league = {...}` is the whole table, and `league.expert = 1` one entry. So is each line under
     `[league]`, from version 2 on. In version 1, every table was whole.
     """
-    changes, version = {}, document.get("version")
+    changes: dict[str, Any] = {}
+    version = document.get("version")
     for key, value in document.items():
         name = rf"""[ \t"']*{re.escape(key)}[ \t"']*"""
         whole = rf"^{name}=" if version == VERSION else rf"^{name}=|^[ \t]*\[{name}\]"

@@ -37,6 +37,8 @@ LEARNER = 0
 
 NO_RIVAL, SEVERAL_RIVALS = -1, -2
 USERS_NETWORK = "the network"
+BOTS_PERIOD = 3
+"""A compiled bot plays a whole turn in a call, so it is called less often than the networks are."""
 NUMBERS_FOR_A_THREAD = 50_000
 """In the observations of its games. With fewer, threads spend their time waiting for the GIL."""
 
@@ -153,8 +155,12 @@ class _Guest(NamedTuple):
     batch: Batch
     seats: np.ndarray
 
+    @property
+    def compiled(self) -> bool:
+        return isinstance(self.agent, CompiledAgent)
+
     def step(self) -> int:
-        if isinstance(self.agent, CompiledAgent):
+        if self.compiled:
             return self.agent.play(self.batch, self.seats)
         if len(rows := self.batch.waiting(self.seats)):
             self.batch.step(self.agent.choose(self.batch, rows), rows)
@@ -191,10 +197,12 @@ class _MatchInPlay:
                 actors.append(Actor(self.buffer, network, own, teacher, *how))
         return actors
 
-    def step(self) -> bool:
+    def step(self, number: int) -> bool:
         """Give each player its turn in every game. False at the end."""
         moves = 0
         for mover, culprit in self.movers:
+            if number % BOTS_PERIOD and isinstance(mover, _Guest) and mover.compiled:
+                continue
             if culprit is None:
                 moves += mover.step()
                 continue
@@ -263,8 +271,9 @@ def play(match: Match) -> Experience:
     """Play every game of a match to its end."""
     games = _MatchInPlay(match)
     with repeatable(int(match.seeds[0]), match.threads) if match.whole else nullcontext():
-        while games.step():
-            pass
+        for number in itertools.count():
+            if not games.step(number):
+                break
     return games.experience()
 
 

@@ -70,7 +70,9 @@ class Plan(Schema):
 
     @classmethod
     def of(cls, model: SelfPlayPPO) -> "Plan":
-        game, code = model.game, model.code
+        game, network = model.game, None
+        if code := model.code:
+            network = (f"{code.path}:" if code.source else PYTHON_OBJECT) + code.name
         versions = {name: metadata.version(name) for name in _LIBRARIES}
         return cls(
             game=game.name,
@@ -80,10 +82,10 @@ class Plan(Schema):
             content_hash=game.content_hash,
             layout=layout_hash(game),
             recipe=model.recipe,
-            network=code and (f"{code.path}:" if code.source else PYTHON_OBJECT) + code.name,
+            network=network,
             others=model.league.describe("others"),
             partners=model.league.describe("partners"),
-            start=model.start and model.start.name,
+            start=model.start.name if model.start else None,
             versions={"python": platform.python_version(), **versions},
         )
 

@@ -13,7 +13,7 @@ from turncoat.agents.networks.cases import within
 from turncoat.core.engine import Role
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
-from turncoat.training.exploration import needless
+from turncoat.training.exploration import forced_chances, needless
 from turncoat.training.learner import Learner
 from turncoat.training.losses import Minibatch, Terms
 from turncoat.training.networks.choices import Choices
@@ -89,7 +89,7 @@ class Update:
         least = 1.0 if stage.cloning else recipe.actor_share
         odds = np.clip(-np.expm1(decisions["log_prob"]) / UNSURE, least, 1)
         if recipe.explore and not stage.cloning:
-            odds[needless(decisions["log_prob"], advantages)] = 0
+            odds[needless(decisions, advantages, forced_chances(learner.game, recipe.explore))] = 0
         size = recipe.cloning_batch_size if stage.cloning else recipe.batch_size
         for_actor = list(self._minibatches(odds, size, random))
         shares = np.full(len(odds), recipe.critic_share)
@@ -184,7 +184,7 @@ class Update:
                 logits, batch, recipe.clip_range, stage.scheduled(recipe.entropy)
             )
         if weight := 1.0 if stage.cloning else stage.scheduled(recipe.anchor):
-            terms["imitation_loss"] = losses.imitation_loss(logits, batch)
+            terms["imitation_loss"] = losses.imitation_loss(logits / recipe.sharpness, batch)
             terms["loss"] = terms["loss"] + weight * terms["imitation_loss"]
         if len(extra):
             cases = self._tensor(self.cases[part]).long()

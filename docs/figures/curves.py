@@ -1,6 +1,6 @@
 """Learning curves from run folders: a column for each game and role, and a row for each length.
 
-python -m docs.figures.curves docs/images/curves.png RUN...
+python -m docs.figures.curves curves.png RUN...
 """
 
 import csv
@@ -17,8 +17,9 @@ SMOOTHING = 3
 
 
 def draw(axes: Axes, role: str, runs: list[tuple[dict, Path]]) -> None:
-    column = "loyal/reward" if role == "cooperative" else f"{role}/reward_against_expert"
     for recipe, folder in runs:
+        rival = f"{role}/reward_against_{recipe.get('teacher', 'expert')}"
+        column = "loyal/reward" if role == "cooperative" else rival
         with (folder / "progress.csv").open() as file:
             rows = [(row["steps"], row[column]) for row in csv.DictReader(file) if row[column]]
         steps, wins = np.array(rows, float).T

@@ -23,8 +23,8 @@ from turncoat.errors import InputError
 
 POLICY_FILE = "policy.safetensors"
 SHIPPED = Path(__file__).parent / "policies"
-NEWEST = 1
-"""The version of the policies in `SHIPPED`. An older one's are in the folder of its number."""
+NEWEST = 2
+"""Each version has a folder in `SHIPPED`, which holds the policies that it improved on."""
 
 
 @dataclass(frozen=True)
@@ -146,13 +146,17 @@ def load_policy(path: str | os.PathLike[str], game: Game, run_code: bool = False
     return Policy(networks, about.sample)
 
 
+def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
+    """That version's policy for a role, or else the last one before it."""
+    for number in range(version, 0, -1):
+        if (file := SHIPPED / str(number) / f"{game}-{role}.safetensors").exists():
+            return file
+    raise InputError(f"no {role} policy ships for {game}; run `turncoat train`")
+
+
 def shipped_policy(game: Game, version: int = NEWEST) -> Policy:
     """The agent called `trained`, or `trained-VERSION`."""
-    folder = SHIPPED if version == NEWEST else SHIPPED / str(version)
     networks: dict[Role, Network] = {}
     for role in ["cooperative"] if game.cooperative else ["loyal", "traitor"]:
-        file = folder / f"{game.name}-{role}.safetensors"
-        if not file.exists():
-            raise InputError(f"no {role} policy ships for {game.name}; run `turncoat train`")
-        networks |= read_policy(file, game)[0]
+        networks |= read_policy(shipped_file(game.name, role, version), game)[0]
     return Policy(networks)

@@ -60,7 +60,10 @@ class Recording:
 
     def seats_of(self, agent: str) -> list[int]:
         """Where an agent sat. A path may have been typed from another folder."""
-        names = self.replay.agents
+        names, options = self.replay.agents, self.replay.options
+        if self.game.settings.as_stored(options) != options:
+            # It predates an option, so it is from the first release.
+            names = ["trained-1" if name == "trained" else name for name in names]
         return [seat for seat, name in enumerate(names) if _stem(name) == _stem(agent)]
 
     def subject(self, policy: str, roles: Sequence[Role]) -> int:

@@ -1,40 +1,71 @@
-"""The policies that ship as `trained`."""
+"""The policies that ship as `trained` and `trained-1`."""
 
 import pytest
 
 from turncoat import Game
-from turncoat.agents.policy import SHIPPED
+from turncoat.agents.policy import SHIPPED, shipped_file
 from turncoat.agents.policy_file import read_policy
 from turncoat.evaluation import evaluate
+from turncoat.evaluation.suite import STRANGERS
+from turncoat.training.recipe import SHIPPED as RECIPES
 from turncoat.training.recipe import Recipe, shipped_recipe
+from turncoat.training.start import FROM_THE_POLICY
 
-each_policy = pytest.mark.parametrize(
-    ("name", "role", "options", "games"),
+WINTER = "dead-of-winter"
+ANY_OBJECTIVE = {"mode": "cooperative", "objective": "random"}
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "options", "weaker", "others", "games"),
     [
-        ("dorasure", "cooperative", {}, 3000),
-        ("dead-of-winter", "cooperative", {"mode": "cooperative"}, 1500),
-        ("dead-of-winter", "loyal", {"betrayer": "always"}, 300),
-        ("dead-of-winter", "traitor", {}, 500),
+        ("dorasure", "cooperative", {}, "expert", None, 3000),
+        (WINTER, "cooperative", ANY_OBJECTIVE, "trained-1", None, 100),
+        (WINTER, "loyal", {"betrayer": "never"}, "trained-1", None, 150),
+        (WINTER, "traitor", {}, "veteran", "veteran", 400),
     ],
 )
+def test_it_beats_its_rival(name, role, options, weaker, others, games):
+    game = Game(name, **options)
+    results = evaluate(game, ["trained", weaker], role=role, others=others, games=games)
+    assert results.difference("trained", weaker).interval[0] > 0
 
 
-@each_policy
-def test_it_beats_expert(name, role, options, games):
-    results = evaluate(Game(name, **options), ["trained", "expert"], role=role, games=games)
-    assert results.difference("trained", "expert").interval[0] > 0
+def test_the_loyal_policy_seldom_exiles_anyone_when_there_is_no_betrayer():
+    results = evaluate(Game(WINTER, betrayer="never"), "trained", role="loyal", games=200)
+    assert results.results[0].averages["wrong_exiles"] <= 0.05
 
 
-@each_policy
-def test_it_is_a_whole_run_of_the_shipped_recipe_on_the_shipped_pack(name, role, options, games):
-    game, recipe = Game(name, **options), shipped_recipe(name, role)
-    made = read_policy(SHIPPED / f"{name}-{role}.safetensors", game)[1].training
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [("dorasure", "cooperative"), *((WINTER, r) for r in ("cooperative", "loyal", "traitor"))],
+)
+def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, role):
+    made = read_policy(shipped_file(name, role), Game(name))[1].training
+    recipe = shipped_recipe(name, made["role"])
+    if role == "loyal":
+        recipe = recipe.with_file(RECIPES / f"{name}-anchored.toml")
+    if role == "traitor":
+        recipe = recipe.changed({"steps": 4_000_000})
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
-    assert Recipe(**settings) == recipe
-    trained_on = Game(name, **game.settings.as_stored(made["options"]))
-    assert (made["role"], made["content_hash"]) == (role, trained_on.content_hash)
+    from_start = set(FROM_THE_POLICY) if made.get("start") else None
+    assert Recipe(**settings).model_dump(exclude=from_start) == recipe.model_dump(
+        exclude=from_start
+    )
+    trained_on = Game(name, **Game(name).settings.as_stored(made["options"]))
+    assert made["content_hash"] == trained_on.content_hash
     assert made["steps"] >= recipe.steps
 
 
+@pytest.mark.parametrize("file", sorted(RECIPES.rglob("*.toml")), ids=lambda file: file.stem)
+def test_no_shipped_recipe_meets_the_suites_strangers(file):
+    recipe = Recipe().with_file(file)
+    assert not {*recipe.league, *recipe.partners, recipe.teacher} & {*STRANGERS, "trained"}
+
+
+def test_a_role_with_no_newer_policy_keeps_the_earlier_one():
+    assert shipped_file("dorasure", "cooperative") == shipped_file("dorasure", "cooperative", 1)
+    assert shipped_file(WINTER, "loyal") != shipped_file(WINTER, "loyal", 1)
+
+
 def test_together_they_take_under_20_megabytes():
-    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 20_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*.safetensors")) < 20_000_000

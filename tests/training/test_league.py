@@ -17,6 +17,7 @@ from turncoat.agents.policy import Policy, load_policy
 from turncoat.core.engine import Role
 from turncoat.errors import InputError
 from turncoat.training import SelfPlayPPO, rollouts, train, update
+from turncoat.training.actors import DECISION
 from turncoat.training.exploration import needless
 from turncoat.training.league import League
 from turncoat.training.networks.muon import muon_step
@@ -142,8 +143,10 @@ def test_forcing_finds_an_action_that_a_policy_never_takes_and_keeps_a_floor_und
     assert betting(learned[0], 0, JACK) < 0.01
     assert betting(learned[1], 0, JACK) > 0.9
     assert betting(learned[1], 0, JACK, PASS, BET) < 0.05
-    unlikely = np.log([1e-2, 1e-5, 1e-5])
-    assert needless(unlikely, np.array([-1, -1, 1])).tolist() == [False, True, False]
+    rare = np.zeros(4, DECISION)
+    rare["log_prob"], rare["action"] = np.log([1e-2, 1e-5, 1e-5, 1e-5]), [BET, BET, BET, PASS]
+    dropped = needless(rare, np.array([-1, -1, 1, -1]), np.array([0, 0.2]))
+    assert dropped.tolist() == [False, True, False, False]
 
 
 def test_the_anchor_holds_a_policy_to_its_teacher():
@@ -162,6 +165,17 @@ def test_the_actors_belief_head_learns_and_leaves_a_policy_like_any_other(tmp_pa
     for card in (JACK, KING):
         odds = [betting(each, 0, card) for each in (policy, again, seen[0].agent())]
         assert odds == pytest.approx([odds[0]] * 3, abs=0.01)
+
+
+def test_sharpness_multiplies_the_logits_that_cloning_finds():
+    gaps = []
+    for sharpness in (1, 3):
+        recipe = tiny(steps=10**6, cloning_steps=10**5, teacher="random", sharpness=sharpness)
+        model = SelfPlayPPO(KUHN, "loyal", recipe).learn(1)
+        leaning = {"policy": {"loyal:actor.biases.1": torch.tensor([3.0, 0, 0])}}
+        model.set_parameters(leaning, exact_match=False)
+        gaps.append(model.learn(1, reset_num_timesteps=False).figures["loyal/imitation_loss"])
+    assert gaps == pytest.approx([1.55, 0.81], abs=0.25)
 
 
 @pytest.mark.parametrize("shape", [(200, 64), (64, 128)])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests import kuhn_exploitability as exact
 from tests.kuhn import BET, KING, PASS
 from tests.tables import game_at
 from tests.training.tiny import tiny
@@ -12,37 +13,18 @@ from turncoat.training.trainer import train
 
 JACK, QUEEN = 0, 1
 KUHN = game_at("kuhn")
-DEALS = {tuple(state.record.cards): state for state in map(KUHN.new, range(100))}
 
 
-def after(state, *actions):
-    state = state.copy()
-    for action in actions:
-        state.step(action)
-    return state
+def strategy(policy):
+    return lambda view: policy.inspect(view).probabilities
 
 
 def best_response(policy, seat):
-    """The chips a hand that the best possible play wins in this seat, found exactly."""
-
-    def worth(worlds):
-        first = worlds[0][0]
-        if first.done:
-            return sum(chance * (4 * state.rewards()[seat] - 2) for state, chance in worlds)
-        if first.seat == seat:
-            return max(worth([(after(s, a), chance) for s, chance in worlds]) for a in (PASS, BET))
-        return sum(
-            worth([(after(s, a), c * policy.inspect(s.view()).probabilities[a]) for s, c in worlds])
-            for a in (PASS, BET)
-        )
-
-    hands = ([s for cards, s in DEALS.items() if cards[seat] == card] for card in range(3))
-    return sum(worth([(state, 1 / 6) for state in hand]) for hand in hands)
+    return exact.best_response(strategy(policy), seat)
 
 
 def betting(policy, seat, card, *actions):
-    state = next(state for cards, state in DEALS.items() if cards[seat] == card)
-    return policy.inspect(after(state, *actions).view()).probabilities[BET]
+    return exact.betting(strategy(policy), seat, card, *actions)
 
 
 def trained(folder, role="both", **changes):

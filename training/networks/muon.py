@@ -1,7 +1,7 @@
 """Muon's step for a matrix: its momentum, with every singular value brought close to 1.
 
-`torch.optim.Muon` takes only whole parameters, and works in bfloat16, which most CPUs emulate. The
-coefficients and the scale are its defaults, with `match_rms_adamw`.
+`torch.optim.Muon` takes only whole parameters, and the sparse back end packs its layers into one.
+The coefficients, the precision and the scale are that class's, with `match_rms_adamw`.
 """
 
 import torch
@@ -13,14 +13,11 @@ ADAMS_RMS = 0.2
 
 
 def muon_step(momentum: torch.Tensor) -> torch.Tensor:
-    """By the Newton-Schulz iteration, on the smaller Gram matrix so that it is quick."""
+    """By the Newton-Schulz iteration."""
     if len(momentum) < momentum.shape[1]:
         return muon_step(momentum.T).T.contiguous()
-    unit = momentum / momentum.norm().clamp(min=1e-12)
-    gram, product, (a, b, c) = unit.T @ unit, None, COEFFICIENTS
-    for left in reversed(range(ITERATIONS)):
-        factor = torch.addmm(gram, gram, gram, beta=b, alpha=c)
-        factor.diagonal().add_(a)
-        product = factor if product is None else product @ factor
-        gram = factor @ gram @ factor if left else gram
-    return unit @ (product * (ADAMS_RMS * len(momentum) ** 0.5))
+    step, (a, b, c) = (momentum / momentum.norm().clamp(min=1e-12)).bfloat16(), COEFFICIENTS
+    for _ in range(ITERATIONS):
+        gram = step.T @ step
+        step = torch.addmm(step, step, torch.addmm(gram, gram, gram, beta=b, alpha=c), beta=a)
+    return step.float().mul_(ADAMS_RMS * len(momentum) ** 0.5)

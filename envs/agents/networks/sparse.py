@@ -130,7 +130,8 @@ class Sparse(NamedTuple):
             parts[0].base,
             np.concatenate([each.starts + at for each, at in zip(parts, offsets, strict=True)]),
             np.concatenate([each.ends + at for each, at in zip(parts, offsets, strict=True)]),
-            np.concatenate([each.terms for each in parts]),
+            # NumPy copies records a field at a time, which is several times slower.
+            np.concatenate([each.terms.view(np.int64) for each in parts]).view(dtype(Term)),
         )
 
     def rows(self, chosen: np.ndarray | slice) -> "Sparse":

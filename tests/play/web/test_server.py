@@ -1,6 +1,7 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -231,6 +232,14 @@ def test_a_request_cannot_name_code_or_files(client, tmp_path):
             client.post("/api/replays", json=json.loads(labelled) | changes)
         )
     assert not ran.exists()
+
+
+def test_a_first_release_replay_of_trained_opens_on_the_policy_that_played_it(client):
+    old = Path(__file__).parents[2] / "release" / "files" / "replays" / "dead-of-winter-0.json"
+    new = Replay.record(game_at("winter"), 1, [], ["trained"] * 4).to_json()
+    for content, policy in ((old.read_bytes(), "trained-1"), (new, "trained")):
+        key = client.post("/api/replays", content=content).json()["replay"]
+        assert client.get(f"/api/replays/{key}").json()["policy"] == policy
 
 
 def test_an_offered_bots_failure_is_told_to_the_terminal_alone(tmp_path, caplog):

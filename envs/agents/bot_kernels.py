@@ -100,6 +100,7 @@ class BotRows:
                 advance(content, log, state, decide(content, style, view, state, mask))
             check_fit(log.count)
 
+        self.specialise = here
         self.decide, self.choose, self.play, self.play_alone = decide, choose, play, play_alone
 
 

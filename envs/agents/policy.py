@@ -14,6 +14,7 @@ from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import NO_TRAITOR, Network, moments, pick
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy_file import read_policy
+from turncoat.agents.policy_kernels import play_mlps
 from turncoat.compiler.native import call
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
@@ -87,6 +88,12 @@ class Policy(Agent):
             scores = network.scores(observations, advice, histories)
             actions[places] = pick(scores, masks[places], moments(batch.states, some), self.sample)
         return actions
+
+    def play(self, batch: Batch, seats: np.ndarray) -> int:
+        taken, compiled = 0, type(self).choose is Policy.choose
+        while compiled and (more := play_mlps(self.networks, self.sample, batch, seats)):
+            taken += more
+        return taken + super().play(batch, seats)
 
     def inspect(self, view: View) -> Inspection:
         """The policy's action probabilities, value and suspicions, for any seat at any moment."""

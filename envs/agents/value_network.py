@@ -71,7 +71,7 @@ def read_value_network(game: Game) -> Tower | None:
 def arrays_of(game: GameSpec, tower: Tower | None) -> tuple[np.ndarray, ...]:
     """The parts of a `ValueNetwork`. With no tower, they are of one that is never to be asked."""
     inputs = game.observation_size
-    stack = (tower or Tower([Layer(np.zeros((inputs, 1)), np.zeros(1))]))._stack
+    stack = (tower or Tower([Layer(np.zeros((inputs, 1)), np.zeros(1))])).stack
     return *stack, stack.room(), legend(game.scale, np.zeros(inputs, np.uint8))
 
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from tests.tables import game_at
 from tests.training.tiny import untrained
+from turncoat.agents.base import Agent, play_out
 from turncoat.agents.baselines import baseline
 from turncoat.agents.networks.mlp import CASES, Network, Tower
 from turncoat.agents.networks.stack import Layer
@@ -53,6 +54,36 @@ def test_a_policy_that_trusts_its_guide_fully_plays_as_the_guide():
     advice = baseline(game, "expert").choose(batch, rows)
     assert (Policy(untrained(game, 1000.0)).choose(batch, rows) == advice).all()
     assert (Policy(untrained(game)).choose(batch, rows) != advice).any()
+
+
+@pytest.mark.parametrize("table", ["dorasure", "winter-5-betrayed", "kuhn"])
+@pytest.mark.parametrize(
+    ("trust", "sample"), [(None, False), (None, True), (0.3, False), (-0.3, False), (2.0, True)]
+)
+def test_the_compiled_loop_plays_the_games_that_choose_does(table, trust, sample):
+    game, size = game_at(table), 150
+    policy, ends = Policy(untrained(game, trust), sample), []
+    seats = np.random.default_rng(0).integers(2**game.players, size=size, dtype=np.uint8)
+    for play in (Policy.play, Agent.play):
+        batch, taken = Batch(game, size, events=True), []
+        batch.reset(np.arange(size))
+        while not batch.done.all():
+            taken.append(play(policy, batch, seats))
+            baseline(game, "expert").play(batch, ~seats)
+        ends.append((taken, [batch.actions(row) for row in range(size)], batch.states.tobytes()))
+    assert ends[0] == ends[1]
+    assert sum(ends[0][0]) > size
+
+
+def test_a_subclass_that_chooses_for_itself_is_asked_at_every_move():
+    class Passer(Policy):
+        def choose(self, batch, rows):
+            return np.zeros(len(rows), np.int64)
+
+    batch = Batch(game := game_at("kuhn"), 20, events=True)
+    batch.reset(np.arange(20))
+    play_out(batch, Passer(untrained(game), sample=True))
+    assert {tuple(batch.actions(row)) for row in range(20)} == {(0, 0)}
 
 
 def constant(game, scores, judged):

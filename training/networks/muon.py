@@ -1,7 +1,8 @@
 """Muon's step for a matrix: its momentum, with every singular value brought close to 1.
 
 `torch.optim.Muon` takes only whole parameters, and the sparse back end packs its layers into one.
-The coefficients, the precision and the scale are that class's, with `match_rms_adamw`.
+The coefficients and the scale are that class's, with `match_rms_adamw`. Its bfloat16 is not used,
+since a processor without that arithmetic takes many times as long.
 """
 
 import torch
@@ -16,8 +17,8 @@ def muon_step(momentum: torch.Tensor) -> torch.Tensor:
     """By the Newton-Schulz iteration."""
     if len(momentum) < momentum.shape[1]:
         return muon_step(momentum.T).T.contiguous()
-    step, (a, b, c) = (momentum / momentum.norm().clamp(min=1e-12)).bfloat16(), COEFFICIENTS
+    step, (a, b, c) = momentum / momentum.norm().clamp(min=1e-12), COEFFICIENTS
     for _ in range(ITERATIONS):
         gram = step.T @ step
         step = torch.addmm(step, step, torch.addmm(gram, gram, gram, beta=b, alpha=c), beta=a)
-    return step.float().mul_(ADAMS_RMS * len(momentum) ** 0.5)
+    return step.mul_(ADAMS_RMS * len(momentum) ** 0.5)

@@ -56,7 +56,7 @@ class Tower:
         self.layers, self.widths = list(layers), [len(layer.bias) for layer in layers]
 
     def __call__(self, observations: Sparse, histories: Histories | None = None) -> np.ndarray:
-        return self._stack.outputs(observations)[:, : self.widths[-1]]
+        return self.stack.outputs(observations)[:, : self.widths[-1]]
 
     def tensors(self, prefix: str) -> dict[str, np.ndarray]:
         return {
@@ -66,7 +66,7 @@ class Tower:
         }
 
     @functools.cached_property
-    def _stack(self) -> Stack:
+    def stack(self) -> Stack:
         *hidden, (weights, bias) = self.layers
         more = (0, -len(bias) % LANES)
         return Stack.of([*hidden, Layer(np.pad(weights, ((0, 0), more)), np.pad(bias, more))])

@@ -46,7 +46,7 @@ def spare_bytes(count: int) -> np.ndarray:
 
 
 @rule
-def _list_counts(
+def list_counts(
     counts: Array[u8],
     usual: Array[u8],
     columns: Array[Column],
@@ -79,7 +79,7 @@ def list_rows(
     """Append the terms of one row of `counts` for each of `bounds` after the first."""
     for row in range(len(bounds) - 1):
         observations = part(counts, row * len(usual), len(usual))
-        bounds[row + 1] = _list_counts(observations, usual, columns, spare, terms, bounds[row])
+        bounds[row + 1] = list_counts(observations, usual, columns, spare, terms, bounds[row])
 
 
 def writable(array: np.ndarray) -> np.ndarray:

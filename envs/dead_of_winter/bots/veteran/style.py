@@ -205,5 +205,13 @@ class Numbers:
 _PLACES = np.array(list(SLOTS.values()))
 
 
+@functools.cache
+def _shipped_bytes(name: str | None) -> bytes:
+    """A guided policy asks for its guide at every move."""
+    return bytes(Numbers.of(settings(name)).record())
+
+
 def read_style(style: str | Path | None) -> Style:
-    return Numbers.of(settings(style)).record()
+    if isinstance(style, Path):
+        return Numbers.of(settings(style)).record()
+    return from_bytes(Style, _shipped_bytes(style))

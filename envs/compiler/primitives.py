@@ -9,7 +9,6 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from turncoat.compiler import settings
 from turncoat.compiler.numba_types import POINTER, WORD, ArrayType, extent, make_array, run_at
 from turncoat.compiler.records import CACHE_LINE
 from turncoat.compiler.simd import LANES
@@ -247,10 +246,6 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 @intrinsic
 def nth_bit(typing: Any, bits: Any, rank: Any) -> Any:
     def lower(context: Any, b: Any, call: Any, values: Any) -> Any:
-        if _deposits_quickly():
-            shape = ir.FunctionType(WORD, [WORD, WORD])
-            pdep = cgutils.get_or_insert_function(b.module, shape, "llvm.x86.bmi.pdep.64")
-            return b.cttz(b.call(pdep, [b.shl(WORD(1), values[1]), values[0]]), cgutils.false_bit)
         place = WORD(0)
         for half in (32, 16, 8, 4, 2, 1):
             further = b.add(place, WORD(half))
@@ -259,12 +254,6 @@ def nth_bit(typing: Any, bits: Any, rank: Any) -> Any:
         return place
 
     return types.int64(types.int64, types.int64), lower
-
-
-def _deposits_quickly() -> bool:
-    """Whether the processor has x86's `pdep`, and not AMD's early and very slow form of it."""
-    model, features = settings.processor()
-    return "+bmi2" in features.split(",") and model not in ("bdver4", "znver1", "znver2")
 
 
 @intrinsic

@@ -15,6 +15,7 @@ MEANINGS = {
     "search": "Looks ahead from expert's move. Strong, but slow.",
     "trained": "The newest shipped neural network.",
     "trained-1": "The first release's neural network.",
+    "trained-2": "The second release's neural network.",
 }
 OWN = "Your own. In a role that it was not trained for, a baseline stands in."
 

@@ -201,19 +201,15 @@ def test_a_set_of_64_numbers_comes_apart_though_its_last_bit_is_the_sign(places)
     assert call(weigh_places, items, 3) == weigh_places(plain, 3) == expected
 
 
-@pytest.mark.parametrize("portable", [False, True])
-def test_the_nth_bit_is_found_with_and_without_the_processors_help(portable, monkeypatch):
-    if portable:
-        monkeypatch.setattr("turncoat.compiler.primitives._deposits_quickly", lambda: False)
-
+def test_the_nth_bit_is_found():
     @entry
     def found(bits: int, rank: int) -> int:
-        return nth_bit(bits, rank) + portable  # The sum gives each form its own cached code.
+        return nth_bit(bits, rank)
 
     drawn = np.random.default_rng(0).integers([2**32] * 30 + [2**63 - 1] * 30).tolist()
     for bits in [1, 2**31, 2**32 - 1, 2**62, 2**63 - 1, *drawn]:
         for rank, place in enumerate(place for place in range(63) if bits >> place & 1):
-            assert call(found, bits, rank) == found(bits, rank) == place + portable
+            assert call(found, bits, rank) == found(bits, rank) == place
 
 
 @entry

@@ -22,7 +22,7 @@ SUBPACKAGES = ("cli", "evaluation", "play", "training")
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
 TORCH = "torch==2.13.0"
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
-PYTEST = ("-m", "pytest", "--numprocesses=auto", "--dist=loadfile")
+PYTEST = ("-m", "pytest", "--numprocesses=auto", "--dist=loadfile", "--no-loadscope-reorder")
 
 
 def call(*words: str, cwd: "Path | None" = None) -> None:

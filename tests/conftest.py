@@ -8,3 +8,8 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The soak compiles its own copy of the rules, so it goes while the others wait for theirs."""
+    items.sort(key=lambda item: item.path.name != "test_soak.py")

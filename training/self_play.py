@@ -35,7 +35,7 @@ from turncoat.training.recipe import Recipe
 from turncoat.training.rollouts import NO_RIVAL, SEVERAL_RIVALS, Collector, play_here
 from turncoat.training.shaping import potential_weights
 from turncoat.training.start import Start
-from turncoat.training.update import ActorLoss, Stage, Update
+from turncoat.training.update import ActorLoss, Stage, Update, run_updates
 from turncoat.training.user_code import blaming, repeatable
 
 TEACHER_TRUST = 8.0
@@ -244,11 +244,15 @@ class SelfPlayPPO(MaskablePPO):
         self.league.note(self.experience.results, self.updates)
         random, self.figures = np.random.default_rng([recipe.seed, self.updates, 1]), {}
         with repeatable(int(random.integers(2**63)), recipe.threads), blaming(self._culprit):
-            for role, learner in self.learners.items():
-                figures = self._rewards(role)
-                if (self.experience.decisions["role"] == role).any():
-                    figures |= Update(learner, role, self.experience, stages[role]).run(random)
-                self.figures |= {f"{role.name.lower()}/{k}": v for k, v in figures.items()}
+            updates = {
+                role: Update(learner, role, self.experience, stages[role])
+                for role, learner in self.learners.items()
+                if (self.experience.decisions["role"] == role).any()
+            }
+            run_updates(list(updates.values()), random)
+        for role in self.learners:
+            figures = self._rewards(role) | (updates[role].figures if role in updates else {})
+            self.figures |= {f"{role.name.lower()}/{k}": v for k, v in figures.items()}
         self.num_timesteps += len(self.experience.decisions)
         self.updates += 1
         for name, figure in self.figures.items():

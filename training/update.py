@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -72,11 +72,16 @@ class Update:
         self.states = experience.states and experience.states.rows(rows)
         self.cases = within(self.decisions["case"], learner.cases)
         shares = isinstance(learner.actor, SparseTower) and len(rows) >= ROWS_FOR_THREADS
-        self._cores = stage.cores if shares else 1
+        self.cores = stage.cores if shares else 1
         self._measured: dict[str, list[float]] = defaultdict(list)
 
-    def run(self, random: np.random.Generator) -> dict[str, float]:
-        """Take the gradient steps, and give the mean of each thing measured."""
+    @property
+    def figures(self) -> dict[str, float]:
+        """The mean of each thing measured."""
+        return {name: float(np.mean(figures)) for name, figures in sorted(self._measured.items())}
+
+    def jobs(self, random: np.random.Generator) -> list[Callable[[], None]]:
+        """The actor's gradient steps and the critics', which may be taken side by side."""
         learner, recipe, stage, decisions = self.learner, self.recipe, self.stage, self.decisions
         learner.standardise(self.inputs.observations, self.states)
         advantages, returns = self._targets()
@@ -94,12 +99,10 @@ class Update:
         for_actor = list(self._minibatches(odds, size, random))
         shares = np.full(len(odds), recipe.critic_share)
         for_critic = list(self._minibatches(shares, recipe.batch_size, random))
-        jobs = [
+        return [
             functools.partial(self._train_actor, for_actor, advantages, odds),
             functools.partial(self._train_critics, for_critic, returns),
         ]
-        side_by_side(jobs, self._cores)
-        return {name: float(np.mean(figures)) for name, figures in sorted(self._measured.items())}
 
     def _train_actor(
         self, parts: list[np.ndarray], advantages: np.ndarray, odds: np.ndarray
@@ -142,9 +145,9 @@ class Update:
         return (advantages - advantages.mean()) / (advantages.std() + 1e-8), returns
 
     def _values(self, critic: Trainable, inputs: Inputs, outputs: np.ndarray) -> np.ndarray:
-        parts = np.array_split(np.arange(len(outputs)), self._cores)
+        parts = np.array_split(np.arange(len(outputs)), self.cores)
         jobs = [functools.partial(critic.estimate, inputs.rows(p), outputs[p]) for p in parts]
-        return torch.cat(side_by_side(jobs, self._cores)).sigmoid().cpu().numpy()
+        return torch.cat(side_by_side(jobs, self.cores)).sigmoid().cpu().numpy()
 
     def _minibatches(
         self, odds: np.ndarray, size: int, random: np.random.Generator
@@ -214,3 +217,12 @@ class Update:
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self.learner.device)
+
+
+def run_updates(updates: Sequence[Update], random: np.random.Generator) -> None:
+    """Take the gradient steps of several roles, whose networks share nothing."""
+    # A user's loss may keep state, so it is never called from two threads at once.
+    ours = all(update.stage.actor_loss is losses.ppo_loss for update in updates)
+    for together in [updates] if ours else [[update] for update in updates]:
+        cores = max((update.cores for update in together), default=1)
+        side_by_side([job for update in together for job in update.jobs(random)], cores)

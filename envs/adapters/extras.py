@@ -68,8 +68,9 @@ class Extras:
             shared["roles"] = np.array(state.roles(), np.int8)
         if state.done:
             shared["summary"] = state.summary()
-        infos = [{name: value.copy() for name, value in shared.items()} for _ in seats]
-        for seat, info in zip(seats, infos, strict=True):
+        copies = ({name: value.copy() for name, value in shared.items()} for _ in seats[1:])
+        infos = [shared, *copies][: len(seats)]
+        for seat, info in zip(seats, infos, strict=True) if self.names else ():
             if "events" in self.names:
                 events = state.view(seat).events
                 kept = events[-self._width :]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from turncoat.compiler.native import bind
+from turncoat.compiler.records import fields
 from turncoat.compiler.sources import Function
 from turncoat.core.engine import Engine
 from turncoat.core.events import EVENT_SIZE, Log, keep_seen
@@ -23,7 +24,7 @@ class Scratch(threading.local):
     def __init__(
         self, engine: Engine[Any, Any], content: Any, players: int, scale: np.ndarray
     ) -> None:
-        self._steps = steps(engine)
+        self._engine, self._steps = engine, steps(engine)
         self._content, self._players, self._scale = content, players, scale
         self._mask = np.zeros(len(engine.action_names), np.int8)
         self._values = np.zeros(len(scale), np.float32)
@@ -122,6 +123,17 @@ class Scratch(threading.local):
     @cached_property
     def role(self) -> Callable[[Any, int], int]:
         return bind(self._steps.role_of, self._content)
+
+    @cached_property
+    def summary(self) -> Callable[[Any], dict[str, Any]]:
+        kind, content = self._engine.summary, self._content
+        summarise, names = bind(self._engine.summarise), list(fields(kind))
+
+        def summary(record: Any) -> dict[str, Any]:
+            summarise(record, content, counts := kind())
+            return {name: getattr(counts, name) for name in names}
+
+        return summary
 
     @cached_property
     def look(self) -> Callable[[Any, Any, int], None]:

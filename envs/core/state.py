@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from turncoat.compiler.native import call
-from turncoat.compiler.records import dtype, fields, from_bytes
+from turncoat.compiler.records import dtype, from_bytes
 from turncoat.compiler.sources import Function
 from turncoat.core.events import (
     EVERYONE,
@@ -140,8 +139,10 @@ class State:
 
     def observation_and_mask(self, seat: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Both in one pass. The mask is all 0 unless the seat is deciding."""
+        game = self.game
         with self._lock:
-            return self.game.scratch.both(self.record, self._seat(seat))
+            plain = type(seat) is int and 0 <= seat < game.players
+            return game.scratch.both(self.record, seat if plain else self._seat(seat))  # type: ignore[arg-type]
 
     def vector(self) -> np.ndarray:
         """The whole truth, for a critic. See `Game.state_fields`. Never show it to an agent."""
@@ -160,23 +161,23 @@ class State:
 
     def rewards(self) -> list[float]:
         """Each seat's result: 1 for a win and 0 for a loss. All 0 before the end."""
-        if not self.done:
+        if not self.record.done:
             return [0.0] * self.game.players
-        return [float(result) for result in self._each_seat(self.game.scratch.reward)]
+        return list(map(float, self._each_seat(self.game.scratch.reward)))
 
     def roles(self) -> list[int]:
         """Each seat's true role: 0 if loyal, 1 for the traitor. Never show it to an agent."""
-        return [int(role) for role in self._each_seat(self.game.scratch.role)]
+        return list(map(int, self._each_seat(self.game.scratch.role)))
 
     def summary(self) -> dict[str, Any]:
         """A finished game's `outcome`, by name, and the counts that its engine reports."""
-        game, record = self.game, self.copy().record
-        if not record.done:
-            raise InputError("a game has a summary only when it is over")
-        call(game.engine.summarise, record, game.content, summary := game.engine.summary())
-        found = {name: getattr(summary, name) for name in fields(game.engine.summary)}
-        outcome = FORFEIT if record.forfeited else game.engine.outcomes[found["outcome"]]
-        return found | {"outcome": outcome}
+        game, record = self.game, self.record
+        with self._lock:
+            if not record.done:
+                raise InputError("a game has a summary only when it is over")
+            found = game.scratch.summary(record)
+        found["outcome"] = FORFEIT if record.forfeited else game.engine.outcomes[found["outcome"]]
+        return found
 
     def events(self, seat: int | None = None) -> list[Event]:
         """The events that a seat has seen: with no seat all, and for `NOBODY` the public ones."""

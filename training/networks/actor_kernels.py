@@ -9,6 +9,7 @@ from turncoat.compiler.language import (
     entry,
     lowest_bit,
     part,
+    prefetch,
     rule,
     splitmix,
     without_lowest,
@@ -62,6 +63,9 @@ def _look(engine: Engine[Any, Any]) -> Any:
         """Take the chosen actions and forced ones, and list the games where `seats` must choose."""
         count = observed = 0
         for row, state in enumerate(states):
+            ahead = min(row + 2, len(states) - 1)
+            if chosen[ahead] != UNCHOSEN:
+                prefetch(states[ahead])
             action, chosen[row] = chosen[row], UNCHOSEN
             while not state.done and seats[row] >> state.seat & 1:
                 if action == UNCHOSEN:

@@ -10,6 +10,7 @@ from turncoat.compiler.language import (
     local_ints,
     lowest_bit,
     part,
+    prefetch,
     without_lowest,
 )
 from turncoat.compiler.records import Array, i64
@@ -33,6 +34,8 @@ def add_first_gradient(
     """Add the rows' transpose times `gradients`. `filled` and `buckets` are room by column."""
     clear(filled)
     for row, start in enumerate(starts):
+        ahead = min(row + 2, len(starts) - 1)
+        prefetch(part(terms, starts[ahead], ends[ahead] - starts[ahead]))
         for term in part(terms, start, ends[row] - start):
             column, value = term.column, term.value
             count = filled[column]

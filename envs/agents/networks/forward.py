@@ -17,6 +17,7 @@ from turncoat.compiler.language import (
     lowest_bit,
     nonzero_bits,
     part,
+    prefetch,
     without_lowest,
 )
 from turncoat.compiler.records import Array, i64
@@ -40,6 +41,9 @@ def first_layer(
     for tile in range(tiles):
         lines = part(weights, tile * height, height)
         for row, start in enumerate(starts):
+            if tile == 0:
+                ahead = min(row + 2, len(starts) - 1)
+                prefetch(part(terms, starts[ahead], ends[ahead] - starts[ahead]))
             copy(total, lines[height - 1])
             for term in part(terms, start, ends[row] - start):
                 add_scaled(total, term.value, lines[term.column])

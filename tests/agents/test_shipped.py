@@ -3,7 +3,7 @@
 import pytest
 
 from turncoat import Game
-from turncoat.agents.policy import SHIPPED, shipped_file
+from turncoat.agents.policy import NEWEST, SHIPPED, shipped_file
 from turncoat.agents.policy_file import read_policy
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.suite import STRANGERS
@@ -22,6 +22,7 @@ ANY_OBJECTIVE = {"mode": "cooperative", "objective": "random"}
         (WINTER, "cooperative", ANY_OBJECTIVE, "trained-1", None, 100),
         (WINTER, "loyal", {"betrayer": "never"}, "trained-1", None, 150),
         (WINTER, "traitor", {}, "veteran", "veteran", 400),
+        (WINTER, "traitor", {"rules": "rulebook"}, "veteran", "veteran", 400),
     ],
 )
 def test_it_beats_its_rival(name, role, options, weaker, others, games):
@@ -44,8 +45,6 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
     recipe = shipped_recipe(name, made["role"])
     if role == "loyal":
         recipe = recipe.with_file(RECIPES / f"{name}-anchored.toml")
-    if role == "traitor":
-        recipe = recipe.changed({"steps": 4_000_000})
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     from_start = set(FROM_THE_POLICY) if made.get("start") else None
     assert Recipe(**settings).model_dump(exclude=from_start) == recipe.model_dump(
@@ -62,9 +61,15 @@ def test_no_shipped_recipe_meets_the_suites_strangers(file):
     assert not {*recipe.league, *recipe.partners, recipe.teacher} & {*STRANGERS, "trained"}
 
 
-def test_a_role_with_no_newer_policy_keeps_the_earlier_one():
-    assert shipped_file("dorasure", "cooperative") == shipped_file("dorasure", "cooperative", 1)
+def test_a_version_that_lacks_a_role_keeps_the_earlier_policy():
+    assert shipped_file(WINTER, "loyal", NEWEST + 1) == shipped_file(WINTER, "loyal")
     assert shipped_file(WINTER, "loyal") != shipped_file(WINTER, "loyal", 1)
+
+
+@pytest.mark.parametrize(("name", "role"), [("dorasure", "cooperative"), (WINTER, "traitor")])
+def test_it_plays_with_no_guide(name, role):
+    (network,) = read_policy(shipped_file(name, role), Game(name))[0].values()
+    assert network.guide is None
 
 
 def test_together_they_take_under_20_megabytes():

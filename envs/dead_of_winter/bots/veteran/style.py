@@ -208,7 +208,7 @@ _PLACES = np.array(list(SLOTS.values()))
 @functools.cache
 def _shipped_bytes(name: str | None) -> bytes:
     """A guided policy asks for its guide at every move."""
-    return bytes(Numbers.of(settings(name)).record())
+    return bytes(Numbers.of(settings(name)).record())  # type: ignore[call-overload]
 
 
 def read_style(style: str | Path | None) -> Style:

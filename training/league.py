@@ -142,7 +142,7 @@ class League:
         self.recipe, self.roles = recipe, LEARNERS[role]
         if recipe.team_credit and not game.cooperative:
             raise InputError("team_credit needs a cooperative game, where all seats win together")
-        if recipe.imitates:
+        if recipe.imitates or (recipe.exploiters and recipe.for_exploiter().guided):
             _check_teacher(game, recipe.teacher)
         for name in recipe.partners:
             check_built_in(name, game, "partners")

@@ -160,9 +160,12 @@ class Recipe(Schema):
         return self.guided or self.cloning_steps > 0 or any(self.anchor)
 
     def for_exploiter(self) -> "Recipe":
-        """With guidance in place of cloning, a new exploiter is at once as good as the teacher."""
+        """With guidance in place of cloning, a new exploiter is at once as good as the teacher.
+
+        A run that starts from a policy clones nothing, so naming a teacher is enough to ask for it.
+        """
         own: dict[str, Any] = {
-            "guided": self.imitates,
+            "guided": self.imitates or self.teacher != Recipe().teacher,
             "cloning_steps": 0,
             "anchor": 0,
             "actor_belief": 0,

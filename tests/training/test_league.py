@@ -16,7 +16,7 @@ from tests.training.tiny import stop_after, tiny, untrained, weights
 from turncoat.agents.policy import Policy, load_policy
 from turncoat.core.engine import Role
 from turncoat.errors import InputError
-from turncoat.training import SelfPlayPPO, rollouts, train, update
+from turncoat.training import Recipe, SelfPlayPPO, rollouts, train, update
 from turncoat.training.actors import DECISION
 from turncoat.training.exploration import needless
 from turncoat.training.league import League
@@ -58,6 +58,13 @@ def test_exploiters_start_afresh_retire_into_the_league_and_are_not_in_the_polic
     assert [name for name in columns if name.startswith("traitor/reward")] == [
         "traitor/reward_against_current"
     ]
+
+
+def test_a_run_that_starts_from_a_policy_guides_its_exploiter_by_the_teacher_that_it_names():
+    recipe = Recipe(games=8, exploiters=1, teacher="veteran")
+    model = SelfPlayPPO(WINTER, "loyal", recipe, start=SelfPlayPPO(WINTER, "loyal").agent())
+    assert model.exploiter()[Role.TRAITOR].guide == "veteran"
+    assert model.networks()[Role.LOYAL].guide is None
 
 
 def test_a_policy_trained_against_exploiters_drops_the_bluff_that_beats_the_baseline(tmp_path):
@@ -208,6 +215,7 @@ def test_the_weights_are_the_same_on_any_number_of_cores(monkeypatch):
         ("both", {"exploiters": 2}, "against one role"),
         ("loyal", {"explore": {"call-voet": 0.1}}, "explore: .*did you mean 'call-vote'"),
         ("loyal", {"teacher": "vetran", "guided": True}, "teacher: .*did you mean 'veteran'"),
+        ("loyal", {"teacher": "vetran", "exploiters": 1}, "teacher: .*did you mean 'veteran'"),
         ("loyal", {"partners": {"current": 1}}, "partners: unknown agent 'current'.*--partners"),
     ],
 )

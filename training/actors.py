@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,8 +32,18 @@ FIRST_ROOM = 2**19
 """Decisions. Memory that is never written costs nothing, while doubling the room means a copy."""
 
 
+def _first_rows(games: int) -> int:
+    return min(FIRST_ROOM, 512 * games)
+
+
+def rooms_for_terms(games: Sequence[int], observation_size: int) -> list[np.ndarray]:
+    """For buffers of so many games each: slices of one array, so that joining them copies none."""
+    ends = np.cumsum([_first_rows(count) * observation_size // 6 for count in games])
+    return np.split(np.empty(ends[-1], dtype(Term)), ends[:-1])
+
+
 class RolloutBuffer:
-    """Arrays that grow as decisions are written to them.
+    """Arrays that grow as decisions are written to them. `room` is one of `rooms_for_terms`.
 
     Attributes:
         arrays: The decisions; then bounds and terms of a `Sparse`, and of an `OutputIndex`.
@@ -42,7 +52,11 @@ class RolloutBuffer:
     """
 
     def __init__(
-        self, batch: Batch, usual: np.ndarray, usual_state: np.ndarray | None = None
+        self,
+        batch: Batch,
+        usual: np.ndarray,
+        usual_state: np.ndarray | None = None,
+        room: np.ndarray | None = None,
     ) -> None:
         game = batch.game
         if usual.shape != game.scale.shape:
@@ -50,11 +64,11 @@ class RolloutBuffer:
         self.batch, self.usual, self.legend = batch, writable(usual), legend(game.scale, usual)
         self.count, self.outputs = 0, len(game.action_names) + 1
         self.usual_state, self.states = usual_state, list[Sparse]()
-        rows = min(FIRST_ROOM, 512 * batch.size)
+        rows = _first_rows(batch.size)
         self.arrays: tuple[np.ndarray, ...] = (
             np.zeros(rows, DECISION),
             np.zeros(rows + 1, np.int64),
-            np.empty(rows * len(usual) // 6, dtype(Term)),
+            rooms_for_terms([batch.size], len(usual))[0] if room is None else room,
             np.zeros(rows + 1, np.int64),
             np.empty(rows * self.outputs // 8, np.int32),
         )

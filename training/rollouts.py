@@ -26,7 +26,7 @@ from turncoat.core.batch import Batch, share
 from turncoat.core.cores import usable_cores
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.training.actors import DECISION, Actor, RolloutBuffer
+from turncoat.training.actors import DECISION, Actor, RolloutBuffer, rooms_for_terms
 from turncoat.training.networks.inputs import Inputs, Sequences
 from turncoat.training.opponents import Opponent, built_in
 from turncoat.training.parallel import side_by_side
@@ -168,7 +168,7 @@ class _Guest(NamedTuple):
 
 
 class _MatchInPlay:
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, room: np.ndarray | None) -> None:
         self.match = match
         present = {place: match.players[place] for place in np.unique(match.seated).tolist()}
         events = any(_agent(player).needs_events for player in present.values())
@@ -177,7 +177,8 @@ class _MatchInPlay:
         self.batch.reset(match.seeds)
         self.dealing_seconds = time.thread_time() - start
         self.roles = self.batch.roles().astype(np.int64)
-        self.buffer = RolloutBuffer(self.batch, match.recording.usual, match.recording.usual_state)
+        usual, usual_state, *_ = match.recording
+        self.buffer = RolloutBuffer(self.batch, usual, usual_state, room)
         self.movers = [
             (mover, _culprit(player))
             for place, player in reversed(present.items())
@@ -267,9 +268,9 @@ def _culprit(player: Player) -> str | None:
     return None if built_in(player) else USERS_NETWORK
 
 
-def play(match: Match) -> Experience:
-    """Play every game of a match to its end."""
-    games = _MatchInPlay(match)
+def play(match: Match, room: np.ndarray | None = None) -> Experience:
+    """Play every game of a match to its end. `room` is for its `RolloutBuffer`."""
+    games = _MatchInPlay(match, room)
     with repeatable(int(match.seeds[0]), match.threads) if match.whole else nullcontext():
         for number in itertools.count():
             if not games.step(number):
@@ -279,13 +280,14 @@ def play(match: Match) -> Experience:
 
 def play_here(matches: Sequence[Match], cores: int | None = None) -> Experience:
     """Play matches in this process, by default on every core that it may use."""
-    games = sum(len(match.seeds) for match in matches)
-    numbers = games * matches[0].game.observation_size
-    cores = min(cores or usable_cores(), numbers // NUMBERS_FOR_A_THREAD)
+    games, size = sum(len(match.seeds) for match in matches), matches[0].game.observation_size
+    cores = min(cores or usable_cores(), games * size // NUMBERS_FOR_A_THREAD)
     if cores > 1 and all(match.stateless for match in matches):
         pieces = (match.split(max(round(cores * len(match.seeds) / games), 1)) for match in matches)
         matches = sorted(itertools.chain(*pieces), key=lambda match: -len(match.seeds))
     else:
         cores = 1
-    parts = side_by_side([functools.partial(play, match) for match in matches], cores)
+    rooms = rooms_for_terms([len(match.seeds) for match in matches], size)
+    jobs = [functools.partial(play, *given) for given in zip(matches, rooms, strict=True)]
+    parts = side_by_side(jobs, cores)
     return parts[0] if len(parts) == 1 else Experience.joined(parts)

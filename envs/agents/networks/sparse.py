@@ -1,5 +1,6 @@
 """Observations, and choices of a network's outputs, as lists of the few columns that matter."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -123,15 +124,15 @@ class Sparse(NamedTuple):
 
     @classmethod
     def stacked(cls, parts: Sequence["Sparse"]) -> "Sparse":
+        """Terms that are slices of one array stay where they are, and others are copied."""
         if any((each.base != parts[0].base).any() for each in parts):
             raise ValueError("rows with different bases cannot be stacked")
-        offsets = np.cumsum([0, *(len(each.terms) for each in parts[:-1])])
+        terms, offsets = _in_one_array([each.terms for each in parts])
         return cls(
             parts[0].base,
             np.concatenate([each.starts + at for each, at in zip(parts, offsets, strict=True)]),
             np.concatenate([each.ends + at for each, at in zip(parts, offsets, strict=True)]),
-            # NumPy copies records a field at a time, which is several times slower.
-            np.concatenate([each.terms.view(np.int64) for each in parts]).view(dtype(Term)),
+            terms,
         )
 
     def rows(self, chosen: np.ndarray | slice) -> "Sparse":
@@ -154,6 +155,17 @@ class Sparse(NamedTuple):
         mean = sums / len(self.starts)
         variance = np.maximum(squares / len(self.starts) - mean**2, 0)
         return (self.base + mean).astype(np.float32), variance.astype(np.float32)
+
+
+def _in_one_array(parts: list[np.ndarray]) -> tuple[np.ndarray, list[int]]:
+    """An array of terms that holds all these, and where each part begins in it."""
+    whole = parts[0].base
+    shared = all(each.base is whole for each in parts)
+    if shared and isinstance(whole, np.ndarray) and whole.dtype == dtype(Term):
+        return whole, [(each.ctypes.data - whole.ctypes.data) // whole.itemsize for each in parts]
+    # NumPy copies records a field at a time, which is several times slower.
+    whole = np.concatenate([each.view(np.int64) for each in parts]).view(dtype(Term))
+    return whole, [0, *itertools.accumulate(map(len, parts[:-1]))]
 
 
 @entry

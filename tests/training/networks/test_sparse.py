@@ -63,6 +63,19 @@ def test_sparse_rows_hold_the_observations_and_give_their_moments(based):
     assert variance == pytest.approx(expected[order].var(0), abs=1e-6)
 
 
+@pytest.mark.parametrize("outgrown", [False, True])
+def test_rows_whose_terms_lie_in_one_array_are_stacked_without_a_copy(outgrown):
+    observations, expected = sparse_rows(20, 70)
+    count = len(observations.terms)
+    whole = np.zeros(3 * count, observations.terms.dtype)
+    rooms = [whole[2 * count :], whole[:count].copy() if outgrown else whole[5 : count + 5]]
+    for room in rooms:
+        room[:] = observations.terms
+    stacked = Sparse.stacked([observations._replace(terms=room) for room in rooms])
+    assert stacked.dense() == pytest.approx(np.vstack([expected, expected]), abs=1e-7)
+    assert np.shares_memory(stacked.terms, whole) != outgrown
+
+
 @pytest.mark.parametrize("sizes", [(70, 3), (70, 128, 64, 101)])
 def test_a_tower_in_play_adds_its_terms_one_by_one_in_the_order_of_its_inputs(sizes):
     """Stored policies play as they did only while every rounding stays the same."""

@@ -31,19 +31,10 @@ from turncoat.core.batch import Batch, whole_numbers
 from turncoat.core.engine import C, Engine, Mask, Role, S
 from turncoat.core.event_store import has_room
 from turncoat.core.events import Event, Log
-from turncoat.core.kernels import MaskRow, holder, single, steps
+from turncoat.core.kernels import MaskRow, holder, steps
 from turncoat.core.legal import WORD_BITS, packing
 
 BOUNDS = CHUNK + 1
-
-
-@rule
-def is_settled(scores: Array[f32], trust: float) -> bool:
-    """Whether the best of these scores stays the best, whichever has `trust` added to it."""
-    first = second = single(-np.inf)
-    for score in scores:
-        second, first = max(second, min(first, single(score))), max(first, single(score))
-    return bool(max(second, second + single(trust)) < min(first, first + single(trust)))
 
 
 @functools.cache
@@ -79,8 +70,8 @@ def _kernel(engine: Engine[Any, Any], guide: Any) -> Any:
                 legal[count] = action
                 scores[count] = outputs[action // LANES * CHUNK][action % LANES]
                 count += 1
-        trust = outputs[actions // LANES * CHUNK][actions % LANES]
-        if guided and (sample or not is_settled(part(scores, 0, count), trust)):
+        if guided:
+            trust = outputs[actions // LANES * CHUNK][actions % LANES]
             advice = advise(content, style, view, state, mask)
             for place in range(count):
                 scores[place] += trust if legal[place] == advice else 0.0

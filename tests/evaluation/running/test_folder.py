@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from tests.evaluation.hostages import hostage_in, wait_for
+from turncoat.core.cores import usable_cores
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.reports import html as page
@@ -147,7 +148,8 @@ def test_a_command_killed_again_and_again_ends_with_the_same_files(tmp_path):
         tmp_path / "cut",
         "--resume",
     ]
-    for how, workers in ((signal.SIGKILL, "1"), (signal.SIGINT, "2"), (signal.SIGKILL, "2")):
+    most = str(min(usable_cores(), 2))
+    for how, workers in ((signal.SIGKILL, "1"), (signal.SIGINT, most), (signal.SIGKILL, most)):
         before = chunks_done()
         command = [sys.executable, "-c", script, *words, "--workers", workers]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

@@ -52,14 +52,16 @@ class Start:
         """The recipe with the policy's shape and guide. A shape that was given must be the same."""
         if code and (self.code is None or self.code.name != code.name):
             raise InputError(f"start: {self._label}'s network is not {code.name}")
-        for network in self.networks.values():
-            for key, value in _shape(network).items():
-                if key in recipe.model_fields_set and getattr(recipe, key) != value:
-                    differs = f"{self._label}'s {key} is {value}, not {getattr(recipe, key)}"
-                    raise InputError(f"start: {differs}; leave that setting out")
-            guide = {"teacher": network.guide} if network.guide else {}
-            recipe = recipe.changed(_shape(network) | guide, f"start: {self._label}")
-        return recipe
+        shape, *others = map(_shape, self.networks.values())
+        for key, value in shape.items():
+            if any(other.get(key) != value for other in others):
+                differs = f"{self._label}'s loyal and traitor networks differ in {key}"
+                raise InputError(f"start: {differs}; train one role at a time")
+            if key in recipe.model_fields_set and getattr(recipe, key) != value:
+                differs = f"{self._label}'s {key} is {value}, not {getattr(recipe, key)}"
+                raise InputError(f"start: {differs}; leave that setting out")
+        guides = {"teacher": each.guide for each in self.networks.values() if each.guide}
+        return recipe.changed(shape | guides, f"start: {self._label}")
 
 
 def _shape(network: Network) -> dict[str, Any]:

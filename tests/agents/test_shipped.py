@@ -5,14 +5,22 @@ import pytest
 from turncoat import Game
 from turncoat.agents.policy import NEWEST, SHIPPED, shipped_file
 from turncoat.agents.policy_file import read_policy
+from turncoat.core.engine import Role
+from turncoat.errors import InputError
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.suite import STRANGERS
+from turncoat.training import SelfPlayPPO
 from turncoat.training.recipe import SHIPPED as RECIPES
 from turncoat.training.recipe import Recipe, shipped_recipe
 from turncoat.training.start import FROM_THE_POLICY
 
 WINTER = "dead-of-winter"
 ANY_OBJECTIVE = {"mode": "cooperative", "objective": "random"}
+ONLY_FOR_IMITATION = "teacher", "cloning_rate", "cloning_batch_size", "sharpness"
+SHIPPED_ROLES = [
+    ("dorasure", "cooperative"),
+    *((WINTER, role) for role in ("cooperative", "loyal", "traitor")),
+]
 
 
 @pytest.mark.parametrize(
@@ -36,20 +44,16 @@ def test_the_loyal_policy_seldom_exiles_anyone_when_there_is_no_betrayer():
     assert results.results[0].averages["wrong_exiles"] <= 0.05
 
 
-@pytest.mark.parametrize(
-    ("name", "role"),
-    [("dorasure", "cooperative"), *((WINTER, r) for r in ("cooperative", "loyal", "traitor"))],
-)
+@pytest.mark.parametrize(("name", "role"), SHIPPED_ROLES)
 def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, role):
     made = read_policy(shipped_file(name, role), Game(name))[1].training
     recipe = shipped_recipe(name, made["role"])
     if role == "loyal":
         recipe = recipe.with_file(RECIPES / f"{name}-anchored.toml")
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
-    from_start = set(FROM_THE_POLICY) if made.get("start") else None
-    assert Recipe(**settings).model_dump(exclude=from_start) == recipe.model_dump(
-        exclude=from_start
-    )
+    used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())
+    unused |= set(() if used.imitates else ONLY_FOR_IMITATION)
+    assert used.model_dump(exclude=unused) == recipe.model_dump(exclude=unused)
     trained_on = Game(name, **Game(name).settings.as_stored(made["options"]))
     assert made["content_hash"] == trained_on.content_hash
     assert made["steps"] >= recipe.steps
@@ -66,10 +70,23 @@ def test_a_version_that_lacks_a_role_keeps_the_earlier_policy():
     assert shipped_file(WINTER, "loyal") != shipped_file(WINTER, "loyal", 1)
 
 
-@pytest.mark.parametrize(("name", "role"), [("dorasure", "cooperative"), (WINTER, "traitor")])
+@pytest.mark.parametrize(("name", "role"), [pair for pair in SHIPPED_ROLES if "loyal" not in pair])
 def test_it_plays_with_no_guide(name, role):
     (network,) = read_policy(shipped_file(name, role), Game(name))[0].values()
     assert network.guide is None
+
+
+def test_the_free_standing_loyal_policy_has_no_guide_and_beats_expert():
+    game = Game(WINTER, betrayer="always")
+    file = RECIPES / "free-standing" / f"{WINTER}-loyal.safetensors"
+    assert read_policy(file, game)[0][Role.LOYAL].guide is None
+    results = evaluate(game, [file, "expert"], role="loyal", others="veteran", games=400)
+    assert results.difference(results.results[0].agent, "expert").interval[0] > 0
+
+
+def test_one_run_cannot_start_from_two_shapes_and_says_so():
+    with pytest.raises(InputError, match="networks differ in actor; train one role at a time"):
+        SelfPlayPPO(WINTER, "both", start="trained")
 
 
 def test_together_they_take_under_20_megabytes():

@@ -60,8 +60,9 @@ class Start:
             if key in recipe.model_fields_set and getattr(recipe, key) != value:
                 differs = f"{self._label}'s {key} is {value}, not {getattr(recipe, key)}"
                 raise InputError(f"start: {differs}; leave that setting out")
-        guides = {"teacher": each.guide for each in self.networks.values() if each.guide}
-        return recipe.changed(shape | guides, f"start: {self._label}")
+        if guide := [network.guide for network in self.networks.values()][-1]:
+            shape["teacher"] = guide
+        return recipe.changed(shape, f"start: {self._label}")
 
 
 def _shape(network: Network) -> dict[str, Any]:

@@ -138,9 +138,11 @@ class Update:
         steps = trajectories(self.decisions, recipe.team_credit)
         returns = lambda_returns(steps, values, rewards, recipe.value_lambda)
         if recipe.shaping:
-            # Paying each rise of a potential comes to the same as adding it to the values.
+            # Paying each rise of a potential comes to the same as adding it to the values. A seat
+            # keeps its last one at the end, or a negative potential would pay for losing early.
             potential = potentials(self.inputs.observations, self.stage.potential[self.role])
-            values = values + self.stage.scheduled(recipe.shaping_scale) * potential
+            potential *= self.stage.scheduled(recipe.shaping_scale)
+            values, rewards = values + potential, rewards + potential
         advantages = lambda_returns(steps, values, rewards, recipe.gae_lambda) - values
         return (advantages - advantages.mean()) / (advantages.std() + 1e-8), returns
 

@@ -92,13 +92,27 @@ def test_shaping_gives_the_advantages_of_paying_each_rise_of_the_potential():
     values = update.learner.critic.estimate(update.inputs, update.cases).sigmoid().numpy()
     expected, steps = np.zeros(len(seen)), trajectories(update.decisions)
     for rows in (np.flatnonzero(steps == number) for number in np.unique(steps)):
-        rewards = np.diff(potential[rows], append=0)
+        rewards = np.diff(potential[rows], append=potential[rows[-1]])
         rewards[-1] += update.decisions["reward"][rows[-1]]
         errors, later = rewards + np.diff(values[rows], append=0), 0
         for row, error in zip(rows[::-1], errors[::-1], strict=True):
             expected[row] = later = error + recipe.gae_lambda * later
     assert found == pytest.approx((expected - expected.mean()) / expected.std(), abs=1e-3)
     assert 0 <= returns.min() <= returns.max() <= 1
+
+
+def test_a_constant_potential_pays_nothing_for_ending_a_game():
+    recipe = tiny(games=2, shaping={"colony.morale": 1})
+    model = SelfPlayPPO(WINTER, "loyal", recipe).learn(1)
+    weights = np.zeros((len(Role), WINTER.observation_size), np.float32)
+    stage = Stage(recipe, False, 0, weights, 0.5, None)
+    update = Update(model.learners[Role.LOYAL], Role.LOYAL, model.experience, stage)
+    unshaped, _ = update._targets()
+
+    seen = update.inputs.observations.dense()
+    weights[:, (seen == 1).all(axis=0).argmax()] = -3
+    assert (seen @ weights[Role.LOYAL] == -3).all()
+    assert update._targets()[0] == pytest.approx(unshaped, abs=1e-3)
 
 
 def test_a_potential_names_fields_and_may_hold_for_one_role():

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from turncoat.agents.base import Agent
+from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import Network, Tower
 from turncoat.agents.networks.sparse import OutputIndex, Sparse, Term, legend, spare_bytes, writable
-from turncoat.compiler.native import bind, call
+from turncoat.compiler.native import bind
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
 from turncoat.core.engine import MAX_PLAYERS
@@ -197,19 +198,29 @@ class Actor:
 
     def _bind(self) -> None:
         self._bound_to = decisions, *lists = self._buffer.arrays
-        scoring = bind(score, *self._mlp, *lists) if self._mlp else self._score_densely
+        if self._mlp:
+            scoring = bind(score, *self._mlp, *lists)
+        else:
+            scoring = functools.partial(self._score_all, bind(take_legal, self._scores, *lists[2:]))
         self._passes = [self._note(*lists), scoring, self._choose(decisions, *lists[2:])]
 
-    def _score_densely(self, kept: int, count: int) -> None:
-        batch, (decisions, *_, bounds, columns) = self._buffer.batch, self._buffer.arrays
+    def _score_all(self, take: Callable[..., None], kept: int, count: int) -> None:
+        """For a tower that gives all its outputs, of which `take` keeps the legal ones."""
+        batch, (decisions, bounds, terms, *_) = self._buffer.batch, self._buffer.arrays
         histories = None
         if self._tower.remembers:
             histories = Histories.of_batch(batch, self._rows[:count])
             decisions["events"][kept : kept + count] = histories.counts
-        outputs = self._tower(Sparse.of_counts(self._counts[:count], batch.game.scale), histories)
+        if isinstance(self._tower, Tower | RecurrentTower):
+            # Their compiled layers take no base.
+            rows = Sparse.of_counts(self._counts[:count], batch.game.scale)
+        else:
+            own = bounds[kept : kept + count + 1]
+            rows = Sparse(self._buffer.legend["base"], own[:-1], own[1:], terms)
+        outputs = self._tower(rows, histories)
         if outputs.shape != (count, self._buffer.outputs):
             raise ValueError(f"this network was not made for {batch.game.name}")
-        call(take_legal, outputs.ravel(), self._scores, bounds, columns, kept, count)
+        take(outputs.ravel(), kept, count)
 
     def _take_actions(self) -> None:
         """Do the stepping that `look` would, through the batch, so that it records the events."""

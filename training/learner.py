@@ -16,6 +16,7 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.training.networks import layers
 from turncoat.training.networks.modules import Mlp, RecurrentMlp
+from turncoat.training.networks.sparse_input import SparseInputTower
 from turncoat.training.networks.sparse_tower import SparseTower
 from turncoat.training.networks.torch_tower import TorchTower
 from turncoat.training.networks.trainable import Arrays, Trainable
@@ -61,7 +62,8 @@ class Learner(nn.Module):
 
     def _tower(self, name: str, widths: Sequence[int]) -> Trainable:
         if self.code:
-            return TorchTower(ExtractorNetwork(self.code, self.game, widths), self.device)
+            module = ExtractorNetwork(self.code, self.game, widths)
+            return TorchTower(module, self.device, self._sparse)
         if len(widths) == 1:
             raise InputError(f"{name}: {self.recipe.network} needs at least one hidden layer")
         sizes = [self.game.observation_size, *widths]
@@ -70,9 +72,11 @@ class Learner(nn.Module):
         return self._mlp(sizes)
 
     def _mlp(self, sizes: Sequence[int]) -> Trainable:
-        if self.recipe.backend == "auto" and self.device.type == "cpu":
-            return SparseTower(Mlp(sizes))
-        return TorchTower(Mlp(sizes), self.device)
+        return SparseTower(Mlp(sizes)) if self._sparse else TorchTower(Mlp(sizes), self.device)
+
+    @property
+    def _sparse(self) -> bool:
+        return self.recipe.backend == "auto" and self.device.type == "cpu"
 
     @property
     def _towers(self) -> dict[str, Trainable]:
@@ -122,7 +126,8 @@ class Learner(nn.Module):
 
     def _fixed(self, weights: Arrays) -> AnyTower:
         if self.code:
-            return ExtractorTower(self.code, self.game, weights, str(self.device))
+            kind = SparseInputTower if self._sparse else ExtractorTower
+            return kind(self.code, self.game, weights, str(self.device))
         return layers.frozen(weights)
 
     @staticmethod

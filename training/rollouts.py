@@ -9,7 +9,7 @@ import functools
 import itertools
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.sparse import OutputIndex, Sparse
 from turncoat.agents.policy import Policy
+from turncoat.agents.user_code import contained
 from turncoat.core.batch import Batch, share
 from turncoat.core.cores import usable_cores
 from turncoat.core.engine import Role
@@ -30,7 +31,7 @@ from turncoat.training.actors import DECISION, Actor, RolloutBuffer, rooms_for_t
 from turncoat.training.networks.inputs import Inputs, Sequences
 from turncoat.training.opponents import Opponent, built_in
 from turncoat.training.parallel import side_by_side
-from turncoat.training.user_code import blaming, repeatable
+from turncoat.training.user_code import failure_of, repeatable
 
 LEARNER = 0
 """The place of the networks in training among a match's `players`."""
@@ -204,11 +205,12 @@ class _MatchInPlay:
         for mover, culprit in self.movers:
             if number % BOTS_PERIOD and isinstance(mover, _Guest) and mover.compiled:
                 continue
-            if culprit is None:
+            try:
                 moves += mover.step()
-                continue
-            with blaming(culprit):
-                moves += mover.step()
+            except (Exception, SystemExit) as error:
+                if culprit is None:
+                    raise
+                raise failure_of(culprit, error) from error
         return moves > 0 or not self.batch.done.all()
 
     def experience(self) -> Experience:
@@ -271,7 +273,11 @@ def _culprit(player: Player) -> str | None:
 def play(match: Match, room: np.ndarray | None = None) -> Experience:
     """Play every game of a match to its end. `room` is for its `RolloutBuffer`."""
     games = _MatchInPlay(match, room)
-    with repeatable(int(match.seeds[0]), match.threads) if match.whole else nullcontext():
+    with ExitStack() as guards:
+        if match.whole:
+            guards.enter_context(repeatable(int(match.seeds[0]), match.threads))
+        if any(culprit for _, culprit in games.movers):
+            guards.enter_context(contained())
         for number in itertools.count():
             if not games.step(number):
                 break

@@ -22,8 +22,12 @@ def blaming(who: str | None) -> Iterator[None]:
         with contained():
             yield
     except (Exception, SystemExit) as error:
-        said = str(error) if isinstance(error, InputError) else describe_failure(error)
-        raise InputError(f"{who} failed: {said}") from error
+        raise failure_of(who, error) from error
+
+
+def failure_of(who: str, error: BaseException) -> InputError:
+    said = str(error) if isinstance(error, InputError) else describe_failure(error)
+    return InputError(f"{who} failed: {said}")
 
 
 @contextlib.contextmanager

@@ -122,10 +122,10 @@ def note(
 
 @entry
 def take_legal(
-    outputs: Array[f32],
     scores: Array[f32],
     bounds: Array[i64],
     columns: Array[i32],
+    outputs: Array[f32],
     kept: int,
     count: int,
 ) -> None:

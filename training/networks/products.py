@@ -55,6 +55,28 @@ def add_first_gradient(
 
 
 @entry
+def add_linear_gradient(
+    starts: Array[i64],
+    ends: Array[i64],
+    terms: Array[Term],
+    given: Array[Lanes],
+    chunk: Array[Lanes],
+    filled: Array[i64],
+    buckets: Array[Term],
+    gradient: Array[Lanes],
+) -> None:
+    """The same for any number of rows, whose gradients are `given` row by row."""
+    tiles = len(chunk) // CHUNK
+    for top in range(0, len(starts), CHUNK):
+        rows = min(CHUNK, len(starts) - top)
+        for row in range(rows):
+            for tile in range(tiles):
+                copy(chunk[tile * CHUNK + row], given[(top + row) * tiles + tile])
+        some = part(starts, top, rows), part(ends, top, rows)
+        add_first_gradient(some[0], some[1], terms, chunk, filled, buckets, gradient)
+
+
+@entry
 def add_later_gradient(
     rows: int, inputs: Array[Lanes], gradients: Array[Lanes], gradient: Array[Lanes]
 ) -> None:

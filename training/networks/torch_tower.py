@@ -6,18 +6,23 @@ from torch import nn
 
 from turncoat.training.networks.choices import ABSENT, MASKED, Choices
 from turncoat.training.networks.inputs import Inputs
+from turncoat.training.networks.sparse_input import SparseInput
 from turncoat.training.networks.trainable import Trainable
 
 ROWS_AT_ONCE = 2048
 
 
 class TorchTower(Trainable):
-    def __init__(self, module: nn.Module, device: torch.device) -> None:
+    """With `sparse`, the module is given its observations as a `SparseInput`."""
+
+    def __init__(self, module: nn.Module, device: torch.device, sparse: bool = False) -> None:
         super().__init__(module.to(device))
-        self.device = device
+        self.device, self._sparse = device, sparse
 
     def outputs(self, inputs: Inputs) -> torch.Tensor:
         """All of them, for each row."""
+        if self._sparse:
+            return self.module(SparseInput(inputs.observations))
         arrays = inputs.observations.dense(), *(inputs.events.padded() if inputs.events else ())
         return self.module(*map(self._tensor, arrays))
 

@@ -29,7 +29,8 @@ class Layers(nn.Module):
         self.biases = nn.ParameterList(torch.zeros(size) for size in sizes[1:])
 
     def forward(self, values: torch.Tensor) -> torch.Tensor:
-        for depth, (weights, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+        layers = zip(self.weights.parameters(False), self.biases.parameters(False), strict=True)
+        for depth, (weights, bias) in enumerate(layers):
             values = torch.addmm(bias, values.relu_() if depth else values, weights)
         return values
 
@@ -87,12 +88,15 @@ class ExtractorTower:
         return module.to(self._device).eval()
 
     def __call__(self, observations: Sparse, histories: Histories | None = None) -> np.ndarray:
-        module, values = self.module, torch.from_numpy(observations.dense())
+        module = self.module
         with torch.no_grad():
-            return module(values.to(self._device)).cpu().numpy()
+            return module(self._input(observations)).cpu().numpy()
+
+    def _input(self, observations: Sparse) -> torch.Tensor:
+        return torch.from_numpy(observations.dense()).to(self._device)
 
     def tensors(self, prefix: str) -> dict[str, np.ndarray]:
         return {f"{prefix}.{name}": array for name, array in self.state.items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ExtractorTower, (self.code, self._game, self.state)
+        return type(self), (self.code, self._game, self.state)

@@ -142,6 +142,8 @@ class League:
         self.recipe, self.roles = recipe, LEARNERS[role]
         if recipe.team_credit and not game.cooperative:
             raise InputError("team_credit needs a cooperative game, where all seats win together")
+        if any(recipe.rivalry) and game.cooperative:
+            raise InputError("rivalry needs a game with two sides, and this one is cooperative")
         if recipe.imitates or (recipe.exploiters and recipe.for_exploiter().guided):
             _check_teacher(game, recipe.teacher)
         for name in recipe.partners:
@@ -249,10 +251,10 @@ class League:
         teacher = self.recipe.teacher if any(self.recipe.anchor) else None
         return Recording(usual, state, teacher, self._forced)
 
-    @property
+    @functools.cached_property
     def _exact_recording(self) -> Recording:
-        """Taking a usual value away and adding it back would round a user's network's inputs."""
-        return self._recording._replace(usual=np.zeros_like(self._recording.usual))
+        """A user's network gets exact inputs, so it has only usual values that round none."""
+        return self._recording._replace(usual=sample.lossless(self.games, self._recording.usual))
 
 
 def _check_teacher(game: Game, name: str) -> None:

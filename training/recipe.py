@@ -49,6 +49,7 @@ Part = Annotated[float, Field(ge=0.01, le=1)]
 Weight = Annotated[float, Field(ge=0, le=100), BeforeValidator(_no_flag)]
 Rate = Annotated[float, Field(gt=0, le=0.1)]
 Rates = Annotated[tuple[Rate, Rate], BeforeValidator(_constant_if_single)]
+Shares = Annotated[tuple[Share, Share], BeforeValidator(_constant_if_single)]
 Weights = Annotated[tuple[Weight, Weight], BeforeValidator(_constant_if_single)]
 Width = Annotated[int, Field(gt=0, le=MAX_WIDTH, multiple_of=LANES)]
 Widths = Annotated[list[Width], Field(max_length=MAX_HIDDEN_LAYERS)]
@@ -120,6 +121,9 @@ class Recipe(Schema):
     gae_lambda: Share = _setting(0.8, "The λ of generalised advantage estimation")
     value_lambda: Share = _setting(0.9, "The λ of the critic's TD(λ) targets")
     team_reward: bool = _setting(False, "Pay each seat the mean result of the seats of its role")
+    rivalry: Shares = _setting(
+        (0.0, 0.0), "The part of each reward that is paid instead for the other role's loss"
+    )
     team_credit: bool = _setting(False, "In a cooperative game, treat all seats as one player")
     shaping: Potential = _setting({}, "The weight of each observation field in the potential")
     shaping_scale: Weights = _setting((1.0, 0.0), "What the potential is multiplied by")
@@ -141,7 +145,7 @@ class Recipe(Schema):
     )
 
     backend: Literal["auto", "torch"] = _setting(
-        "auto", "With `auto`, MLPs on a CPU train on sparse kernels"
+        "auto", "With `auto`, a CPU trains on sparse kernels where it can"
     )
     threads: int = _setting(1, "Torch's threads. Another number rounds differently", ge=1, le=1024)
     games_at_once: int = _setting(
@@ -169,6 +173,7 @@ class Recipe(Schema):
             "cloning_steps": 0,
             "anchor": 0,
             "actor_belief": 0,
+            "rivalry": 0,
         }
         # It makes few of a game's decisions, and has little time.
         own["batch_size"] = max(self.batch_size // 4, 2)

@@ -7,6 +7,7 @@ import numpy as np
 from turncoat.agents.baselines import baseline
 from turncoat.agents.networks.cases import ALL_CASES
 from turncoat.agents.networks.mlp import CASES
+from turncoat.agents.networks.sparse import legend
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
@@ -46,6 +47,15 @@ def sampled_counts(games: Sequence[Game], player: str) -> np.ndarray:
 def commonest(counts: np.ndarray) -> np.ndarray:
     """The commonest count in each place of the observation."""
     return np.array([np.bincount(place).argmax() for place in counts.T], np.uint8)
+
+
+def lossless(games: Sequence[Game], usual: np.ndarray) -> np.ndarray:
+    """`usual`, with 0 wherever taking it from some value and adding it back would round that."""
+    for game in games:
+        base = legend(game.scale, usual)["base"]
+        values = np.minimum(np.arange(256, dtype=np.uint8)[:, None] * game.scale, 1)
+        usual = usual * (values - base + base == values).all(axis=0)
+    return usual
 
 
 def median_state(games: Sequence[Game], player: str) -> np.ndarray:

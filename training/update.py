@@ -68,6 +68,7 @@ class Update:
         # How games interleave depends on how they were split among workers; an update must not.
         self.rows = rows = rows[np.argsort(experience.decisions["game"][rows], kind="stable")]
         self.decisions, self.legal = experience.decisions.take(rows), experience.legal
+        self._results = experience.results[experience.results["role"] == role]
         self.inputs = experience.inputs.rows(rows)
         self.states = experience.states and experience.states.rows(rows)
         self.cases = within(self.decisions["case"], learner.cases)
@@ -131,7 +132,7 @@ class Update:
             values = self._values(learner.central, Inputs(self.states), np.zeros_like(self.cases))
         else:
             values = self._values(learner.critic, self.inputs, self.cases)
-        rewards = self.decisions["team_reward" if recipe.team_reward else "reward"]
+        rewards = self._rewards()
         explained = np.nan_to_num(explained_variance(values, rewards))
         self._measured["explained_variance"].append(float(explained))
 
@@ -145,6 +146,15 @@ class Update:
             values, rewards = values + potential, rewards + potential
         advantages = lambda_returns(steps, values, rewards, recipe.gae_lambda) - values
         return (advantages - advantages.mean()) / (advantages.std() + 1e-8), returns
+
+    def _rewards(self) -> np.ndarray:
+        """What each decision's seat was paid when its game ended."""
+        rewards: np.ndarray = self.decisions["team_reward" if self.recipe.team_reward else "reward"]
+        if not (rivalry := self.stage.scheduled(self.recipe.rivalry)):
+            return rewards
+        rivals = np.zeros(self._results["game"].max() + 1, np.float32)
+        rivals[self._results["game"]] = self._results["rivals_reward"]
+        return rewards + np.float32(rivalry) * (1 - rivals[self.decisions["game"]] - rewards)
 
     def _values(self, critic: Trainable, inputs: Inputs, outputs: np.ndarray) -> np.ndarray:
         parts = np.array_split(np.arange(len(outputs)), self.cores)

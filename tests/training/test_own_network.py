@@ -16,6 +16,7 @@ from tests.tables import game_at
 from tests.training import extractors
 from tests.training.test_self_play import JACK, betting
 from tests.training.tiny import stop_after, tiny, weights
+from turncoat import Game
 from turncoat.agents.policy import load_policy
 from turncoat.cli import main
 from turncoat.errors import InputError
@@ -49,6 +50,15 @@ def test_it_learns_and_its_run_plays_as_the_model_did_once_the_file_is_gone(tmp_
     file.unlink()
     policy = resolve(f"torch:{run}", KUHN)
     assert betting(policy, 0, JACK) == betting(models[0].agent(), 0, JACK) > 0.9
+
+
+@pytest.mark.parametrize("name", ["dorasure", "dead-of-winter"])
+def test_it_trains_on_exactly_the_numbers_that_it_will_play_on(name):
+    game = Game(name)
+    model = SelfPlayPPO(game, recipe=tiny(games=4), network=extractors.Plain).learn(1)
+    seen = model.experience.observations.dense()
+    assert model.experience.observations.base.any()
+    assert (seen == np.minimum((seen / game.scale).round() * game.scale, 1)).all()
 
 
 def test_a_class_from_a_script_plays_in_another_process(tmp_path):

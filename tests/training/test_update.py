@@ -115,6 +115,24 @@ def test_a_constant_potential_pays_nothing_for_ending_a_game():
     assert update._targets()[0] == pytest.approx(unshaped, abs=1e-3)
 
 
+@pytest.mark.parametrize("role", list(Role))
+def test_rivalry_pays_a_part_of_each_reward_for_the_other_roles_loss(role):
+    recipe = tiny(games=40, rivalry=(0.5, 0), league={"current": 1})
+    model = SelfPlayPPO(game_at("kuhn"), "both", recipe).learn(1)
+    experience, stage = model.experience, Stage(recipe, False, 0.5, None, 0.5, None)
+    experience.results["rivals_reward"] = experience.results["game"] / 40 * (1 + role) / 2
+    experience.results["rivals_reward"][experience.results["role"] != role] = np.nan
+    update = Update(model.learners[role], role, experience, stage)
+    own, rivals = update.decisions["reward"], update.decisions["game"] / 40 * (1 + role) / 2
+    assert update._rewards() == pytest.approx(0.75 * own + 0.25 * (1 - rivals))
+
+
+def test_rivalry_is_not_the_exploiters_and_needs_two_sides():
+    assert not any(tiny(rivalry=0.3).for_exploiter().rivalry)
+    with pytest.raises(InputError, match="rivalry needs a game with two sides"):
+        SelfPlayPPO(ALONE, recipe=tiny(rivalry=0.3))
+
+
 def test_a_potential_names_fields_and_may_hold_for_one_role():
     weights = potential_weights(WINTER, {"colony.morale": 1, "traitor.colony.morale": -3})
     assert weights[:, WINTER.observation_fields["colony.morale"].start].tolist() == [1, -2]

@@ -124,18 +124,17 @@ class SparseInput(torch.Tensor):
 
 
 class SparseInputTower(ExtractorTower):
-    """Its weights never change, so it packs each layer once."""
+    """Its parameters never change, so it packs each once. Derived weights are packed anew."""
 
     @functools.cached_property
-    def _packed(self) -> dict[tuple[int, int], dict[bytes, Stack]]:
-        """By each layer's own weight and bias, and then by the base. Derived weights come and go."""
-        layers = (each for each in self.module.modules() if type(each) is torch.nn.Linear)
-        own = [each._parameters for each in layers]
-        return {(id(each["weight"]), id(each["bias"])): {} for each in own if len(each) == 2}
+    def _packed(self) -> dict[int, dict[tuple[int, bytes], Stack]]:
+        """By the `id` of each parameter; then by that of its bias, and by the rows' base."""
+        return {id(parameter): {} for parameter in self.module.parameters()}
 
     def _pack(self, weight: torch.Tensor, bias: torch.Tensor | None, base: np.ndarray) -> Stack:
-        known = self._packed.get((id(weight), id(bias)), {})
-        if (key := base.tobytes()) not in known:
+        lasting = id(weight) in self._packed and (bias is None or id(bias) in self._packed)
+        known = self._packed[id(weight)] if lasting else {}
+        if (key := (id(bias), base.tobytes())) not in known:
             known[key] = packed(weight, bias, base)
         return known[key]
 

@@ -90,14 +90,21 @@ def test_a_layer_of_the_wrong_width_fails_as_it_would_in_torch():
         nn.Linear(WIDTH + 1, 64)(SparseInput(sparse_rows(9, WIDTH)[0]))
 
 
-def test_both_back_ends_train_a_users_network_alike_and_its_copy_plays_alike():
+class Normalised(extractors.Plain):
+    def __init__(self, observation_space):
+        super().__init__(observation_space)
+        self.layer = nn.utils.spectral_norm(self.layer)
+
+
+@pytest.mark.parametrize("network", [extractors.Plain, Normalised])
+def test_both_back_ends_train_a_users_network_alike_and_its_copy_plays_alike(network):
     game, models = game_at("dorasure"), []
     for backend in ("auto", "torch"):
         recipe = tiny(games=4, backend=backend)
-        models.append(SelfPlayPPO(game, recipe=recipe, network=extractors.Plain).learn(1))
+        models.append(SelfPlayPPO(game, recipe=recipe, network=network).learn(1))
     sparse, plain = (next(iter(model.agent().networks.values())).actor for model in models)
     assert type(sparse) is type(pickle.loads(pickle.dumps(sparse))) is not type(plain)
 
     based = models[0].experience.observations
-    for rows in (based, Sparse.of_values(based.dense()), based):
-        assert sparse(rows) == pytest.approx(plain(rows), abs=1e-5)
+    for rows in (based, based, Sparse.of_values(based.dense())):
+        assert sparse(rows) == pytest.approx(plain(rows), abs=1e-6)

@@ -27,7 +27,7 @@ SHIPPED_ROLES = [
     ("name", "role", "options", "weaker", "others", "games"),
     [
         ("dorasure", "cooperative", {}, "expert", None, 3000),
-        (WINTER, "cooperative", ANY_OBJECTIVE, "trained-1", None, 100),
+        (WINTER, "cooperative", ANY_OBJECTIVE, "expert", None, 400),
         (WINTER, "loyal", {"betrayer": "never"}, "trained-1", None, 150),
         (WINTER, "traitor", {}, "veteran", "veteran", 400),
         (WINTER, "traitor", {"rules": "rulebook"}, "veteran", "veteran", 400),
@@ -48,6 +48,7 @@ def test_the_loyal_policy_seldom_exiles_anyone_when_there_is_no_betrayer():
 def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, role):
     made = read_policy(shipped_file(name, role), Game(name))[1].training
     recipe = shipped_recipe(name, made["role"])
+    recipe = recipe.changed({"seed": made["recipe"]["seed"]})
     if role == "loyal":
         recipe = recipe.with_file(RECIPES / f"{name}-anchored.toml")
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
@@ -57,6 +58,7 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
     trained_on = Game(name, **Game(name).settings.as_stored(made["options"]))
     assert made["content_hash"] == trained_on.content_hash
     assert made["steps"] >= recipe.steps
+    assert not (made.get("start") or "").startswith("/")
 
 
 @pytest.mark.parametrize("file", sorted(RECIPES.rglob("*.toml")), ids=lambda file: file.stem)

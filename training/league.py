@@ -144,7 +144,7 @@ class League:
             raise InputError("team_credit needs a cooperative game, where all seats win together")
         if any(recipe.rivalry) and game.cooperative:
             raise InputError("rivalry needs a game with two sides, and this one is cooperative")
-        if recipe.imitates or (recipe.exploiters and recipe.for_exploiter().guided):
+        if recipe.imitates or (recipe.exploiters and recipe.for_exploiter().imitates):
             _check_teacher(game, recipe.teacher)
         for name in recipe.partners:
             check_built_in(name, game, "partners")

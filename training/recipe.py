@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from turncoat.agents.policy_file import MAX_HIDDEN_LAYERS, MAX_WIDTH
 from turncoat.compiler.simd import LANES
-from turncoat.errors import InputError
+from turncoat.errors import InputError, suggestion
 from turncoat.files.reading import decode, parse_toml, read_bytes, read_toml
 from turncoat.files.schema import Name, Schema, validate
 
@@ -19,7 +19,14 @@ SHIPPED = Path(__file__).parent / "recipes"
 VERSION = 2
 EXPLOITERS_TRUST = 5.5
 """With less, an exploiter that has cloned nothing blunders too often to win, and so to learn."""
-TABLES = ("league", "partners", "explore", "shaping")
+EXPLOITERS_OWN = (
+    *("actor", "critic", "guided", "trust", "sharpness", "optimizer", "batch_size", "epochs"),
+    *("cloning_steps", "cloning_rate", "cloning_batch_size", "learning_rate", "critic_rate"),
+    *("entropy", "belief", "actor_share", "critic_share", "gae_lambda", "value_lambda"),
+    "shaping_scale",
+)
+"""The settings in which an exploiter may differ. The rest describe the games that both play."""
+TABLES = ("league", "exploiter", "partners", "explore", "shaping")
 
 
 def _constant_if_single(ends: Any) -> Any:
@@ -138,6 +145,9 @@ class Recipe(Schema):
     exploiters: int = _setting(
         0, "With one role: best responses to train against it in turn, each afresh", ge=0, le=100
     )
+    exploiter: dict[Name, Any] = _setting(
+        {}, "Where they differ from the run in shape, guidance, cloning or rates"
+    )
     snapshots: int = _setting(8, "With `both`: past versions to keep, evenly spaced", ge=1, le=100)
     partners: dict[Name, Weight] = _setting({}, "The odds of each built-in agent as a partner")
     partner_share: Part = _setting(
@@ -159,25 +169,35 @@ class Recipe(Schema):
             raise ValueError("league: give at least one opponent a weight above 0")
         return self
 
+    @model_validator(mode="after")
+    def _has_a_valid_exploiter(self) -> Self:
+        for key in self.exploiter:
+            if key not in EXPLOITERS_OWN:
+                hint = suggestion(key, EXPLOITERS_OWN)
+                raise ValueError(f"exploiter: it cannot have its own {key!r}; {hint}")
+        if self.exploiter:
+            own = validate(Recipe, self.exploiter, "exploiter")
+            self.exploiter.update(own.model_dump(mode="json", include=set(self.exploiter)))
+        return self
+
     @property
     def imitates(self) -> bool:
         return self.guided or self.cloning_steps > 0 or any(self.anchor)
 
     def for_exploiter(self) -> "Recipe":
-        """With guidance in place of cloning, a new exploiter is at once as good as the teacher.
-
-        A run that starts from a policy clones nothing, so naming a teacher is enough to ask for it.
-        """
+        """With guidance in place of cloning, a new exploiter is at once as good as the teacher."""
         own: dict[str, Any] = {
-            "guided": self.imitates or self.teacher != Recipe().teacher,
+            "guided": self.imitates,
+            "trust": EXPLOITERS_TRUST,
             "cloning_steps": 0,
             "anchor": 0,
             "actor_belief": 0,
             "rivalry": 0,
+            "exploiter": {},
         }
         # It makes few of a game's decisions, and has little time.
         own["batch_size"] = max(self.batch_size // 4, 2)
-        return self.changed(own | {"trust": EXPLOITERS_TRUST})
+        return self.changed(own | self.exploiter)
 
     def changed(self, changes: Mapping[str, Any], origin: str = "the recipe") -> "Recipe":
         """A copy with these settings. A key such as `league.expert` sets one entry of a table."""

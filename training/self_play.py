@@ -54,6 +54,17 @@ class _Saved:
     win_rates: dict[str, float]
 
 
+def _while_cloning(learner: Learner, cloned: float) -> Network:
+    """The learner as it plays when that part of its cloning is done."""
+    ends = TEACHER_TRUST, learner.recipe.trust * learner.recipe.guided
+    return learner.frozen(float(np.interp(cloned, (0, 0.5), ends)))
+
+
+def _faded(recipe: Recipe, cloned: float) -> Recipe:
+    fading = float(np.interp(cloned, (0.6, 1), (1, 0.1)))
+    return recipe.model_copy(update={"cloning_rate": recipe.cloning_rate * fading})
+
+
 class SelfPlayPPO(MaskablePPO):
     """A `MaskablePPO` that plays its own games, with a network for each role.
 
@@ -183,7 +194,11 @@ class SelfPlayPPO(MaskablePPO):
     def exploiter(self) -> dict[Role, Network]:
         """A copy of the exploiter as it stands, if there is one."""
         role = self.league.exploiter
-        return {} if role is None else {role: self.learners[role].playing()}
+        if role is None:
+            return {}
+        learner = self.learners[role]
+        cloned = self._exploiters_cloning
+        return {role: _while_cloning(learner, cloned) if cloned < 1 else learner.playing()}
 
     def agent(self) -> Policy:
         """A copy of the policy as it stands, for `evaluate`, or for an environment's `others`."""
@@ -202,12 +217,8 @@ class SelfPlayPPO(MaskablePPO):
         if not callback.on_step():
             return False
         if self.cloning:
-            span, ends = (
-                (0, self._cloning_steps / 2),
-                (TEACHER_TRUST, self.recipe.trust * self.recipe.guided),
-            )
-            trust = float(np.interp(self.num_timesteps, span, ends))
-            networks = {role: self.learners[role].frozen(trust) for role in self.league.roles}
+            cloned = self.num_timesteps / self._cloning_steps
+            networks = {r: _while_cloning(self.learners[r], cloned) for r in self.league.roles}
         else:
             networks = self.networks()
             if self.league.exploiter is None:
@@ -224,6 +235,13 @@ class SelfPlayPPO(MaskablePPO):
         """From 0 to 1 over the present exploiter's share of the run."""
         return float(np.clip(self._progress * self.recipe.exploiters - len(self.league.past), 0, 1))
 
+    @property
+    def _exploiters_cloning(self) -> float:
+        """From 0 to 1 while the present exploiter clones, which is counted in the run's steps."""
+        share = (self.recipe.steps - self._cloning_steps) / self.recipe.exploiters
+        steps = min(self.recipe.for_exploiter().cloning_steps, share / 2)
+        return self._exploiters_progress * share / steps if steps else 1.0
+
     def _restart_exploiter(self, role: Role) -> None:
         """A fresh one finds holes that the last, set in its ways, would not."""
         self.league.past.append(self.exploiter())
@@ -234,13 +252,14 @@ class SelfPlayPPO(MaskablePPO):
     def train(self) -> None:
         """Update each role's networks from its own seats' decisions."""
         inherited = {"batch_size": self.batch_size, "epochs": self.n_epochs}
-        fading = np.interp(self.num_timesteps / max(self._cloning_steps, 1), (0.6, 1), (1, 0.1))
-        rates = {"gae_lambda": self.gae_lambda, "cloning_rate": self.recipe.cloning_rate * fading}
-        recipe = self.recipe.model_copy(update=inherited | rates)
+        recipe = self.recipe.model_copy(update=inherited | {"gae_lambda": self.gae_lambda})
+        recipe = _faded(recipe, self.num_timesteps / max(self._cloning_steps, 1))
         how = self._potential, self.max_grad_norm, self.actor_loss, self.cores
         stages = dict.fromkeys(self.learners, Stage(recipe, self.cloning, self._progress, *how))
         if (other := self.league.exploiter) is not None:
-            stages[other] = Stage(recipe.for_exploiter(), False, self._exploiters_progress, *how)
+            cloned = self._exploiters_cloning
+            own = _faded(self.recipe.for_exploiter(), cloned)
+            stages[other] = Stage(own, cloned < 1, self._exploiters_progress, *how)
         self.league.note(self.experience.results, self.updates)
         random, self.figures = np.random.default_rng([recipe.seed, self.updates, 1]), {}
         with repeatable(int(random.integers(2**63)), recipe.threads), blaming(self._culprit):

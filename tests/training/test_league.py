@@ -27,6 +27,7 @@ KUHN, WINTER = game_at("kuhn"), game_at("winter")
 EVERYTHING = {
     "cloning_steps": 300,
     "exploiters": 3,
+    "exploiter": {"actor": (64, 64), "cloning_steps": 150, "learning_rate": 2e-3},
     "priority": 2,
     "league": {"current": 2, "past": 1, "expert": 1, "greedy": 1},
     "explore": {"bet": 0.1},
@@ -60,11 +61,40 @@ def test_exploiters_start_afresh_retire_into_the_league_and_are_not_in_the_polic
     ]
 
 
-def test_a_run_that_starts_from_a_policy_guides_its_exploiter_by_the_teacher_that_it_names():
+def test_an_exploiter_has_its_own_settings_in_a_run_that_starts_from_a_policy():
     recipe = Recipe(games=8, exploiters=1, teacher="veteran")
+    recipe = recipe.with_settings(["exploiter.guided=true", "exploiter.actor=[64]"])
     model = SelfPlayPPO(WINTER, "loyal", recipe, start=SelfPlayPPO(WINTER, "loyal").agent())
-    assert model.exploiter()[Role.TRAITOR].guide == "veteran"
-    assert model.networks()[Role.LOYAL].guide is None
+    exploiter, own = model.exploiter()[Role.TRAITOR], model.networks()[Role.LOYAL]
+    assert (exploiter.guide, exploiter.actor.widths[:-1]) == ("veteran", [64])
+    assert (own.guide, own.actor.widths[:-1]) == (None, [128, 128])
+
+
+def test_each_exploiter_clones_the_teacher_first_if_it_is_told_to():
+    stages = []
+
+    def watch(scope, _):
+        if figures := scope["self"].figures:
+            stage = "traitor/imitation_loss" in figures, "traitor/policy_loss" in figures
+            stages.extend([stage] * (stages[-1:] != [stage]))
+        return True
+
+    recipe = tiny(steps=4000, exploiters=2, exploiter={"cloning_steps": 800})
+    SelfPlayPPO(KUHN, "loyal", recipe).learn(recipe.steps, watch)
+    assert stages == [(True, False), (False, True)] * 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"games": 8}, "exploiter: it cannot have its own 'games'"),
+        ({"actr": [64]}, "did you mean 'actor'"),
+        ({"learning_rate": 7}, "exploiter: learning_rate"),
+    ],
+)
+def test_an_exploiters_settings_are_checked_with_the_recipe(settings, message):
+    with pytest.raises(InputError, match=message):
+        Recipe().changed({"exploiter": settings})
 
 
 def test_a_policy_trained_against_exploiters_drops_the_bluff_that_beats_the_baseline(tmp_path):
@@ -215,7 +245,7 @@ def test_the_weights_are_the_same_on_any_number_of_cores(monkeypatch):
         ("both", {"exploiters": 2}, "against one role"),
         ("loyal", {"explore": {"call-voet": 0.1}}, "explore: .*did you mean 'call-vote'"),
         ("loyal", {"teacher": "vetran", "guided": True}, "teacher: .*did you mean 'veteran'"),
-        ("loyal", {"teacher": "vetran", "exploiters": 1}, "teacher: .*did you mean 'veteran'"),
+        ("loyal", {"teacher": "vetran", "exploiters": 1, "exploiter": {"guided": True}}, "vetran"),
         ("loyal", {"partners": {"current": 1}}, "partners: unknown agent 'current'.*--partners"),
     ],
 )

@@ -88,7 +88,7 @@ def compare(game: Game, seconds: float, users_network: bool = False) -> dict[str
 
     They take turns, an update at a time, until each has had `seconds`. Stock's count includes
     decisions with one legal action. Ours plays those without counting them. With `users_network`,
-    ours has the same layers as a user's features extractor, and so trains on plain torch.
+    ours has the same layers, with the first as a user's features extractor.
     """
     recipe = Recipe().changed({"steps": _ENDLESS, "league": {"current": 1}}, "the benchmark")
     seating, threads = Seating(game, seat="all"), torch.get_num_threads()

@@ -3,9 +3,8 @@
 import pytest
 
 from turncoat import Game
-from turncoat.agents.policy import NEWEST, SHIPPED, shipped_file
+from turncoat.agents.policy import NEWEST, SHIPPED, Policy, shipped_file
 from turncoat.agents.policy_file import read_policy
-from turncoat.core.engine import Role
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.suite import STRANGERS
@@ -29,6 +28,7 @@ SHIPPED_ROLES = [
         ("dorasure", "cooperative", {}, "expert", None, 3000),
         (WINTER, "cooperative", ANY_OBJECTIVE, "expert", None, 400),
         (WINTER, "loyal", {"betrayer": "never"}, "trained-1", None, 150),
+        (WINTER, "loyal", {"betrayer": "always"}, "veteran", "veteran", 300),
         (WINTER, "traitor", {}, "veteran", "veteran", 400),
         (WINTER, "traitor", {"rules": "rulebook"}, "veteran", "veteran", 400),
     ],
@@ -49,8 +49,6 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
     made = read_policy(shipped_file(name, role), Game(name))[1].training
     recipe = shipped_recipe(name, made["role"])
     recipe = recipe.changed({"seed": made["recipe"]["seed"]})
-    if role == "loyal":
-        recipe = recipe.with_file(RECIPES / f"{name}-anchored.toml")
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())
     unused |= set(() if used.imitates else ONLY_FOR_IMITATION)
@@ -72,23 +70,22 @@ def test_a_version_that_lacks_a_role_keeps_the_earlier_policy():
     assert shipped_file(WINTER, "loyal") != shipped_file(WINTER, "loyal", 1)
 
 
-@pytest.mark.parametrize(("name", "role"), [pair for pair in SHIPPED_ROLES if "loyal" not in pair])
+@pytest.mark.parametrize(("name", "role"), SHIPPED_ROLES)
 def test_it_plays_with_no_guide(name, role):
     (network,) = read_policy(shipped_file(name, role), Game(name))[0].values()
     assert network.guide is None
 
 
-def test_the_free_standing_loyal_policy_has_no_guide_and_beats_expert():
-    game = Game(WINTER, betrayer="always")
-    file = RECIPES / "free-standing" / f"{WINTER}-loyal.safetensors"
-    assert read_policy(file, game)[0][Role.LOYAL].guide is None
-    results = evaluate(game, [file, "expert"], role="loyal", others="veteran", games=400)
-    assert results.difference(results.results[0].agent, "expert").interval[0] > 0
+def test_one_run_can_start_from_both_roles():
+    started = SelfPlayPPO(WINTER, "both", start="trained").networks()
+    assert [network.actor.widths[:-1] for network in started.values()] == [[256, 256]] * 2
 
 
 def test_one_run_cannot_start_from_two_shapes_and_says_so():
+    networks = SelfPlayPPO(WINTER, "loyal", Recipe(actor=(64,))).networks()
+    networks |= SelfPlayPPO(WINTER, "traitor").networks()
     with pytest.raises(InputError, match="networks differ in actor; train one role at a time"):
-        SelfPlayPPO(WINTER, "both", start="trained")
+        SelfPlayPPO(WINTER, "both", start=Policy(networks))
 
 
 def test_together_they_take_under_20_megabytes():

@@ -245,7 +245,11 @@ def test_the_weights_are_the_same_on_any_number_of_cores(monkeypatch):
         ("both", {"exploiters": 2}, "against one role"),
         ("loyal", {"explore": {"call-voet": 0.1}}, "explore: .*did you mean 'call-vote'"),
         ("loyal", {"teacher": "vetran", "guided": True}, "teacher: .*did you mean 'veteran'"),
-        ("loyal", {"teacher": "vetran", "exploiters": 1, "exploiter": {"guided": True}}, "vetran"),
+        (
+            "loyal",
+            {"teacher": "vetran", "exploiters": 1, "exploiter": {"guided": True}},
+            "teacher: .*did you mean 'veteran'",
+        ),
         ("loyal", {"partners": {"current": 1}}, "partners: unknown agent 'current'.*--partners"),
     ],
 )

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import platformdirs
 
+from turncoat.files.locks import awaited
 from turncoat.files.writing import write_file
 
 _CHECKSUM = hashlib.sha256().digest_size
@@ -51,12 +52,10 @@ def fetch(name: str, make: Callable[[], bytes]) -> bytes:
 @contextlib.contextmanager
 def building(name: str) -> Iterator[None]:
     """Let one process at a time build a file, so that those who start together compile it once."""
-    from filelock import FileLock
-
     with contextlib.ExitStack() as held:
         with contextlib.suppress(OSError):
             folder().mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(folder() / f"{name}.lock"))
+            held.enter_context(awaited(folder() / f"{name}.lock"))
             _forget_unused()
         yield
 

@@ -1,9 +1,9 @@
 """What a game can tell a person beyond its narration. Any of it may be left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from turncoat.core.events import Event
+from turncoat.core.events import Event, SeenEvent
 
 
 class Check(NamedTuple):
@@ -50,6 +50,13 @@ class Misdeed(NamedTuple):
     text: str
 
 
+class Fact(NamedTuple):
+    """A sentence that sums up some events, and the seat that it is about, or `NOBODY`."""
+
+    seat: int
+    text: str
+
+
 class Guide:
     """A base for a `Narrator`, whose methods the page and the terminal use where there is one.
 
@@ -60,12 +67,14 @@ class Guide:
         blurb: One sentence on what it is about.
         traitor: What it calls the traitor's role.
         no_misdeeds: What is said at the end if `misdeed` found none.
+        shortcuts: Actions that only ask "which?", so that a piece on the table can answer at once.
     """
 
     title = ""
     blurb = ""
     traitor = "traitor"
     no_misdeeds = ""
+    shortcuts: tuple[int, ...] = ()
 
     def choices(self, option: str) -> dict[Any, str]:
         """What each value of an option means. For an option that takes a name, also which exist."""
@@ -92,6 +101,21 @@ class Guide:
         """Why a seat won or lost a finished game."""
         return ""
 
+    def status(self, view: Any, seat: int) -> list[str]:
+        """What a seat must have in view at every decision, such as its life or a ban."""
+        return []
+
+    def on_turn(self, view: Any) -> int:
+        """Whose turn it is, which need not be who decides."""
+        return int(view.seat)
+
+    def skipped(self, state: Any, action: int, seats: int) -> Iterator[tuple[Any, int]]:
+        """The questions with one answer that the rules pass over, but these seats should be put.
+
+        Each is the state in which it is asked, and how many of the action's events come before it.
+        """
+        return iter(())
+
     def label(self, view: Any, action: int) -> MoveLabel:
         return MoveLabel()
 
@@ -109,6 +133,14 @@ class Guide:
     def is_notable(self, event: Event) -> bool:
         """Whether an event stands out in the story of a game."""
         return False
+
+    def recap(self, view: Any, events: Sequence[SeenEvent]) -> list[Fact]:
+        """What mattered in some events, briefly. `view` is from after the last of them."""
+        return []
+
+    def losses(self, events: Sequence[SeenEvent]) -> list[Fact]:
+        """Who died or was put out in a game, and how."""
+        return []
 
 
 def guide_of(narrator: object) -> Guide:

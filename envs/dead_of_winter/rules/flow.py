@@ -113,9 +113,20 @@ def finish(state: State, content: Content, log: Log) -> None:
 
 
 @rule
+def take_step(state: State, content: Content, log: Log, choice: int) -> None:
+    """Give the pending question its answer, or run the automatic step that is next."""
+    step = local(Step)
+    copy(step, top(state))
+    pop(state)
+    if step.kind < Do.BEGIN_ROUND:
+        answer(state, content, log, step, choice)
+    else:
+        run_automatic(state, content, log, step)
+
+
+@rule
 def advance(state: State, content: Content, log: Log, choice: int) -> None:
     """Answer the pending question, unless `choice` is `OPEN`, and run on to the next decision."""
-    step = local(Step)
     while not state.done:
         kind = top(state).kind
         if choice == OPEN:
@@ -126,12 +137,7 @@ def advance(state: State, content: Content, log: Log, choice: int) -> None:
             if choice == OPEN:
                 state.seat = top(state).seat
                 return
-        copy(step, top(state))
-        pop(state)
-        if kind < Do.BEGIN_ROUND:
-            answer(state, content, log, step, choice)
-        else:
-            run_automatic(state, content, log, step)
+        take_step(state, content, log, choice)
         choice = OPEN
     finish(state, content, log)
 
@@ -222,8 +228,9 @@ def naming(state: State, step: Step, choice: int) -> int:
     return first + choice
 
 
-@entry
-def apply(state: State, content: Content, log: Log, action: int) -> None:
+@rule
+def decide(state: State, content: Content, log: Log, action: int) -> int:
+    """Begin an action. Gives its answer to the pending question, or `OPEN` if it is none."""
     step, choice = top(state), OPEN
     if step.kind == Do.TURN:
         take_action(state, content, log, step.seat, action)
@@ -239,7 +246,12 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
         step.options &= state.seats[clockwise(state, step.seat, action - Act.PLAYER)].party
     else:
         choice = chosen(state, step, action)
-    advance(state, content, log, choice)
+    return choice
+
+
+@entry
+def apply(state: State, content: Content, log: Log, action: int) -> None:
+    advance(state, content, log, decide(state, content, log, action))
 
 
 @entry

@@ -1,6 +1,6 @@
 """Which answers each question allows, and which rule each answer sets off."""
 
-from turncoat.compiler.language import entry, spread_bits
+from turncoat.compiler.language import entry, rule, spread_bits
 from turncoat.core.engine import Mask
 from turncoat.core.events import Log
 from turncoat.dorasure.actions import Action
@@ -50,8 +50,8 @@ def write_mask(state: State, content: Content, mask: Mask) -> None:
         mask[Action.ENDURE_RAMPAGE] = 1
 
 
-@entry
-def apply(state: State, content: Content, log: Log, action: int) -> None:
+@rule
+def decide(state: State, content: Content, log: Log, action: int) -> None:
     question = state.question
     state.question = Question.NONE
     if action == Action.PRAY:
@@ -72,4 +72,9 @@ def apply(state: State, content: Content, log: Log, action: int) -> None:
         set_six(state, log, action - Action.SET_BLANK_TO_SIX)
     elif action == Action.CANCEL_RAMPAGE:
         cancel_rampage(state, log)
+
+
+@entry
+def apply(state: State, content: Content, log: Log, action: int) -> None:
+    decide(state, content, log, action)
     run(state, content, log)

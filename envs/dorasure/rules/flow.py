@@ -64,7 +64,10 @@ def end_turn(state: State, content: Content, log: Log) -> None:
 
 
 @rule
-def take_step(state: State, content: Content, log: Log, step: int) -> None:
+def take_step(state: State, content: Content, log: Log) -> None:
+    state.step_count -= 1
+    step = state.steps[state.step_count]
+    state.steps[state.step_count] = 0
     if step == Step.BEGIN_TURN:
         begin_turn(state, content, log)
     elif step == Step.MOVE:
@@ -103,10 +106,7 @@ def take_step(state: State, content: Content, log: Log, step: int) -> None:
 def run(state: State, content: Content, log: Log) -> None:
     """Take pending steps until a seat is asked something or the game ends."""
     while state.question == Question.NONE and not state.done:
-        state.step_count -= 1
-        step = state.steps[state.step_count]
-        state.steps[state.step_count] = 0
-        take_step(state, content, log, step)
+        take_step(state, content, log)
     if state.done:
         emit(log, Happened.GAME_ENDED, NOBODY, state.outcome)
 

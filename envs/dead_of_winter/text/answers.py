@@ -15,8 +15,8 @@ def answer_note(view: State, words: Wording, action: int) -> str:
     if kind == Do.DRAFT:
         return words.power(SURVIVOR_POWERS + me.secrets.offered[number])
     if act == Act.ITEM and kind == Do.CONTRIBUTE:
-        hand = list(me.hand.cards)[: me.hand.count]
-        card = next(card for card in hand if words.content.cards[card].item == number)
+        held = [*list(me.hand.cards)[: me.hand.count], *(gear.card for gear in view.gear)]
+        card = next(card for card in held if words.content.cards[card].item == number)
         added = worth(view, words.content, card)
         return f"helps by {added}" if added > 0 else f"harms by {-added}"
     if act == Act.ITEM:

@@ -21,7 +21,8 @@ def misdeed(before: State, after: State, events: Sequence[Event], words: Wording
     if now.lies > was.lies:
         found = Misdeed("lie", _lie(before, words, own[Saw.CLAIMED].a))
     elif now.sabotage > was.sabotage:
-        found = Misdeed("sabotage", _sabotage(before, words, own[Saw.CONTRIBUTION].a))
+        given = own.get(Saw.CONTRIBUTION) or own[Saw.UNEQUIPPED]
+        found = Misdeed("sabotage", _sabotage(before, words, given.a))
     return found and found._replace(text=f"Round {before.round}: {player(seat)} {found.text}")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from turncoat.agents.base import Agent, play_out, seat_bits
 from turncoat.agents.baselines import CompiledAgent
+from turncoat.agents.generators import generators_kept, luck_of
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
 from turncoat.core.events import actions_in
@@ -15,7 +16,6 @@ from turncoat.core.state import State
 from turncoat.evaluation.plan import Match
 from turncoat.evaluation.played import Forfeiture, Played
 from turncoat.evaluation.running.fast_turns import FastTurns
-from turncoat.evaluation.running.generators import generators_kept, luck_of
 from turncoat.evaluation.running.referee import BotFailure, Refereed, RefereedBot, begin_game
 from turncoat.evaluation.scenarios import is_secret
 from turncoat.evaluation.seating import seating

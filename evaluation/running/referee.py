@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from turncoat.agents.base import Agent
+from turncoat.agents.generators import generators_kept, luck_of, seed_generators
 from turncoat.agents.names import resolve
 from turncoat.agents.python_agent import BatchAgent, PythonAgent, as_actions, python_agent
 from turncoat.agents.user_code import describe_failure
@@ -14,7 +15,6 @@ from turncoat.agents.views import Views
 from turncoat.core.batch import Batch
 from turncoat.core.game import Game
 from turncoat.core.state import View, illegal_action
-from turncoat.evaluation.running.generators import generators_kept, luck_of, seed_generators
 
 _LOADING_SEED = 0
 
@@ -154,8 +154,7 @@ def _why(answer: object, view: View) -> str:
 
 def refereed(spec: Any, game: Game) -> RefereedBot | RefereedBatchBot:
     """Load a user's bot. A network that its file makes at random is the same in every process."""
-    with generators_kept():
-        seed_generators(_LOADING_SEED)
+    with generators_kept(_LOADING_SEED):
         agent = python_agent(resolve(spec, game))
     return RefereedBatchBot(agent) if isinstance(agent, BatchAgent) else RefereedBot(agent)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cloudpickle
 
 from turncoat.agents.base import Agent
+from turncoat.agents.generators import generators_kept, luck_of
 from turncoat.agents.names import resolve
 from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
@@ -14,7 +15,6 @@ from turncoat.evaluation.plan import Chunk, Plan
 from turncoat.evaluation.played import Played
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Regret
-from turncoat.evaluation.running.generators import generators_kept, luck_of
 from turncoat.evaluation.running.matches import play_deals
 from turncoat.evaluation.running.referee import BotFailure, Refereed, begin_game, refereed
 from turncoat.evaluation.running.replays import replay_files

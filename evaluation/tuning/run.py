@@ -15,12 +15,12 @@ from turncoat.dead_of_winter.bots.veteran.style import (
     Numbers,
     check_settings,
     completed,
-    nested,
     own_settings,
 )
 from turncoat.errors import InputError, suggestion
 from turncoat.evaluation.tuning.evolution import GENERATION, evolve, generations, scenarios
 from turncoat.evaluation.tuning.request import Request
+from turncoat.files.dotted import nested
 from turncoat.files.formats import check_format
 from turncoat.files.reading import read_json
 from turncoat.files.schema import Schema, tidy, validate

@@ -14,6 +14,7 @@ from pydantic import Field, create_model
 from turncoat.compiler.records import dtype, fields, from_bytes
 from turncoat.dead_of_winter.bots.veteran.traits import Plan, Style, Traits
 from turncoat.dead_of_winter.vocabulary import Ability, Measure, Symbol, word
+from turncoat.files.dotted import flattened
 from turncoat.files.formats import check_format
 from turncoat.files.reading import read_toml
 from turncoat.files.schema import Schema, Text, validate
@@ -89,30 +90,6 @@ def _schema() -> Any:
         **{f"plans.{plan}.{mode}": factors for plan in PLANS for mode in MODES},
     }
     return _model(keys)
-
-
-def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as one, with keys such as `betrayer.reserve.food`."""
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        flat |= (
-            flattened(value, f"{prefix}{key}.")
-            if isinstance(value, dict)
-            else {prefix + key: value}
-        )
-    return flat
-
-
-def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
-    """The inverse of `flattened`."""
-    document: dict[str, Any] = {}
-    for key, value in flat.items():
-        *tables, name = key.split(".")
-        table = document
-        for part in tables:
-            table = table.setdefault(part, {})
-        table[name] = value
-    return document
 
 
 def check_settings(document: Mapping[str, Any], origin: str) -> dict[str, Any]:

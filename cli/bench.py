@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from pathlib import Path
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
 from turncoat.core.registry import GAMES
@@ -18,12 +19,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--repeats", type=whole_number(1, 1000), default=5, help="(default 5)")
     parser.add_argument("--json", metavar="FILE", help="write the results")
     parser.add_argument("--plot", metavar="FILE", help="draw them, as .png, .svg or .pdf")
+    parser.add_argument("--overwrite", action="store_true", help="replace files of other kinds")
     add_game_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.core.game import Game
-    from turncoat.evaluation.running.outputs import check_outputs, fixed
+    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, fixed
     from turncoat.evaluation.speed import report
     from turncoat.evaluation.speed.run import benchmark
     from turncoat.files.writing import write_file
@@ -32,7 +34,9 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--seconds should be above 0 and at most 600 (found {arguments.seconds})")
     if arguments.plot and not arguments.plot.lower().endswith((".png", ".svg", ".pdf")):
         raise InputError(f"--plot should end in .png, .svg or .pdf (found {arguments.plot})")
-    check_outputs({flag: fixed(flag, getattr(arguments, flag)) for flag in ("json", "plot")}, [])
+    kinds = {"json": rb'\{\s*"format": \d+,\s*"machine":', "plot": PLOT_KIND}
+    outputs = {flag: fixed(flag, getattr(arguments, flag)) for flag in kinds}
+    check_outputs(outputs, map(Path, filter(None, [arguments.content])), arguments.overwrite, kinds)
     names = [arguments.game] if arguments.game else GAMES
     games = [Game(name, **game_options(arguments)) for name in names]
     if arguments.training:

@@ -28,7 +28,7 @@ PARTNERS_HELP = "each agent takes one seat of its role, and these take the rest;
 _REPORTS = ("json", "html", "markdown", "latex")
 _PASSED_ON = (
     *("role", "games", "seed", "blind", "suite", "cross_play", "battles", "budget", "time_limit"),
-    *("workers", "ray", "out", "resume", "overwrite", "csv", "replays", "keep", "exploits"),
+    *("workers", "ray", "out", "resume", "csv", "replays", "keep", "exploits"),
 )
 
 
@@ -73,7 +73,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--exploits", nargs="+", metavar="FILE", help="add what `exploit --json` found of them")
     add("--out", metavar="DIR", help="write JSON, CSV and HTML there, and what --resume needs")
     add("--resume", action="store_true", help="continue the evaluation in --out")
-    add("--overwrite", action="store_true", help="replace what --out and --replays hold")
+    add(
+        "--overwrite",
+        action="store_true",
+        help="replace files of other kinds, and what --out and --replays hold",
+    )
     add("--replays", metavar="DIR", help="save games there")
     add("--keep", default="all", help="which games to save: all (default), lost or forfeited")
 
@@ -127,7 +131,7 @@ def _checked_outputs(
 ) -> dict[str, Path | None]:
     from turncoat.agents.lineup import Lineup
     from turncoat.agents.names import locate
-    from turncoat.evaluation.running.outputs import check_outputs, files_of, fixed
+    from turncoat.evaluation.running.outputs import REPORT_KINDS, check_outputs, files_of, fixed
 
     names = [*arguments.agents, *(name for run in arguments.runs for name in run[1:])]
     for table in tables.values():
@@ -136,7 +140,7 @@ def _checked_outputs(
     flags = (*_REPORTS, "csv", "out", "replays")
     outputs = {flag: fixed(flag, getattr(arguments, flag)) for flag in flags}
     inputs += map(Path, filter(None, [arguments.content, *(arguments.exploits or ())]))
-    check_outputs(outputs, inputs)
+    check_outputs(outputs, inputs, arguments.overwrite, REPORT_KINDS)
     return outputs
 
 
@@ -155,6 +159,11 @@ def _evaluate(arguments: argparse.Namespace, game: "Game", tables: dict[str, Any
     if len(runs) < len(arguments.runs):
         raise InputError("each --runs needs a name of its own")
     given = {name: getattr(arguments, name) for name in _PASSED_ON}
+    # `evaluate` refuses an `overwrite` that concerns nothing which it writes itself.
+    only_reports = any(getattr(arguments, kind) for kind in _REPORTS) and not (
+        arguments.out or arguments.csv or arguments.replays
+    )
+    given["overwrite"] = arguments.overwrite and not only_reports
     with progress_bar() as progress:
         return evaluate(game, arguments.agents, runs=runs, progress=progress, **tables, **given)
 

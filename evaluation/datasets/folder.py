@@ -8,7 +8,7 @@ from pathlib import Path
 
 from turncoat.errors import InputError
 from turncoat.evaluation.datasets.storage import DATA, is_recorded
-from turncoat.evaluation.running.outputs import held
+from turncoat.files.locks import held
 
 _DRAFT, _REPLACED, _LOCK = ".unfinished", ".replaced", ".lock"
 
@@ -19,7 +19,7 @@ def draft_in(folder: Path, overwrite: bool) -> Iterator[Path]:
     made = [place for place in (folder, *folder.parents) if not place.exists()]
     _check(folder, overwrite)
     try:
-        with held(folder, _LOCK):
+        with held(folder / _LOCK, f"another recording or evaluation is running in {folder}"):
             try:
                 _tidy(folder)
                 _check(folder, overwrite)

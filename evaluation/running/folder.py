@@ -26,11 +26,11 @@ from turncoat.evaluation.running.outputs import (
     PROGRESS,
     RESULTS,
     UNFINISHED_GAMES,
-    held,
 )
 from turncoat.evaluation.scenarios import SECRET_STEP, is_secret
 from turncoat.evaluation.tally import Tally
 from turncoat.files.formats import check_format
+from turncoat.files.locks import held
 from turncoat.files.reading import read_json
 from turncoat.files.schema import Schema, tidy, validate
 from turncoat.files.writing import write_file
@@ -131,7 +131,7 @@ class Folder:
     @contextlib.contextmanager
     def claimed(self, resume: bool, overwrite: bool) -> Iterator[None]:
         """Hold the folder against other runs, and take up the progress in it if asked to."""
-        with held(self.path, ".lock"):
+        with held(self.path / ".lock", f"another evaluation is running in {self.path}"):
             if resume and (self.path / PROGRESS).exists():
                 self._resume()
             elif not overwrite:

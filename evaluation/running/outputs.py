@@ -1,12 +1,15 @@
-"""Where an evaluation writes. What would fail, or destroy work, is refused before any game."""
+"""Where a command writes. What would fail, or destroy work, is refused before any game."""
 
-import contextlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
+from types import MappingProxyType
 
 from turncoat.agents.names import Address
 from turncoat.errors import InputError
+from turncoat.files.locks import held
 
 Place = str | os.PathLike[str] | None
 
@@ -18,9 +21,26 @@ PROGRESS, RESULTS, PAGE, GAMES, UNFINISHED_GAMES = FILES = (
     "games.csv.part",
 )
 _SAME_IN_THE_FOLDER = {"json": RESULTS, "html": PAGE, "csv": GAMES}
-_FOLDERS = ("out", "replays")
 _LONGEST_NAME = 240
 """File systems allow 255 bytes, and the draft of a file has a longer name than the file."""
+_START = 2048
+"""The bytes that tell a file's kind."""
+
+
+def json_kind(name: str) -> bytes:
+    """How a document of the format `turncoat-NAME` starts."""
+    return rb'\s*\{\s*"format":\s*"turncoat-%b"' % name.encode()
+
+
+PLOT_KIND = rb"(\x89PNG|<\?xml).*Matplotlib v|%PDF-1\.\d\n%\xac\xdc \xab\xba"
+"""How Matplotlib starts a PNG, SVG or PDF file."""
+REPORT_KINDS = {
+    "json": json_kind("results"),
+    "csv": rb"match,scenario,players,role,agent,",
+    "html": rb"<!doctype html>.*<title>Turncoat evaluation",
+    "markdown": rb"# Turncoat evaluation\n",
+    "latex": rb"% These tables need \\usepackage",
+}
 
 
 def fixed(flag: str, given: Place) -> Path | None:
@@ -39,15 +59,29 @@ def files_of(agents: Iterable[object]) -> Iterator[Path]:
                 yield from (agent.path / name for name in ("run.json", "progress.csv"))
 
 
-def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path]) -> None:
-    """`outputs` goes by the name of each one's flag."""
+def check_outputs(
+    outputs: Mapping[str, Path | None],
+    inputs: Iterable[Path],
+    overwrite: bool = False,
+    kinds: Mapping[str, bytes] = MappingProxyType({}),
+    folders: Collection[str] = ("out", "replays"),
+) -> None:
+    """Refuse what cannot be written, or would replace a file that should be kept.
+
+    Args:
+        outputs: By the name of each one's flag.
+        inputs: Files that the command reads, which not even `overwrite` replaces.
+        kinds: By flag, a pattern for the start of what it writes. Without `overwrite`, only such a
+            file is replaced. A result that takes training has none, and so is always kept.
+        folders: The flags that name folders. What those hold is the caller's to check.
+    """
     paths = {flag: Path(os.path.realpath(path)) for flag, path in outputs.items() if path}
     sources = {Path(os.path.realpath(path)) for path in inputs}
     for flag, path in paths.items():
-        given, is_folder = outputs[flag], flag in _FOLDERS
+        given, is_folder = outputs[flag], flag in folders
         taken = sources | {p for key, other in paths.items() if key != flag for p in other.parents}
         taken |= {other for key, other in paths.items() if key != flag}
-        if "out" in paths:
+        if "out" in paths and "out" in folders:
             taken |= {paths["out"] / n for n in FILES if n != _SAME_IN_THE_FOLDER.get(flag)}
         nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
         if nearest == path and not (path.is_dir() if is_folder else path.is_file()):
@@ -59,21 +93,21 @@ def check_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path]) ->
             raise InputError(f"--{flag} {given}: {home} is not a folder that can be written")
         if max(map(len, map(os.fsencode, path.parts))) > _LONGEST_NAME:
             raise InputError(f"--{flag} {given}: that name is too long")
+        if not (is_folder or overwrite or _is_replaceable(path, kinds.get(flag))):
+            what = "a file of another kind" if flag in kinds else "an existing file"
+            raise InputError(
+                f"--{flag} {given} would replace {what}: give --overwrite, or another name"
+            )
 
 
-@contextlib.contextmanager
-def held(folder: Path, lock_name: str) -> Iterator[None]:
-    """Make a folder, and keep other evaluations out of it."""
-    from filelock import FileLock, Timeout
+def _is_replaceable(path: Path, kind: bytes | None) -> bool:
+    if not (path.exists() and path.stat().st_size):
+        return True
+    with path.open("rb") as file:
+        return kind is not None and re.match(kind, file.read(_START), re.DOTALL) is not None
 
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / lock_name).acquire(timeout=0)
-    except Timeout:
-        raise InputError(f"another evaluation or recording is running in {folder}") from None
-    with lock:
-        try:
-            yield
-        finally:
-            with contextlib.suppress(OSError):
-                (folder / lock_name).unlink()
+
+def held_file(path: Path) -> AbstractContextManager[None]:
+    """Keep other commands from working towards the same file."""
+    real = Path(os.path.realpath(path))
+    return held(real.with_name(f".{real.name}.lock"), f"another command is running for {path}")

@@ -9,8 +9,8 @@ from turncoat.errors import InputError
 from turncoat.evaluation.plan import Match, Plan
 from turncoat.evaluation.played import Played
 from turncoat.evaluation.replay import Replay
-from turncoat.evaluation.running.outputs import held
 from turncoat.evaluation.scenarios import STRIDE
+from turncoat.files.locks import held
 
 _NAME = re.compile(r"(\d+-\w*-(?:cooperative|loyal|traitor)(?:-.+)?)-(\d+)\.json")
 
@@ -43,7 +43,7 @@ def _stem(plan: Plan, match: Match, agent: int) -> str:
 @contextlib.contextmanager
 def claimed(folder: Path, plan: Plan, resumed: bool, overwrite: bool) -> Iterator[list[Path]]:
     """Hold the folder against other runs. Gives the earlier replays that may be deleted."""
-    with held(folder, ".replays.lock"):
+    with held(folder / ".replays.lock", f"another evaluation is running in {folder}"):
         found = [name for path in sorted(folder.iterdir()) if (name := _NAME.fullmatch(path.name))]
         if resumed:
             first = {_stem(plan, m, a): m.scenario.seed for m in plan.matches for a in m.agents}

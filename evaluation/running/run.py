@@ -19,7 +19,14 @@ from turncoat.evaluation.plan import Plan, Request, make_plan
 from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Results
 from turncoat.evaluation.running.folder import Folder, as_begun, with_policies_as_begun
-from turncoat.evaluation.running.outputs import GAMES, Place, check_outputs, files_of, fixed
+from turncoat.evaluation.running.outputs import (
+    GAMES,
+    REPORT_KINDS,
+    Place,
+    check_outputs,
+    files_of,
+    fixed,
+)
 from turncoat.evaluation.running.pool import packed, play_locally
 from turncoat.evaluation.running.replays import claimed
 from turncoat.evaluation.running.worker import Outcome, Worker
@@ -83,12 +90,13 @@ def evaluate(
             built-in agents.
         ray: The address of a Ray cluster to use instead.
         out: A folder for the JSON, CSV and HTML reports, and the progress that `resume` needs.
-        overwrite: Replace the evaluation that `out` holds, and the replays that `replays` does.
+        overwrite: Replace the evaluation that `out` holds, the replays that `replays` does, and a
+            file of another kind at `csv`.
         csv: A file for a row on each game.
         replays: A folder for the replays of `all`, `lost` or `forfeited` games, as `keep` says.
         progress: Called with the number of games played and the number planned.
     """
-    _check_flags(out, replays, keep, resume, overwrite)
+    _check_flags(out, csv, replays, keep, resume, overwrite)
     if blind and seed is not None:
         raise InputError("--blind draws its own seed; to repeat a blind run, give --seed alone")
     out, csv, replays = fixed("out", out), fixed("csv", csv), fixed("replays", replays)
@@ -109,7 +117,7 @@ def evaluate(
             plan = with_policies_as_begun(out, plan)
         exploited = read_exploits(exploit_files, plan)
         inputs = [*files_of(entrant.spec for entrant in plan.entrants), *exploit_files]
-        check_outputs({"csv": csv, "out": out, "replays": replays}, inputs)
+        check_outputs({"csv": csv, "out": out, "replays": replays}, inputs, overwrite, REPORT_KINDS)
         known, worker = conditions(plan), _ready_worker(plan, ray, stack)
         folder = Folder(out, worker.plan, known) if out else None
         if folder:
@@ -133,11 +141,13 @@ def evaluate(
         return results
 
 
-def _check_flags(out: Place, replays: Place, keep: str, resume: bool, overwrite: bool) -> None:
+def _check_flags(
+    out: Place, csv: Place, replays: Place, keep: str, resume: bool, overwrite: bool
+) -> None:
     if resume and out is None:
         raise InputError("--resume continues the evaluation in a folder: name it with --out")
-    if overwrite and out is None and replays is None:
-        raise InputError("--overwrite applies to a folder: name it with --out or --replays")
+    if overwrite and out is None and csv is None and replays is None:
+        raise InputError("--overwrite has nothing to replace: name a file or a folder to write")
     if replays is None and keep != "all":
         raise InputError("--keep chooses which games to save: name a folder with --replays")
     if resume and overwrite:

@@ -6,10 +6,12 @@ import threading
 import pytest
 
 from tests.evaluation import bots
+from turncoat.cli import main
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate
 from turncoat.evaluation.battle import solver
 from turncoat.evaluation.reports import html
+from turncoat.evaluation.running.outputs import PLOT_KIND, REPORT_KINDS, check_outputs, held_file
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +83,46 @@ def test_two_runs_cannot_share_a_folder_of_replays(tmp_path):
 
     with pytest.raises(InputError, match="is running"):
         run(progress=lambda done, total: run())
+
+
+@pytest.mark.parametrize("flag", REPORT_KINDS)
+def test_a_file_of_another_kind_is_replaced_only_with_overwrite(flag, tmp_path, capsys):
+    path, words = tmp_path / "file", ["eval", "dorasure", "random", "--games", "1"]
+    for theirs in (b"\x10\0\0\0weights", b'{\n "format": "turncoat-exploitability"}', b"# Notes\n"):
+        path.write_bytes(theirs)
+        assert main([*words, f"--{flag}", str(path)]) == 2
+        assert "a file of another kind: give --overwrite" in capsys.readouterr().err
+        assert path.read_bytes() == theirs
+    assert main([*words, f"--{flag}", str(path), "--overwrite"]) == 0
+    first = path.read_bytes()
+    assert main([*words, f"--{flag}", str(path), "--seed", "1"]) == 0
+    assert theirs != first != path.read_bytes()
+
+
+def test_python_and_bench_keep_a_file_of_another_kind(tmp_path, capsys):
+    (path := tmp_path / "photo.png").write_bytes(b"\x89PNG mine")
+    with pytest.raises(InputError, match="another kind"):
+        evaluate("dorasure", "random", games=1, csv=path)
+    for flag in ("--json", "--plot"):
+        assert main(["bench", flag, str(path)]) == 2
+        assert "another kind" in capsys.readouterr().err
+    assert path.read_bytes() == b"\x89PNG mine"
+
+
+@pytest.mark.parametrize("ending", ["png", "svg", "pdf"])
+def test_a_plot_replaces_a_plot(ending, tmp_path):
+    from matplotlib.figure import Figure
+
+    Figure((1, 1)).savefig(path := tmp_path / f"plot.{ending}")
+    check_outputs({"out": path}, [], kinds={"out": PLOT_KIND}, folders=())
+    with pytest.raises(InputError, match="would replace an existing file"):
+        check_outputs({"out": path}, [], folders=())
+    with pytest.raises(InputError, match="another file of this command"):
+        check_outputs({"out": path}, [path], overwrite=True, folders=())
+
+
+def test_two_commands_cannot_work_towards_one_file(tmp_path):
+    path = tmp_path / "result.json"
+    with held_file(path), pytest.raises(InputError, match="is running"), held_file(path):
+        pass
+    assert not os.listdir(tmp_path)

@@ -1,6 +1,5 @@
 """What an evaluation will play: who meets whom, in which scenarios, on which deals."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple
@@ -8,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from turncoat.agents.lineup import is_mixed
+from turncoat.agents.lineup import check_seated, is_mixed
 from turncoat.agents.names import playable_roles
 from turncoat.agents.search import MAX_BUDGET
 from turncoat.core.engine import Role
@@ -155,6 +154,8 @@ def make_plan(
     matches = pairings.benchmarks(tables, request)
     if request.cross_play:
         matches += pairings.cross_play(suite.scenarios[0])
+    if not request.suite:
+        _check_seated(game, matches, others, partners)
     return Plan(
         game,
         request,
@@ -184,18 +185,11 @@ def _suite(game: Game, request: Request, others: Any, partners: Any) -> Suite:
 
 
 def _casts(game: Game, roster: Roster, others: Any, partners: Any) -> _Casts:
-    """A table by seat names every other seat, and so does a mixed table in a cooperative game."""
     cast = roster.add_cast(others)
-    if _by_seat(others) or (game.cooperative and is_mixed(others)):
+    if _fill_every_seat(game, others):
         if partners is not None:
             raise InputError("these others fill every other seat: leave out partners")
         return cast, cast
-    if game.cooperative and others not in (None, DEFAULT_OTHERS):
-        warnings.warn(
-            f"a cooperative game has no other role, so {cast.name} plays no seat; to seat it "
-            "beside each agent, give it as --partners",
-            stacklevel=4,
-        )
     return cast, None if partners is None else roster.add_cast(partners)
 
 
@@ -204,6 +198,21 @@ def _own_casts(scenario: Scenario, roster: Roster, usual: _Casts) -> _Casts:
         roster.add_cast(scenario.others) if scenario.others else usual[0],
         roster.add_cast(scenario.partners) if scenario.partners else usual[1],
     )
+
+
+def _check_seated(game: Game, matches: Sequence[Match], others: Any, partners: Any) -> None:
+    played = [match.role for match in matches if match.purpose != "versus"]
+    roles = {Role.TRAITOR if role == "traitor" else Role.LOYAL for role in played}
+    if _fill_every_seat(game, others):
+        check_seated("others", others, game, roles, "every seat")
+    elif others != DEFAULT_OTHERS:
+        check_seated("others", others, game, roles, "other role")
+    check_seated("partners", partners, game, roles, "own role")
+
+
+def _fill_every_seat(game: Game, others: Any) -> bool:
+    """A table by seat names every other seat, and so does a mixed table in a cooperative game."""
+    return _by_seat(others) or (game.cooperative and is_mixed(others))
 
 
 def _by_seat(others: Any) -> bool:
@@ -230,7 +239,7 @@ def _battle_game(game: Game) -> Game:
     return game.with_options(players=2, heroes=heroes and heroes[:2])
 
 
-def _betrayed(game: Game) -> Game | None:
+def betrayed_game(game: Game) -> Game | None:
     """The game with a traitor in every deal, if it can have one."""
     try:
         return game.with_traitor()
@@ -245,7 +254,7 @@ def _roles(game: Game, asked: str | None, *, strict: bool) -> dict[RoleName, Gam
         return roles
     if strict and asked in ("traitor", "both"):
         roles["traitor"] = game.with_traitor()
-    elif betrayed := _betrayed(game):
+    elif betrayed := betrayed_game(game):
         roles["traitor"] = betrayed
     wanted = ("loyal", "traitor") if asked == "both" else (asked,)
     return {role: each for role, each in roles.items() if asked is None or role in wanted}
@@ -291,7 +300,7 @@ class _Pairings:
         if not all(map(self._can_be_filled, matches)):
             name = self._others.name
             raise InputError(f"cross-play needs others that can play the traitor, unlike {name}")
-        if matches and (betrayed := _betrayed(game)):
+        if matches and (betrayed := betrayed_game(game)):
             matches += [
                 self._match("versus", scenario, betrayed, role, alone(foe), None)
                 for foe in self._who_plays(Role.TRAITOR)

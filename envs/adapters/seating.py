@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from turncoat.agents.base import Agent, seat_bits
-from turncoat.agents.lineup import Lineup
+from turncoat.agents.lineup import Lineup, check_seated, is_mixed
 from turncoat.agents.names import resolve
 from turncoat.compiler.language import splitmix
 from turncoat.core.dice import scaled
@@ -58,6 +58,9 @@ class Seating:
         else:
             self._seats = [int(seat or 0)]
         self._lineup = Lineup(others, game.players)
+        if is_mixed(others):
+            roles = Role if self._role is None else [self._role]
+            check_seated("others", others, self.game, roles, "every seat")
         members = [] if everyone else self._lineup.members
         self.others: list[Agent] = [resolve(member, self.game) for member in members]
 

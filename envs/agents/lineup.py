@@ -1,16 +1,19 @@
 """Mixed tables: who plays each seat, by its place, by its role or drawn from a pool."""
 
+import contextlib
+import itertools
 import math
 import numbers
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from turncoat.core.engine import MAX_PLAYERS, Role
+from turncoat.core.game import Game
 from turncoat.core.seeds import SeedUse, seed_bits
 from turncoat.errors import InputError, suggestion
 from turncoat.files.schema import tidy
@@ -20,6 +23,8 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _WEIGHTED = re.compile(rf"(.+)([@:])\s*({_NUMBER})\s*", re.DOTALL)
 _TAKES_A_COLON = re.compile(r"\s*(search|sb3|torch|[a-z])\s*|.*\.py", re.IGNORECASE)
 _PLACED = re.compile(r"\s*([a-z]*)(?:\+(\d{1,3}))?\s*=(.*)", re.IGNORECASE | re.DOTALL)
+_DEALS = 16
+"""How many are looked at, to learn which roles a game seats together."""
 
 
 class Pool:
@@ -155,6 +160,59 @@ class Lineup:
                 return number
         self.members.append(agent)
         return len(self.members) - 1
+
+
+def check_seated(
+    flag: str,
+    given: Any,
+    game: Game,
+    roles: Iterable[Role],
+    fills: Literal["other role", "own role", "every seat"],
+) -> None:
+    """Refuse `others` or `partners` that name an agent who would never play.
+
+    Args:
+        given: As a `Lineup` takes it.
+        roles: Those that the measured or learning agent plays.
+        fills: Which of the seats beside that agent's go to `given`.
+    """
+    if given is None:
+        return
+    roles, nobody = set(roles), object()
+    left = {
+        other
+        for own, other in _seated_together(game)
+        if own in roles and (fills == "every seat" or (own == other) == (fills == "own role"))
+    }
+    lineup = Lineup(given, game.players, nobody)
+    for number, member in enumerate(lineup.members):
+        if member is nobody or left & set(named := lineup.roles(number)):
+            continue
+        if left:
+            cause = f"it is named for {_listed(named)} seats, and {flag} play {_listed(left)} ones"
+        elif fills == "own role":
+            cause = f"there is only one {_listed(roles)} seat; leave out {flag}"
+        else:
+            cause = "this game has no other role; to seat it beside the agent, give it as partners"
+        raise InputError(f"{flag}: {_name(member)} takes no seat: {cause}")
+
+
+def _seated_together(game: Game) -> set[tuple[Role, Role]]:
+    """The roles that two seats of one deal can have."""
+
+    def dealt(game: Game) -> set[tuple[Role, Role]]:
+        deals = (map(Role, game.new(seed).roles()) for seed in range(_DEALS))
+        return {pair for roles in deals for pair in itertools.permutations(roles, 2)}
+
+    pairs = dealt(game)
+    if (Role.LOYAL, Role.TRAITOR) not in pairs:
+        with contextlib.suppress(InputError):
+            pairs |= dealt(game.with_traitor())
+    return pairs
+
+
+def _listed(roles: Iterable[Role]) -> str:
+    return " and ".join(_ROLES[role] for role in sorted(roles))
 
 
 def _by_role(others: Mapping[Any, Any]) -> dict[Role, Any]:

@@ -16,7 +16,7 @@ from turncoat.evaluation.analysis import conditions
 from turncoat.evaluation.datasets.episodes import Episode, episodes_of
 from turncoat.evaluation.datasets.folder import draft_in
 from turncoat.evaluation.datasets.storage import DatasetWriter, read_dataset
-from turncoat.evaluation.plan import Chunk, Plan, Request, make_plan
+from turncoat.evaluation.plan import Chunk, Plan, Request, betrayed_game, make_plan
 from turncoat.evaluation.played import Played
 from turncoat.evaluation.running.outputs import check_outputs, fixed
 from turncoat.evaluation.running.worker import Worker
@@ -63,7 +63,8 @@ def record(
     folder, game = Path(os.path.realpath(given)), game if isinstance(game, Game) else Game(game)
     alone = role is None and others is None and partners is None
     if alone:
-        role, others = ("cooperative", None) if game.cooperative else ("loyal", agent)
+        role = "cooperative" if game.cooperative else "loyal"
+        others = agent if betrayed_game(game) else None
     seed = FIRST_SEED if seed is None else seed
     request = validate(Request, {"role": role, "games": games, "seed": seed}, "recording")
 

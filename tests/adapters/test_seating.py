@@ -210,3 +210,10 @@ def test_an_id_takes_a_game_but_never_changes_its_revision(make):
     assert make(WINTER, game=WINTER_BETRAYED).unwrapped.game.options == WINTER_BETRAYED.options
     with pytest.raises(InputError, match="ends in -v0"):
         make(WINTER, game=WINTER_BETRAYED.with_options(revision=0))
+
+
+@pytest.mark.parametrize("options", [{"role": "traitor"}, {"betrayer": "never"}, {"players": 2}])
+@pytest.mark.parametrize("build", [gymnasium_env, vector_env])
+def test_an_agent_that_takes_no_seat_is_refused(build, options):
+    with pytest.raises(InputError, match="greedy takes no seat: it is named for traitor seats"):
+        build("dead-of-winter", others={"traitor": "greedy"}, **options)

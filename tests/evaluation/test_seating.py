@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -83,11 +84,39 @@ def test_every_agent_meets_the_same_draws_of_a_pool(tmp_path):
     ]
 
 
-def test_in_a_cooperative_game_a_pool_sits_beside_the_agent_and_one_agent_nowhere(tables):
+def test_in_a_cooperative_game_a_pool_sits_beside_the_agent(tables):
     _, found = tables("dorasure", "expert", others=turncoat.Pool(["random", "greedy"]), games=4)
     assert [names.count("expert") for names, _ in found] == [1] * 4
-    with pytest.warns(UserWarning, match="greedy plays no seat.*--partners"):
-        evaluate("dorasure", "expert", others="greedy", games=1)
+
+
+@pytest.mark.parametrize("command", ["eval", "record"])
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (
+            "--role traitor --others traitor=greedy",
+            "named for traitor seats, and others play loyal",
+        ),
+        ("--role loyal --others loyal=greedy traitor=random", "named for loyal seats"),
+        ("--role traitor --others traitor+3=greedy", "named for traitor seats"),
+        ("--role traitor --partners greedy", "there is only one traitor seat"),
+        ("--role loyal --partners traitor=greedy", "named for traitor seats"),
+        ("--betrayer never --others greedy", "this game has no other role"),
+        ("--mode cooperative --others greedy", "this game has no other role"),
+        ("--mode cooperative --others traitor=greedy", "named for traitor seats"),
+    ],
+)
+def test_an_agent_that_takes_no_seat_is_refused(command, words, cause, tmp_path, capsys):
+    assert main([command, "dead-of-winter", "random", *words.split(), f"--out={tmp_path}/a"]) == 2
+    assert re.search(f"greedy takes no seat: .*{cause}", capsys.readouterr().err)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_agent_that_sits_in_some_of_the_games_is_taken():
+    found = evaluate("dead-of-winter", "random", partners="greedy", games=1)
+    assert [result.role for result in found.results] == ["loyal", "traitor"]
+    options = {"role": "traitor", "others": {"traitor": "greedy"}, "games": 1}
+    assert evaluate("dead-of-winter", "random", cross_play=True, **options).cross_play
 
 
 def test_a_forfeit_is_laid_at_the_door_of_the_pools_member():

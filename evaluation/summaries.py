@@ -34,6 +34,11 @@ def summary_of(state: State) -> tuple[int, dict[str, int]]:
     return values.pop("outcome"), values
 
 
+def averaged_among(name: str) -> str | None:
+    """The field that is not 0 in the games that an average counts, unless it counts them all."""
+    return next((among for average, _, among in _AMONG if average == name), None)
+
+
 def averages(totals: Mapping[str, int], nonzero: Mapping[str, int], games: int) -> dict[str, float]:
     """Each field's mean over finished games, or over those of them that it concerns."""
     special = {total: (name, among) for name, total, among in _AMONG if among in totals}

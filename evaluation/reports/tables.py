@@ -3,15 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from turncoat.evaluation.results import Exploitability, Matrix, Regret, Result, Results
+from turncoat.evaluation.results import Exploitability, Matrix, Regret, Result, Results, Setting
+from turncoat.evaluation.summaries import averaged_among
 from turncoat.evaluation.text import one_line
 
 _SHOWN_FORFEITS = 5
-_SHARES = ("traitor_present", "traitor_win_rate")
+_SHARES = ("traitor_present", "traitor_win_rate", "traitor_exiled")
+_OVER = {
+    None: "finished games",
+    "traitor_present": "those with a traitor",
+    "sabotage": "those with sabotage",
+}
 _MATRICES = {
     "loyal": ("Cross-play with a traitor in every deal: loyal win rate", "loyal \\ traitor"),
     "traitor": ("Cross-play with a traitor in every deal: traitor win rate", "traitor \\ loyal"),
-    "strangers": ("Cross-play: win rate of one seat among strangers", "agent \\ teammates"),
+    "strangers": ("Cross-play: win rate of one seat beside each agent", "agent \\ teammates"),
 }
 _LEADERBOARD_NOTES = {
     "with strangers": "With strangers: only the scenarios that seat agents held out from training.",
@@ -93,9 +99,10 @@ def tables(results: Results) -> list[ReportTable]:
         _methods(results),
         _breakdown("players", "By number of players", results.by_players),
         _breakdown("scenario", "By scenario", results.by_scenario),
+        _scenarios(results),
         *_losses(results),
         *_averages(results.results),
-        *map(_matrix, results.cross_play),
+        *(_matrix(matrix, results) for matrix in results.cross_play),
         _regrets(results.battle_regret),
         _forfeits(results),
     ]
@@ -214,38 +221,74 @@ def _losses(results: Results) -> Iterator[ReportTable]:
         yield ReportTable(f"losses_{role}", title, ["agent", *reasons], rows if reasons else [])
 
 
+def _scenarios(results: Results) -> ReportTable:
+    """What each scenario of a suite is, from the results alone, so that old ones explain theirs."""
+
+    def row(settings: list[Setting]) -> list[str]:
+        first = settings[0]
+        changed = {k: v for k, v in first.options.items() if v != results.options.get(k)}
+        options = _options({"players": first.options.get("players")} | changed)
+        others = None if first.role == "cooperative" else first.others or results.others
+        seated = [entry.name if entry else "" for entry in (others, first.partners)]
+        return [first.name, " and ".join(each.role for each in settings), options, *seated]
+
+    named: dict[str, list[Setting]] = {}
+    for setting in results.scenarios if results.suite else ():
+        named.setdefault(setting.name, []).append(setting)
+    note = (
+        f"Other options: {_options(results.options)}. Beside partners the agent has one seat, and "
+        "otherwise every seat of its role. Of several agents, each seat draws one."
+    )
+    if any(setting.role == "traitor" for setting in results.scenarios):
+        note += " The traitor role is played with a traitor in every deal."
+    columns = ["scenario", "roles", "options", "other role", "partners"]
+    rows = list(map(row, named.values()))
+    return ReportTable("scenarios", "Scenarios", columns, rows, len(columns), note)
+
+
 def _averages(results: Sequence[Result]) -> Iterator[ReportTable]:
-    def cell(result: Result, name: str) -> str:
-        if name not in result.averages:
-            return ""
-        return percent(result.averages[name]) if name in _SHARES else f"{result.averages[name]:.2f}"
-
     for role, group in by_role(results).items():
-        names = dict.fromkeys(name for r in group for name, mean in r.averages.items() if mean)
-        rows = [[words(n), *(cell(r, n) for r in group)] for n in names if n != "colony"]
-        columns, note = ["", *(r.agent for r in group)], _among(list(names))
-        yield ReportTable("averages", f"An average game: {role}", columns, rows, note=note)
+        means = [_means(result.averages) for result in group]
+        keys = dict.fromkeys(key for each in means for key, mean in each.items() if mean)
+        rows = [
+            [words(name), over, *(_mean(name, each.get((name, over))) for each in means)]
+            for name, over in sorted(keys, key=lambda key: list(_OVER.values()).index(key[1]))
+        ]
+        columns = ["", "averaged over", *(result.agent for result in group)]
+        yield ReportTable("averages", f"An average game: {role}", columns, rows, 2)
 
 
-def _among(names: Sequence[str]) -> str:
-    """Which means are not over all finished games."""
-    if "traitor_present" not in names:
+def _means(averages: Mapping[str, float]) -> dict[tuple[str, str], float]:
+    """By name, and by the games counted. Right exiles count those that wrong exiles do."""
+    means = {}
+    for name, mean in averages.items():
+        among = averaged_among(name)
+        if name == "right_exiles" and among in averages:
+            means[name, _OVER[None]] = mean * averages[among]
+            name = "traitor_exiled"
+        if name != "colony":
+            means[name, _OVER[among if among in averages else None]] = mean
+    return means
+
+
+def _mean(name: str, mean: float | None) -> str:
+    if mean is None:
         return ""
-    return "Figures about the traitor count only the games that had one."
+    return percent(mean) if name in _SHARES else f"{mean:.2f}"
 
 
-def _matrix(matrix: Matrix) -> ReportTable:
+def _matrix(matrix: Matrix, results: Results) -> ReportTable:
     title, corner = _MATRICES[matrix.name]
     rows = [
         [agent, *(_with_range(cell.win_rate, cell.interval) for cell in cells)]
         for agent, cells in zip(matrix.rows, matrix.cells, strict=True)
     ]
-    title, columns, note = f"{title} in % (95% interval)", [corner, *matrix.columns], ""
-    if matrix.forced and matrix.name == "loyal":
-        note = (
-            f"These games are dealt with {_options(matrix.forced)}. The loyal win rates above "
-            "also count deals with no traitor, and so differ."
-        )
+    title, columns = f"{title} in % (95% interval)", [corner, *matrix.columns]
+    note = f"Games to a cell: {matrix.games:,}."
+    if matrix.forced:
+        note += f" They are dealt with {_options(matrix.forced)}."
+        if matrix.name == "loyal" and "loyal" in by_role(results.results):
+            note += " The table of win rates differs, since some of its loyal games had no traitor."
     return ReportTable(matrix.name, title, columns, rows, note=note)
 
 

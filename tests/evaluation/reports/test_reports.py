@@ -6,6 +6,7 @@ import csv
 import functools
 import json
 import re
+from statistics import fmean
 from xml.etree import ElementTree
 
 import pytest
@@ -178,6 +179,37 @@ def test_the_report_says_where_a_traitor_was_forced(betrayer):
     for key in ("win_rates", "loyal"):
         assert ("betrayer always" in found[key].note) == (betrayer == "dealt")
     assert found["loyal"].rows == [["random", "0.0 (0.0 to 49.0)"]]
+    assert ("table of win rates differs" in found["loyal"].note) == (betrayer == "dealt")
+    assert all(
+        "Games to a cell: 4." in found[key].note for key in ("loyal", "traitor", "strangers")
+    )
+
+
+def test_each_average_is_over_the_games_that_it_names(tmp_path):
+    results = evaluate("dead-of-winter", "expert", role="loyal", games=60, csv=tmp_path / "a.csv")
+    with open(tmp_path / "a.csv", newline="") as file:
+        games = list(csv.DictReader(file))
+    counted = {
+        "finished games": games,
+        "those with a traitor": [game for game in games if int(game["traitor_present"])],
+        "those with sabotage": [game for game in games if int(game["sabotage"])],
+    }
+    assert len(set(map(len, counted.values()))) == 3
+    fields = {"traitor win rate": "traitor_won", "traitor exiled": "right_exiles"}
+    [table] = [table for table in tables(results) if table.key == "averages"]
+    for name, over, shown in table.rows:
+        mean = fmean(int(game[fields.get(name, name.replace(" ", "_"))]) for game in counted[over])
+        assert shown in (f"{mean:.2f}", f"{mean:.1%}"), name
+    over = {name: over for name, over, _ in table.rows}
+    assert over["right exiles"] == over["wrong exiles"]
+
+
+def test_a_suites_scenarios_are_explained():
+    results = evaluate("dorasure", "random", suite="standard-2", games=1)
+    [table] = [table for table in tables(results) if table.key == "scenarios"]
+    assert [row[0] for row in table.rows] == [result.scenario for result in results.by_scenario]
+    assert ["easy", "cooperative", "players 4, difficulty easy", "", ""] in table.rows
+    assert ["mixed-table", "cooperative", "players 4", "", "greedy expert"] in table.rows
 
 
 @given(

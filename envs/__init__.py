@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from turncoat.core.registry import add_gymnasium_ids, register
 from turncoat.errors import InputError
-from turncoat.renamed import keep_old_names
 
 __all__ = [
     "Game",
@@ -50,5 +49,4 @@ def __dir__() -> list[str]:
     return __all__
 
 
-keep_old_names()
 add_gymnasium_ids()

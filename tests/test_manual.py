@@ -11,6 +11,10 @@ ROOT = Path(__file__).parents[1]
 every_page = pytest.mark.parametrize("page", [ROOT / "README.md", *pages()], ids=lambda p: p.name)
 
 
+def python_in(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
+
+
 @every_page
 def test_generated_tables_are_current(page):
     assert page.read_text("utf-8") == refreshed(page), "run: python -m docs.tables"
@@ -32,7 +36,7 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(registry, "_registered", {})
     names = {"__name__": "example"}
-    for code in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M):
+    for code in python_in(page):
         exec(code, names)
 
 

@@ -110,6 +110,10 @@ class Policy(Agent):
         known = suspicion if network.believes else np.zeros(0)
         return Inspection(probabilities, float(value), known, network.team)
 
+    def suspicion(self, view: View) -> np.ndarray:
+        """For each seat, the chance that it is a traitor. Empty if it has no belief head."""
+        return self.inspect(view).suspicion
+
     def _scores(self, view: View) -> np.ndarray:
         network = self._network_for(view)
         advice = np.array([baseline(view.game, network.guide).act(view)]) if network.guide else None

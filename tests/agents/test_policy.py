@@ -123,7 +123,7 @@ def test_the_stored_sample_still_plays_and_loads_no_torch():
     code = f"""
 import sys, turncoat
 from tests.kuhn import ENGINE
-from turncoat.training.policy import load_policy
+from turncoat.agents.policy import load_policy
 game = turncoat.Game(ENGINE)
 state = next(s for s in map(game.new, range(99)) if s.record.cards[1] == 2)
 state.step(1)

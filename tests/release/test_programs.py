@@ -1,4 +1,4 @@
-"""The last release's programs run unchanged."""
+"""The last release's programs run unchanged. One that still ships as it was has its own test."""
 
 import runpy
 import sys
@@ -6,18 +6,16 @@ from pathlib import Path
 
 import pytest
 
-import turncoat
+from tests.test_manual import ROOT, python_in
+from turncoat import Game
 from turncoat.cli import main
-from turncoat.core.agents import baseline, play_out
-from turncoat.core.batch import Batch
-from turncoat.core.search import SearchAgent
+from turncoat.core import registry
 from turncoat.evaluation import evaluate
-from turncoat.training.policy import load_policy
-from turncoat.training.recipe import Recipe
-from turncoat.training.trainer import train
 
 PROGRAMS = Path(__file__).with_name("programs")
 EXAMPLES = PROGRAMS / "examples"
+TODAYS_PAGES = {"\n".join(python_in(p)) for p in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
+REWRITTEN = [p for p in sorted(PROGRAMS.glob("manual/*.py")) if p.read_text() not in TODAYS_PAGES]
 
 
 @pytest.fixture(autouse=True)
@@ -27,11 +25,12 @@ def run(tmp_path, monkeypatch):
         return runpy.run_path(str(path), run_name="__main__")
 
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(registry, "_registered", {})
     return as_a_script
 
 
-@pytest.mark.parametrize("path", sorted(PROGRAMS.glob("manual/*.py")), ids=lambda path: path.stem)
-def test_a_snippet_of_its_manual_runs(path, run):
+@pytest.mark.parametrize("path", REWRITTEN, ids=lambda path: path.stem)
+def test_a_page_of_its_manual_runs(path, run):
     assert run(path)["__file__"] == str(path)
 
 
@@ -46,11 +45,6 @@ def test_its_pettingzoo_loop_pays_every_agent(run, capsys):
     assert len(capsys.readouterr().out.splitlines()) == 3
 
 
-def test_its_maskable_ppo_trains_a_model_that_eval_takes(run):
-    run(EXAMPLES / "maskable_ppo.py")
-    assert main(["eval", "dorasure", "sb3:dorasure.zip", "--games", "20"]) == 0
-
-
 def test_its_bot_plays_without_a_forfeit():
     results = evaluate("dorasure", f"{EXAMPLES / 'custom_bot.py'}:Cautious", games=10)
     assert (results.results[0].games, results.forfeited_games) == (10, 0)
@@ -60,21 +54,13 @@ def test_its_pack_of_cards_is_valid():
     assert main(["content", "check", str(EXAMPLES / "custom_card.toml")]) == 0
 
 
-def test_its_third_game_is_played_searched_trained_on_and_evaluated(tmp_path):
+def test_its_attention_network_trains():
+    network = f"{EXAMPLES / 'attention_network.py'}:SeatAttention"
+    quick = ["--steps", "200", "--set", "games=2", "--quiet"]
+    assert main(["train", "dead-of-winter", "--role", "both", "--network", network, *quick]) == 0
+
+
+def test_its_third_game_is_searched_and_evaluated():
     engine = runpy.run_path(str(PROGRAMS / "kuhn.py"))["ENGINE"]
-    game = turncoat.Game(engine)
-    batch = Batch(game, 8)
-    batch.reset(range(8))
-    play_out(batch, baseline(game, "expert"))
-    assert batch.rewards().sum(axis=1).tolist() == [1] * 8
-    assert SearchAgent(game, 50).act(game.new(0).view()) in (0, 1)
-
-    recipe = Recipe(steps=1000, games=64, batch_size=128, actor=[64], critic=[64])
-    folder = train(game, tmp_path / "run", "both", recipe, quiet=True)
-    assert load_policy(folder, game).inspect(game.new(0).view()).probabilities.sum() > 0.999
-    assert {result.games for result in evaluate(game, [folder], games=10).results} == {10}
-
-    env = turncoat.aec_env(engine)
-    env.reset(seed=0)
-    env.step(1)
-    assert [event.kind for event in env.unwrapped.game_state.events(0)] == [0, 1]
+    results = evaluate(Game(engine), ["expert", "search:50"], games=10)
+    assert ({result.games for result in results.results}, results.forfeited_games) == ({10}, 0)

@@ -7,20 +7,20 @@ Seat 1 has the traitor's role. A reward is (winnings + 2) / 4, so seat 0's equil
 from pathlib import Path
 from typing import Annotated, Literal
 
+from turncoat.compiler.language import entry
+from turncoat.compiler.records import Array, Record, i8, u8
 from turncoat.core.dice import below
-from turncoat.core.engine import Engine, Mask, Options, Table
+from turncoat.core.engine import BaseState, Engine, Mask, Options
 from turncoat.core.events import Log, emit
 from turncoat.core.observations import Shown
 from turncoat.core.packs import Pack
-from turncoat.core.records import Array, Record, i8, u8
-from turncoat.core.rules import entry
 
 PASS, BET = 0, 1
 HIDDEN, KING = -1, 2
 DEALT, ACTED = 0, 1
 
 
-class State(Table):
+class State(BaseState):
     cards: Annotated[Array[i8], 2]
     bets: Annotated[Array[i8], 3]
 

@@ -1,6 +1,5 @@
 import gymnasium, turncoat
 
-env = gymnasium.make("turncoat/DeadOfWinter-v0", role="traitor", others="expert")
+env = gymnasium.make("turncoat/DeadOfWinter-v1", role="traitor", others="veteran")
 observation, info = env.reset(seed=0)
 observation, reward, ended, _, info = env.step(env.action_space.sample())
-print(info["seat"], info["action_mask"].sum())

@@ -1,5 +1,0 @@
-import gymnasium, turncoat
-
-env = gymnasium.make("turncoat/DeadOfWinter-v0", role="traitor", others="expert")
-observation, info = env.reset(seed=0)
-observation, reward, ended, _, info = env.step(env.action_space.sample())

@@ -18,6 +18,8 @@ ALL_SEATS = 0xFF
 class Agent(ABC):
     """A player. Only `act` is required; the rest exist to be overridden with faster forms.
 
+    One with a belief also has `suspicion(view)`: for each seat, the chance that it is a traitor.
+
     Attributes:
         needs_events: Whether it reads events or history, so that a batch must keep them for it.
     """

@@ -1,6 +1,7 @@
 """`random`, and each game's compiled rule-based bots."""
 
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from turncoat.core.batch import Batch, whole_numbers
 from turncoat.core.engine import Bot, C, Engine, Mask, S, bot_random_bits
 from turncoat.core.kernels import specialiser
 from turncoat.core.legal import packing
+from turncoat.core.social import social_of
 from turncoat.core.spec import GameSpec
 from turncoat.core.state import State, View
 from turncoat.errors import InputError, suggestion
@@ -44,6 +46,11 @@ class CompiledAgent(Agent):
             raise InputError(f"seat {view.seat} has nothing to decide")
         think = bot_rows(view.game.engine, self.bot).think
         return int(call(think, view.record, view.game.content, view.action_mask, self.style))
+
+    def suspicion(self, view: View) -> Sequence[float] | None:
+        """For each seat, the chance that it is a traitor; or `None` if this bot has no belief."""
+        social = social_of(view.game.narrator)
+        return social.suspicion(view.drawn_record(), view.seat, self._origin[1], self.style)
 
     def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
         kernel = bot_rows(batch.game.engine, self.bot).choose

@@ -12,11 +12,11 @@ from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health
 from turncoat.dead_of_winter.state import HIDDEN, NONE, CrisisRecord, Do, Pile, State
-from turncoat.dead_of_winter.text.guide import WinterGuide
 from turncoat.dead_of_winter.text.narration import ENDINGS, claim, counted, player, sentence
 from turncoat.dead_of_winter.text.objectives import main_objective, own_objective
 from turncoat.dead_of_winter.text.prompts import meaning, question
 from turncoat.dead_of_winter.text.rulebook import rulebook
+from turncoat.dead_of_winter.text.social import WinterSocial
 from turncoat.dead_of_winter.text.wording import listed
 from turncoat.dead_of_winter.vocabulary import COLONY, ENTRANCES, PLACES
 
@@ -39,7 +39,7 @@ def _checklist(objective: Objective, indent: str = "") -> Iterator[str]:
         yield f"{indent}  [{'?' if met is None else 'x' if met else ' '}] {text} ({progress})"
 
 
-class WinterNarrator(WinterGuide):
+class WinterNarrator(WinterSocial):
     def rules(self) -> str:
         return rulebook(self.options, self.content, self.words)
 

@@ -1,6 +1,7 @@
 """Saved games. A replay holds the seed and the actions; opening one plays and checks it."""
 
 import contextlib
+import functools
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from turncoat.core.game import Game
 from turncoat.core.registry import find_engine
 from turncoat.core.seeds import SEED_BITS, checked_seed
 from turncoat.core.state import State
+from turncoat.core.talk import LONGEST_SAYING, Move
 from turncoat.errors import InputError
 from turncoat.evaluation.summaries import summary_of
 from turncoat.evaluation.text import Line, Word
@@ -20,8 +22,12 @@ from turncoat.files.reading import parse_json, read_bytes
 from turncoat.files.schema import Schema, validate
 from turncoat.files.writing import write_file
 
-VERSION = 1
+VERSION = 2
 MOST_ACTIONS = 100_000
+MOST_REASONING = 400_000
+"""Characters of reasoning in one replay, which keep its file under the limit of what is read."""
+
+Step = Annotated[int, Field(ge=0)]
 
 
 class Ending(Schema):
@@ -52,10 +58,12 @@ class Replay(Schema):
         agents: Who played each seat, if known.
         seats: Who took each action, a digit for each.
         result: `None` if the game was left unfinished.
+        talk: By step, what the deciding seat said to the table as it acted.
+        reasoning: By step, what it wrote in private. Of a long one, the end is kept.
     """
 
     format: Literal["turncoat-replay"]
-    version: Literal[1]
+    version: Literal[1, 2]
     game: Word
     options: dict[str, Any]
     content: dict[str, Any]
@@ -66,6 +74,8 @@ class Replay(Schema):
     result: Ending | None
     seats: Annotated[str, StringConstraints(strip_whitespace=True, pattern="^[0-9]*$")]
     actions: Annotated[list[int], Field(max_length=MOST_ACTIONS)]
+    talk: dict[Step, Annotated[str, StringConstraints(max_length=LONGEST_SAYING)]] = Field({})
+    reasoning: dict[Step, str] = Field({})
 
     @classmethod
     def record(
@@ -76,14 +86,16 @@ class Replay(Schema):
         agents: Sequence[str] = (),
         note: str = "",
     ) -> Self:
-        """The replay of `game.new(seed)` followed by these actions."""
+        """The replay of `game.new(seed)` followed by these actions. A `Move` keeps its words."""
         state, seats = game.new(seed), []
         for action in actions:
             seats.append(state.seat)
             state.step(action)
+        reasoning = {each.step: each.reasoning for each in state.remarks if each.reasoning}
+        share = MOST_REASONING // max(len(reasoning), 1)
         replay = cls(
             format="turncoat-replay",
-            version=1,
+            version=2,
             game=game.name,
             options=game.options,
             content=game.changes,
@@ -94,6 +106,11 @@ class Replay(Schema):
             result=Ending.of(state),
             seats="".join(map(str, seats)),
             actions=[int(action) for action in actions],
+            talk={each.step: each.say for each in state.remarks if each.say},
+            reasoning={
+                step: text if len(text) <= share else f"…{text[1 - share :]}"
+                for step, text in reasoning.items()
+            },
         )
         replay._check_sizes(game)
         return replay
@@ -111,12 +128,19 @@ class Replay(Schema):
             )
         return game
 
+    def moves(self) -> list[int]:
+        """The actions, with a `Move` for each that came with words."""
+        moves = list(self.actions)
+        for step in self.talk.keys() | self.reasoning.keys():
+            moves[step] = Move(moves[step], self.talk.get(step, ""), self.reasoning.get(step, ""))
+        return moves
+
     def states(self, game: Game | None = None) -> Iterator[State]:
         """The game as dealt and after each action, checked as it goes. Each state is a new one."""
         game = game or self.make_game()
         self._check_sizes(game)
         state = game.new(self.seed)
-        for number, (seat, action) in enumerate(zip(self.seats, self.actions, strict=True)):
+        for number, (seat, action) in enumerate(zip(self.seats, self.moves(), strict=True)):
             yield state.copy()
             with _prefixed(f"actions[{number}]"):
                 if not state.done and state.seat != int(seat):
@@ -132,9 +156,10 @@ class Replay(Schema):
         return last
 
     def to_json(self) -> str:
-        """One key to a line."""
-        pairs = self.model_dump(mode="json").items()
-        lines = (f' "{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in pairs)
+        """One key to a line. A game without words has no keys for them."""
+        compact = functools.partial(json.dumps, separators=(",", ":"), ensure_ascii=False)
+        pairs = self.model_dump(mode="json", exclude_defaults=True).items()
+        lines = (f' "{key}": {compact(value)}' for key, value in pairs)
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -145,6 +170,8 @@ class Replay(Schema):
             raise InputError(f"agents should name all {game.players} seats, or none")
         if len(self.seats) != len(self.actions):
             raise InputError(f"there are {len(self.actions)} actions but {len(self.seats)} seats")
+        if (last := max([*self.talk, *self.reasoning], default=-1)) >= len(self.actions):
+            raise InputError(f"there are words for step {last}, but {len(self.actions)} actions")
 
     def _check_ending(self, found: Ending | None) -> None:
         if found is None or self.result is None:

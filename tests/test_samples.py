@@ -25,6 +25,12 @@ def test_a_replay_verifies(game):
     assert replay.verify().rewards() == replay.result.rewards
 
 
+def test_a_replay_keeps_its_talk_and_reasoning():
+    replay = read_replay(SAMPLES / "replay-2-talk.json")
+    assert [each.say for each in replay.verify().view().talk] == ['I found "nothing" at the café.']
+    assert replay.reasoning == {20: "Nobody can check.\nSo I say it.", 30: "Food first."}
+
+
 @pytest.mark.parametrize("game", ["dorasure", "winter"])
 def test_expert_still_plays_as_it_did(game):
     """Guided policies lean on its advice, so a better bot needs a new name."""

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from turncoat.agents.base import Agent, OwnGames
+from turncoat.agents.suspicion import suspicion_of
 from turncoat.agents.user_code import describe_failure as describe_failure
 from turncoat.agents.user_code import load_module
 from turncoat.agents.views import Views
 from turncoat.core.batch import Batch
 from turncoat.core.spec import GameSpec
 from turncoat.core.state import View, illegal_action, is_whole
+from turncoat.core.talk import Move
 from turncoat.errors import InputError, suggestion
 
 DEFAULT_BATCH_SIZE, MOST_BATCH_SIZE = 1000, 10_000
@@ -37,6 +39,9 @@ class PythonAgent(Agent):
 
     def act(self, view: View) -> int:
         return self.ask(view, 0)
+
+    def suspicion(self, view: View) -> np.ndarray | None:
+        return suspicion_of(self.instance(view, 0), self._own.view(view))
 
     def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
         return np.array([self.ask(batch.view(row), row) for row in rows], np.int64)
@@ -96,6 +101,9 @@ class BatchAgent(Agent):
         self._deals[view.seat] = view.record.bot_seed
         return checked_action(self.answers(views)[0], view)
 
+    def suspicion(self, view: View) -> np.ndarray | None:
+        return suspicion_of(self.instance(), self._own.view(view))
+
     def choose(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
         views = self.views(batch, rows)
         answers = self.answers(views)
@@ -145,7 +153,7 @@ def as_actions(answers: list[Any], actions: int) -> np.ndarray:
 def checked_action(action: Any, view: View) -> int:
     """A bot's answer as one of the game's actions, legal or not."""
     if (type(action) is int or is_whole(action)) and 0 <= action < len(view.game.action_names):
-        return int(action)
+        return action if isinstance(action, Move) else int(action)
     if isinstance(action, Exception):
         raise action
     raise illegal_action(view.game, view.record, action)

@@ -16,6 +16,7 @@ from turncoat.core.game import Game
 from turncoat.core.kernels import ALL_WELL, rows_of
 from turncoat.core.positions import checked_position
 from turncoat.core.state import NO_EVENTS, State, View, check_seal, illegal_action, seal_of
+from turncoat.core.talk import Remark, remarks_of
 from turncoat.errors import InputError
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -62,6 +63,7 @@ class Batch:
         seats: The deciding seat of each game: a live view of `states`.
         done: Whether each game is over: a live view of `states`.
         forfeited: Whether its deciding seat gave it up: a live view of `states`.
+        remarks: By row, the words that `hear` was given since that game's deal.
         lock: Held by every method. Hold it around any other compiled call on `states`.
     """
 
@@ -73,6 +75,7 @@ class Batch:
         self.states["done"] = True
         self.masks = np.zeros((size, len(game.action_names)), np.int8)
         self.log = Log()
+        self.remarks: dict[int, tuple[Remark, ...]] = {}
         self._all = np.arange(size)
         self._dealt = np.zeros(size, bool)
 
@@ -96,6 +99,7 @@ class Batch:
         kernel = rows_of(self.game.engine).reset
         call(kernel, *self._games(), rows, seeds, self.game.players)
         self._dealt[rows] = True
+        self._forget_remarks(rows)
 
     @locked
     def load(self, state: State, rows: ArrayLike | None = None) -> None:
@@ -108,6 +112,7 @@ class Batch:
         rows = self._increasing(rows)
         self._bytes()[0].reshape(self.size, -1)[rows] = state.as_row().view(np.uint8)
         self.masks[rows], self._dealt[rows] = state.action_mask(), True
+        self._forget_remarks(rows)
         for row in rows if self.keeps_events else ():
             self.store.write(row, state.packed_events())
 
@@ -120,6 +125,12 @@ class Batch:
         place = call(kernel, *self._games(), rows, actions)
         if place != ALL_WELL:
             raise self.refusal(rows[place], actions[place])
+
+    @locked
+    def hear(self, row: int, move: int) -> None:
+        """Keep the words of the `Move` that a game is about to take. `step` takes bare numbers."""
+        said = remarks_of(self.game, self._record(row), move)
+        self.remarks[row] = self.remarks.get(row, ()) + said
 
     @locked
     def forfeit(self, rows: ArrayLike | None = None) -> None:
@@ -198,7 +209,8 @@ class Batch:
     def state(self, row: int) -> State:
         """A copy of one game. It has a past only if the batch keeps events."""
         record = from_bytes(self.game.engine.state, self._record(row))
-        return State.trusted(self.game, record, self.store.read(row) if self.keeps_events else b"")
+        events = self.store.read(row) if self.keeps_events else b""
+        return State.trusted(self.game, record, events).with_remarks(self.remarks.get(row, ()))
 
     def view(self, row: int, seat: int | None = None) -> View:
         """A seat's view of one game, by default the deciding seat's."""
@@ -206,7 +218,7 @@ class Batch:
             record = self._record(row)
             seat = record.seat if seat is None else self._seated([row], [seat])[1].item()
             events = self.store.read(row) if self.keeps_events else None
-            return View(self.game, record, seat, events)
+            return View(self.game, record, seat, events, self.remarks.get(row, ()))
 
     def waiting(self, seats: np.ndarray) -> np.ndarray:
         """The rows whose deciding seat is among `seats`, a bit for each seat of a game."""
@@ -229,6 +241,10 @@ class Batch:
     def _games(self) -> tuple[Any, ...]:
         """The first arguments of the kernels that move games on."""
         return self.game.content, *self.store.ready(), self.states, self.masks
+
+    def _forget_remarks(self, rows: np.ndarray) -> None:
+        for row in rows.tolist() if self.remarks else ():
+            self.remarks.pop(row, None)
 
     def _kept(self) -> EventStore:
         if not self.keeps_events:

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import functools
 import hashlib
+import json
 import numbers
 import threading
 from collections.abc import Callable
@@ -25,6 +26,7 @@ from turncoat.core.events import (
 )
 from turncoat.core.seeds import checked_seed
 from turncoat.core.spec import GameSpec
+from turncoat.core.talk import Move, Remark, heard, remarks_of
 from turncoat.errors import InputError, suggestion
 
 FORFEIT = "forfeit"
@@ -67,14 +69,18 @@ class State:
     """A game in play, hidden cards included. `Game.new` makes one.
 
     `step` changes it in place; `copy` and `resample` return new ones. Threads take turns with it.
+
+    Attributes:
+        remarks: The words of each `Move` so far, private reasoning included.
     """
 
-    __slots__ = ("_lock", "_past", "game", "origin", "record")
+    __slots__ = ("_lock", "_past", "game", "origin", "record", "remarks")
 
     def __init__(
         self, game: GameSpec, record: Any, past: _Past | None = None, origin: Origin | None = None
     ) -> None:
         self.game, self.record, self._past, self.origin = game, record, past, origin
+        self.remarks: tuple[Remark, ...] = ()
         self._lock = threading.Lock()
 
     @classmethod
@@ -114,9 +120,13 @@ class State:
         """Take an action for the deciding seat. An illegal one raises and changes nothing."""
         if (type(action) in _PLAIN_NUMBERS or is_whole(action)) and 0 <= action < 2**29:
             with self._lock:
+                said = (
+                    remarks_of(self.game, self.record, action) if isinstance(action, Move) else ()
+                )
                 events = self.game.scratch.step(self.record, int(action))
                 if events is not None:
                     self._past = self._past, events
+                    self.remarks += said
                     return
         raise illegal_action(self.game, self.copy().record, action)
 
@@ -153,7 +163,7 @@ class State:
     def view(self, seat: int | None = None) -> "View":
         """All that a seat may know, and nothing else. Agents are given this."""
         with self._lock:
-            return View(self.game, self.record, self._seat(seat), self._joined_past())
+            return View(self.game, self.record, self._seat(seat), self._joined_past(), self.remarks)
 
     def text(self, seat: int | None = None) -> str:
         """The table in words, as a seat sees it."""
@@ -199,7 +209,11 @@ class State:
     def copy(self) -> "State":
         with self._lock:
             record = from_bytes(type(self.record), self.record)
-            return State(self.game, record, self._past, self.origin)
+            return State(self.game, record, self._past, self.origin).with_remarks(self.remarks)
+
+    def with_remarks(self, remarks: tuple[Remark, ...]) -> "State":
+        self.remarks = remarks
+        return self
 
     def resample(self, seat: int, seed: int | None = None) -> "State":
         """A state that the seat cannot tell from this one, with a new deal and new future dice."""
@@ -279,7 +293,11 @@ class State:
         still = self.copy()
         record, events, origin = bytes(still.record), still.packed_events(), still.origin
         seal = seal_of(self.game, record + events + (origin.record if origin else b""))
-        return _restore, (self.game, record, events, seal, origin)
+        return (
+            _restore,
+            (self.game, record, events, seal, origin),
+            (None, {"remarks": still.remarks}),
+        )
 
 
 def seal_of(game: GameSpec, data: bytes) -> bytes:
@@ -309,10 +327,22 @@ class View:
     Attributes:
         seat: Whose view this is.
         game: The game's names, fields and options.
+        talk: What players have said in their own words, the oldest first.
     """
 
-    def __init__(self, game: GameSpec, record: Any, seat: int, events: bytes | None = None) -> None:
+    talk: tuple[Remark, ...] = ()
+
+    def __init__(
+        self,
+        game: GameSpec,
+        record: Any,
+        seat: int,
+        events: bytes | None = None,
+        remarks: tuple[Remark, ...] = (),
+    ) -> None:
         self.game, self.seat = game, seat
+        if remarks:
+            self.talk = heard(remarks)
         self.record = game.engine.state()
         scratch = game.scratch
         scratch.look(self.record, record, seat)
@@ -379,17 +409,19 @@ class View:
         """A whole game that fits this view, to search in. Its past is what the seat has seen."""
         record = self.game.engine.state()
         self.game.scratch.imagine(record, self.record, self.seat, checked_seed(seed))
-        return State.trusted(self.game, record, self._seen or b"")
+        return State.trusted(self.game, record, self._seen or b"").with_remarks(self.talk)
 
     def to_bytes(self) -> bytes:
         """For a process that has the same `Game`, and trusts this one. Otherwise, pickle it."""
-        return bytes([self.seat, self._seen is not None]) + bytes(self.record) + (self._seen or b"")
+        head = json.dumps([self.seat, self._seen is not None, self.talk]).encode()
+        return head + b"\n" + bytes(self.record) + (self._seen or b"")
 
     @classmethod
     def from_bytes(cls, game: GameSpec, data: bytes) -> "View":
-        end = 2 + ctypes.sizeof(game.engine.state)
-        record = from_bytes(game.engine.state, data[2:end])
-        return cls(game, record, data[0], data[end:] if data[1] else None)
+        head, _, data = data.partition(b"\n")
+        (seat, kept, talk), end = json.loads(head), ctypes.sizeof(game.engine.state)
+        record = from_bytes(game.engine.state, data[:end])
+        return cls(game, record, seat, data[end:] if kept else None, tuple(map(Remark._make, talk)))
 
     @functools.cached_property
     def _counts(self) -> np.ndarray:

@@ -22,6 +22,7 @@ from turncoat.core.game import Game
 from turncoat.core.kernels import specialiser, steps
 from turncoat.core.spec import GameSpec
 from turncoat.core.state import State, View, illegal_action
+from turncoat.core.talk import Remark, heard, remarks_of
 from turncoat.evaluation.running.referee import BotFailure, reason_for
 
 MOST_EVENTS = 16 * LOG_LENGTH
@@ -131,14 +132,17 @@ class FastTurns:
         counts.seats, counts.events = seats, len(past) // EVENT_SIZE
         for seat in range(MAX_PLAYERS):
             counts.told[seat] = 0
+        remarks: list[Remark] = []
         try:
-            self._take_turns(state.record)
+            self._take_turns(state.record, remarks)
         except BotFailure as error:
             failure = error
         events = self._events[: counts.events * EVENT_SIZE].tobytes()
-        return State(self._game, state.record, (None, events)), failure
+        after = State(self._game, state.record, (None, events))
+        taken = (remark for remark in remarks if remark.step < after.record.decisions)
+        return after.with_remarks(tuple(taken)), failure
 
-    def _take_turns(self, record: Any) -> None:
+    def _take_turns(self, record: Any, remarks: list[Remark]) -> None:
         turn, counts, shown = self._turn, self._counts, self._view
         told, legal, copied = self._told, self._legal, type(record).from_buffer_copy
         game, actions = self._bot.own_game(self._game), len(legal)
@@ -149,12 +153,15 @@ class FastTurns:
             seat = record.seat
             seen[seat] = events = seen[seat] + told[: count * EVENT_SIZE]
             view = _MadeView(game, copied(shown), seat, events, legal[: counts.legal].tolist())
+            if remarks:
+                view.talk = heard(remarks)
             try:
                 if (act := acts[seat]) is None:
                     act = acts[seat] = self._bot.instance(view, 0).act
                 action = act(view)
                 if type(action) is not int or not 0 <= action < actions:
                     action = checked_action(action, view)
+                    remarks += remarks_of(self._game, record, action)
             except BaseException as error:
                 raise BotFailure(reason_for(error)) from None
         if count == _ILLEGAL:

@@ -13,6 +13,7 @@ from turncoat.core.batch import Batch
 from turncoat.core.events import actions_in
 from turncoat.core.game import Game
 from turncoat.core.state import State
+from turncoat.core.talk import with_words
 from turncoat.evaluation.plan import Match
 from turncoat.evaluation.played import Forfeiture, Played
 from turncoat.evaluation.running.fast_turns import FastTurns
@@ -45,7 +46,8 @@ def play_deals(
             forfeitures, actions = _play_singly(batch, seated, seeds, keeps_actions)
         else:
             forfeitures = _play_together(batch, seated, seeds)
-            actions = [batch.actions(row) for row in range(batch.size) if keeps_actions]
+            rows = range(batch.size if keeps_actions else 0)
+            actions = [with_words(batch.actions(r), batch.remarks.get(r, ())) for r in rows]
     summaries = np.zeros(batch.size, dtype(game.engine.summary))
     summaries[~batch.forfeited] = batch.summaries(np.flatnonzero(~batch.forfeited))
     return Played(
@@ -95,7 +97,9 @@ def _play_together(batch: Batch, seated: _Seated, seeds: np.ndarray) -> dict[int
 
 
 def _move_once(batch: Batch, bot: Refereed, rows: np.ndarray) -> dict[int, Forfeiture]:
-    actions, failures = bot.moves(batch, rows)
+    actions, failures, spoken = bot.moves(batch, rows)
+    for place, move in spoken.items():
+        batch.hear(int(rows[place]), move)
     if not failures:
         batch.step(actions, rows)
         return {}
@@ -125,7 +129,7 @@ def _play_singly(
             state.forfeit()
         batch.states[row] = state.as_row()[0]
         if keeps_actions:
-            actions.append(actions_in(state.packed_events()))
+            actions.append(with_words(actions_in(state.packed_events()), state.remarks))
     return forfeitures, actions
 
 

@@ -15,6 +15,7 @@ from turncoat.agents.views import Views
 from turncoat.core.batch import Batch
 from turncoat.core.game import Game
 from turncoat.core.state import View, illegal_action
+from turncoat.core.talk import Move
 
 _LOADING_SEED = 0
 
@@ -24,10 +25,19 @@ class BotFailure(Exception):
 
 
 class Moves(NamedTuple):
-    """An action for each of some decisions, but for those whose places have a reason instead."""
+    """An action for each of some decisions, but for those whose places have a reason instead.
+
+    Attributes:
+        spoken: By place, the legal actions that came with words.
+    """
 
     actions: np.ndarray
     failures: dict[int, str]
+    spoken: dict[int, Move]
+
+    @classmethod
+    def failed(cls, count: int, reason: str) -> "Moves":
+        return cls(np.zeros(count, np.int64), dict.fromkeys(range(count), reason), {})
 
 
 class Refereed(Agent):
@@ -48,10 +58,12 @@ class Refereed(Agent):
         """A legal action in one of the games in play, or else a `BotFailure`."""
 
     def moves(self, batch: Batch, rows: np.ndarray) -> Moves:
-        moves = Moves(np.zeros(len(rows), np.int64), {})
+        moves = Moves(np.zeros(len(rows), np.int64), {}, {})
         for place, row in enumerate(rows.tolist()):
             try:
-                moves.actions[place] = self.move(batch.view(row), row)
+                moves.actions[place] = move = self.move(batch.view(row), row)
+                if isinstance(move, Move):
+                    moves.spoken[place] = move
             except BotFailure as failure:
                 moves.failures[place] = str(failure)
         return moves
@@ -108,11 +120,13 @@ class RefereedBatchBot(Refereed):
     def answer(self, views: Views) -> Moves:
         legal, count = views.action_masks.copy(), len(views)
         if self._unmade is not None:
-            return Moves(np.zeros(count, np.int64), dict.fromkeys(range(count), self._unmade))
+            return Moves.failed(count, self._unmade)
         answers = self._answers(views)
         actions = as_actions(answers, legal.shape[1])
         wrong = np.flatnonzero((actions < 0) | (legal[np.arange(count), actions] == 0)).tolist()
-        return Moves(actions, {place: _why(answers[place], views[place]) for place in wrong})
+        failures = {place: _why(answers[place], views[place]) for place in wrong}
+        spoken = {n: a for n, a in enumerate(answers) if isinstance(a, Move) and n not in failures}
+        return Moves(actions, failures, spoken)
 
     def _answers(self, views: Views) -> list[Any]:
         games = views.games.copy()

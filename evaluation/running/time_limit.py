@@ -42,7 +42,7 @@ class Timed(Refereed):
         self._luck, self._begun = luck, False
 
     def move(self, view: View, row: int) -> int:
-        return int(self._timed(1, _move, view.to_bytes(), row))
+        return self._timed(1, _move, view.to_bytes(), row)
 
     def moves(self, batch: Batch, rows: np.ndarray) -> Moves:
         if self.batch_size is None:
@@ -50,7 +50,7 @@ class Timed(Refereed):
         try:
             return self._timed(len(rows), _moves, [batch.view(r).to_bytes() for r in rows], rows)
         except BotFailure as failure:
-            return Moves(np.zeros_like(rows), dict.fromkeys(range(len(rows)), str(failure)))
+            return Moves.failed(len(rows), str(failure))
 
     def _timed(self, decisions: int, *task: Any) -> Any:
         self._pool = self._pool or self._start()

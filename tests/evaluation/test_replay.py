@@ -54,7 +54,7 @@ def test_other_programs_ways_of_saving_change_nothing():
     ("change", "message"),
     [
         (lambda d: d.update(seed=6), "does not verify"),
-        (lambda d: d.update(version=2), "upgrade Turncoat"),
+        (lambda d: d.update(version=3), "upgrade Turncoat"),
         (lambda d: d.update(format="turncoat-run"), "not a Turncoat replay file: its format is"),
         (lambda d: d.update(sead=1), "did you mean 'seed'"),
         (lambda d: d.update(content_hash="0"), "played with content 0"),

@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     # `evaluate` checks the ranges, so that Python and the command line agree.
     number = whole_number(0, 2**63)
     add = parser.add_argument
-    add("game", metavar="GAME", help=GAME_HELP).required = False
+    add("game", metavar="GAME", help=GAME_HELP)
     add("agents", metavar="AGENT", nargs="*", default=[], help=AGENT_HELP)
 
     add = parser.add_argument_group("what to play").add_argument
@@ -95,7 +95,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.evaluation.reports.terminal import print_results
 
-    _find_game(arguments)
     game = game_from(arguments)
     tables = tables_from(arguments)
     outputs = _checked_outputs(arguments, game, tables)
@@ -115,15 +114,6 @@ def tables_from(arguments: argparse.Namespace) -> dict[str, Any]:
 
     given = {name: getattr(arguments, name) for name in ("others", "partners")}
     return {name: parse_others(words) for name, words in given.items() if words}
-
-
-def _find_game(arguments: argparse.Namespace) -> None:
-    """In `eval --others A GAME AGENT`, the flag has taken all three words."""
-    if arguments.game is None:
-        if len(arguments.others or ()) < 2:
-            raise InputError(f"name the game first: {GAME_HELP}")
-        first, arguments.game, *arguments.agents = arguments.others
-        arguments.others = [first]
 
 
 def _checked_outputs(

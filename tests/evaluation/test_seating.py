@@ -168,11 +168,6 @@ def test_a_style_file_plays_any_seat_and_is_known_by_its_contents(tmp_path):
     assert run(f"veteran:{path}").agents != mine.agents
 
 
-def test_the_flag_may_still_come_before_the_game(capsys):
-    assert main(["eval", "--games", "1", "--others", "random", "dead-of-winter", "greedy"]) == 0
-    assert "others random" in capsys.readouterr().out
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

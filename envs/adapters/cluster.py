@@ -1,21 +1,19 @@
 """Joining a Ray cluster, for evaluation and training. Ray is an optional extra."""
 
 import contextlib
-import importlib.util
 import logging
 import os
 import socket
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+import grpc
 import ray
 
 from turncoat.errors import InputError
 
 _CONNECT_SECONDS = 10
 _FORMS = "give HOST:PORT of its head node, ray://HOST:PORT of its client server, or auto"
-_HTTP2_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes([0, 0, 0, 4, 0, 0, 0, 0, 0])
-_HTTP2_SETTINGS = b"\x04"
 
 
 def _unreachable(address: str, why: object) -> InputError:
@@ -32,19 +30,19 @@ def check_address(address: str) -> None:
             raise ValueError(f"that is a web address, such as the dashboard's; {_FORMS}")
         if place.scheme not in ("", "ray") or place.path or not (place.hostname and place.port):
             raise ValueError(_FORMS)
-        if place.scheme and not importlib.util.find_spec("grpc"):
-            raise ValueError("ray:// needs Ray's client: pip install 'ray[client]'")
-        with socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS) as link:
-            if not (os.environ.get("RAY_USE_TLS", "").lower() in ("1", "true") or _is_grpc(link)):
-                raise ValueError(f"what listens there is not Ray; {_FORMS}")
+        socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+        encrypted = os.environ.get("RAY_USE_TLS", "").lower() in ("1", "true")
+        if not (encrypted or _is_grpc(place.netloc)):
+            raise ValueError(f"what listens there is not Ray; {_FORMS}")
     except (OSError, ValueError) as error:
         raise _unreachable(address, error) from None
 
 
-def _is_grpc(link: socket.socket) -> bool:
-    """Ray's servers speak gRPC, and so answer HTTP/2's greeting with their settings."""
-    link.sendall(_HTTP2_GREETING)
-    return link.recv(9)[3:4] == _HTTP2_SETTINGS
+def _is_grpc(place: str) -> bool:
+    """Ray's servers speak gRPC, and so answer a call, if only to say that they do not know it."""
+    with grpc.insecure_channel(place, [("grpc.enable_http_proxy", 0)]) as channel:
+        answer = channel.unary_unary("/grpc.health.v1.Health/Check").future(b"", _CONNECT_SECONDS)
+        return answer.code() in (grpc.StatusCode.OK, grpc.StatusCode.UNIMPLEMENTED)
 
 
 @contextlib.contextmanager

@@ -21,31 +21,20 @@ _CALLERS = ("turncoat", "torch", "contextlib")
 """The packages through which a user's code is called."""
 
 _real_exit = os._exit
-_lock = threading.Lock()
-_guarded: list[tuple[int, int]] = []
-"""The process and the thread of each guarded block that is open."""
 
 
-def _exit(status: int) -> NoReturn:
-    """A forked child may leave, and so may another thread that reports a failure: a watchdog."""
-    ours = [thread for process, thread in _guarded if process == os.getpid()]
-    if not ours or (status and threading.get_ident() not in ours):
-        _real_exit(status)
-    raise SystemExit(f"os._exit({status}) was called")
+def _exit_refused() -> contextlib.AbstractContextManager[object]:
+    from unittest import mock
 
+    process, thread = os.getpid(), threading.get_ident()
 
-@contextlib.contextmanager
-def _exit_refused() -> Iterator[None]:
-    with _lock:
-        _guarded.append(place := (os.getpid(), threading.get_ident()))
-        os._exit = _exit
-    try:
-        yield
-    finally:
-        with _lock:
-            _guarded.remove(place)
-            if not _guarded:
-                os._exit = _real_exit
+    def leave(status: int) -> NoReturn:
+        """A forked child may leave, and so may a thread that reports a failure: a watchdog."""
+        if os.getpid() != process or (status and threading.get_ident() != thread):
+            _real_exit(status)
+        raise SystemExit(f"os._exit({status}) was called")
+
+    return mock.patch.object(os, "_exit", leave)
 
 
 @contextlib.contextmanager

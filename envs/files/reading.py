@@ -1,6 +1,6 @@
 """Reading users' TOML and JSON files."""
 
-import codecs
+import io
 import json
 import os
 import re
@@ -14,13 +14,6 @@ from turncoat.errors import InputError
 
 MAX_BYTES = 4 * 2**20
 MAX_DEPTH = 16
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
@@ -40,16 +33,16 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> bytes:
 
 
 def decode(data: bytes, origin: str) -> str:
-    """Text with plain line ends, from UTF-8 or from any encoding with a byte-order mark."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    """Text with plain line ends, from UTF-8, or from UTF-16 or UTF-32 with a byte-order mark."""
+    encoding = json.detect_encoding(data)
     try:
-        text = data.decode(encoding)
+        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{origin}: line {line} is not UTF-8; save the file as UTF-8") from None
-    if "\0" in text:
+        line, name = error.object.count(b"\n", 0, error.start) + 1, error.encoding.upper()
+        raise InputError(f"{origin}: line {line} is not {name}; save the file as UTF-8") from None
+    if "\0" in text or encoding.endswith(("-be", "-le")):
         raise InputError(f"{origin} is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def _too_deep(origin: str) -> InputError:

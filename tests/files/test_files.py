@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from turncoat.errors import InputError
 from turncoat.files import reading as files
+from turncoat.files.writing import replacing, write_file
 
 TOML = 'name = "Zoë"\n[heroes.ninja]\nlife = 5\n'
 
@@ -21,6 +22,7 @@ TOML = 'name = "Zoë"\n[heroes.ninja]\nlife = 5\n'
         TOML.encode("utf-16"),
         codecs.BOM_UTF16_BE + TOML.encode("utf-16-be"),
         TOML.encode("utf-32"),
+        codecs.BOM_UTF32_BE + TOML.replace("\n", "\r").encode("utf-32-be"),
         TOML.replace("\n", "\r\n").encode(),
         TOML.replace("\n", "\r").encode(),
         TOML.replace("\n", "  \n\n").encode(),
@@ -36,6 +38,8 @@ def test_ordinary_ways_of_saving_a_file_read_the_same(data):
     [
         (files.parse_toml, b"\n" + TOML.encode("cp1252"), "line 2 is not UTF-8"),
         (files.parse_toml, "a = 1".encode("utf-16-le"), "no byte-order mark"),
+        (files.parse_toml, "a = 1".encode("utf-32-be"), "no byte-order mark"),
+        (files.parse_toml, "a = 1".encode("utf-16")[:-1], "line 1 is not UTF-16"),
         (files.parse_toml, b"a = ", "not valid TOML"),
         (files.parse_toml, b"life = 1\nLife = 2", "'life' appears twice"),
         (files.parse_toml, b"a = " + b"[" * 5000, "nested"),
@@ -74,10 +78,10 @@ def test_only_ordinary_files_of_ordinary_size_are_read(tmp_path):
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
     target = tmp_path / "results.json"
-    files.write_file(target, "old")
+    write_file(target, "old")
 
     def fill_the_disk():
-        with files.replacing(target) as draft:
+        with replacing(target) as draft:
             draft.write_text("ne")
             raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -91,7 +95,7 @@ def test_replacing_a_file_keeps_its_permissions_and_links_to_it(tmp_path):
     target, link = tmp_path / "real", tmp_path / "link"
     target.touch(0o600)
     link.symlink_to(target)
-    files.write_file(link, "new")
+    write_file(link, "new")
     assert (link.is_symlink(), target.read_text()) == (True, "new")
     assert target.stat().st_mode & 0o777 == 0o600
 

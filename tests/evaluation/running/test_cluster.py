@@ -36,7 +36,6 @@ def test_a_client_address_plays_a_batched_bot_as_this_process_does(ray_cluster):
     def run(**where):
         return evaluate("dorasure", bots.named("Sampler"), games=16, **where)
 
-    pytest.importorskip("grpc")
     assert run(ray=ray_cluster.serve_clients()) == run()
 
 
@@ -83,9 +82,10 @@ def test_a_wrong_address_is_refused_at_once():
 )
 def test_a_server_that_is_not_rays_is_refused_at_once(form, message):
     def answer():
-        with contextlib.suppress(OSError), server.accept()[0] as link:
-            link.recv(100)
-            link.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        while True:
+            with server.accept()[0] as link, contextlib.suppress(OSError):
+                link.recv(100)
+                link.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
 
     with socket.create_server((LOOPBACK, 0)) as server, ThreadPoolExecutor(1) as thread:
         thread.submit(answer)

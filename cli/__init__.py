@@ -2,12 +2,11 @@
 
 import argparse
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 
 from turncoat.cli.flags import expect_games
-from turncoat.errors import InputError
+from turncoat.errors import exit_status
 
 COMMANDS = {
     "demo": "train briefly, then compare the new policy with the baselines",
@@ -20,14 +19,6 @@ COMMANDS = {
     "replay": "verify and narrate a saved game",
     "serve": "play and watch replays in a browser",
     "content": "export or check a content pack",
-}
-
-_EXTRAS = {
-    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard"),
-    "web": ("fastapi", "uvicorn", "starlette"),
-    "data": ("minari", "h5py"),
-    "ray": ("ray",),
-    "peers": ("pyspiel", "open_spiel", "pgx", "jax", "rlcard", "pygame"),
 }
 
 
@@ -46,12 +37,6 @@ def _parser(words: list[str]) -> argparse.ArgumentParser:
     return parser
 
 
-def _fail(message: object, status: int) -> int:
-    text = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(message))
-    print(f"turncoat: {text}", file=sys.stderr)
-    return status
-
-
 def _run(words: list[str]) -> int:
     parser = _parser(words)
     arguments = parser.parse_args(words)
@@ -68,21 +53,4 @@ def _run(words: list[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Bad input gives status 2, a failure of the system 1, and Ctrl-C 130."""
-    try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
-    except InputError as error:
-        return _fail(error, 2)
-    except ModuleNotFoundError as error:
-        for extra, modules in _EXTRAS.items():
-            if (error.name or "").partition(".")[0] in modules:
-                how = f"in the checkout, run: pip install '.[{extra}]'"
-                return _fail(f"this needs {error.name}, from the {extra} extra; {how}", 2)
-        raise
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{place}{error.strerror or error}", 1)
-    except KeyboardInterrupt:
-        return _fail("interrupted", 130)
+    return exit_status(lambda: _run(list(sys.argv[1:] if argv is None else argv)))

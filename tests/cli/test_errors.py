@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 
@@ -42,4 +43,5 @@ def test_help_loads_no_heavy_library(command):
 def test_a_missing_extra_is_named(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     assert main(["serve", "--port", "0"]) == 2
-    assert "the web extra" in capsys.readouterr().err
+    advice = shlex.split(capsys.readouterr().err.partition("the web extra; run: ")[2])
+    assert advice == [sys.executable, "-m", "pip", "install", "turncoat[web]"]

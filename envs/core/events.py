@@ -4,7 +4,7 @@ import struct
 from typing import Annotated, NamedTuple
 
 from turncoat.compiler.language import copy, entry, rule
-from turncoat.compiler.records import Array, Record, dtype, flag, i8, i16, u8
+from turncoat.compiler.records import Array, Record, dtype, fields, flag, i8, i16, u8
 
 EVERYONE = 0xFF
 NOBODY = -1
@@ -28,6 +28,9 @@ class Event(Record):
     b: i16
     c: i16
     d: i16
+
+    def __repr__(self) -> str:
+        return f"Event({', '.join(f'{name}={getattr(self, name)}' for name in fields(Event))})"
 
 
 class SeenEvent(NamedTuple):

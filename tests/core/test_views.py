@@ -11,7 +11,7 @@ from turncoat import InputError, View
 from turncoat.agents.base import Agent, OwnGames, play_out
 from turncoat.agents.baselines import baseline
 from turncoat.core.batch import Batch
-from turncoat.core.events import EVERYONE, LOG_LENGTH
+from turncoat.core.events import EVERYONE, LOG_LENGTH, Event
 
 
 def plain(events):
@@ -197,3 +197,8 @@ def test_a_bots_own_game_shares_nothing_that_can_be_changed(table):
     assert [ours[key] for key in ours.keys() & theirs.keys()] == []
     with pytest.raises(TypeError):
         view.game.engine.bots["expert"] = view.game.engine.bots["greedy"]
+
+
+def test_an_event_prints_its_fields():
+    event = Event(kind=3, seat=-1, seen_by=EVERYONE, a=7)
+    assert str([event]) == "[Event(kind=3, seat=-1, seen_by=255, a=7, b=0, c=0, d=0)]"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 from numpy.typing import ArrayLike
 
 from turncoat.adapters import rendering
@@ -29,6 +30,8 @@ from turncoat.errors import InputError
 MAX_GAMES = 10_000_000
 MAX_THREADS = 256
 MAX_STEPS = 2**62
+_COUNTERS = 256
+"""About the bytes that a game takes beyond its state and what the caller is given."""
 
 
 class StepResult(NamedTuple):
@@ -79,6 +82,7 @@ class EnvPool:
                 raise InputError(f"{name} should be from 1 to {most} (found {value!r})")
         self.seating, self.game, self.size = seating, seating.game, int(size)
         self.extras, self._forfeits = extras or Extras(self.game), forfeits(illegal)
+        self._check_memory()
         read = "events" in self.extras.names or any(agent.needs_events for agent in seating.others)
         self.batch = Batch(self.game, self.size, events=read)
         self.dealt = False
@@ -92,6 +96,18 @@ class EnvPool:
         self._observations = Recycler((size, self.game.observation_size), np.float32)
         self._masks = Recycler(self.batch.masks.shape, np.int8)
         self._threads = 1 if threads == 1 else min(int(threads), usable_cores())
+
+    def _check_memory(self) -> None:
+        """Arrays take memory only as they fill, so too many games would end in a kill, later."""
+        game = self.game
+        given = 4 * game.observation_size + len(game.action_names) + self.extras.nbytes(game)
+        # A caller holds one step's arrays while the next step's are written.
+        needed = self.size * (dtype(game.engine.state).itemsize + 2 * given + _COUNTERS)
+        if needed > (memory := psutil.virtual_memory().total):
+            raise InputError(
+                f"num_envs={self.size} needs about {needed / 1e9:.0f} GB of memory, and this "
+                f"machine has {memory / 1e9:.0f} GB"
+            )
 
     @property
     def lock(self) -> Any:

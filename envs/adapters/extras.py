@@ -82,6 +82,11 @@ class Extras:
                 info["advice"] = self._expert.act(state.view()) if deciding else NO_ADVICE
         return infos
 
+    def nbytes(self, game: Game) -> int:
+        """The size of one game's large extras."""
+        state = 4 * game.state_size if "state" in self.names else 0
+        return state + (2 * self._width * EVENT_WIDTH if "events" in self.names else 0)
+
     def blank(self, batch: Batch) -> ExtraArrays:
         """Arrays for `fill`, or for its two halves: a compiled step, and then `finish`."""
         game, size, named = batch.game, batch.size, {}

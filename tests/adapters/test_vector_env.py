@@ -1,8 +1,10 @@
 import os
 import pickle
+from unittest import mock
 
 import gymnasium
 import numpy as np
+import psutil
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
@@ -193,3 +195,10 @@ def test_it_starts_no_more_threads_than_the_process_has_cores():
         assert gymnasium.make_vec(DORASURE, 64, threads=8)._pool._threads == 1
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+@pytest.mark.parametrize(("size", "extras"), [(10**7, []), (10**6, ["events"])])
+def test_more_games_than_memory_holds_are_refused(size, extras, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: mock.Mock(total=8e9))
+    with pytest.raises(ValueError, match=r"needs about \d+ GB of memory, and this machine has 8"):
+        gymnasium.make_vec(DORASURE, size, extras=extras)

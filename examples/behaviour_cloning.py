@@ -65,7 +65,10 @@ def fit(clone: Clone, observations, masks, actions, epochs: int, batch_size: int
 
 def main(folder: str, epochs: int = 10, games: int = 1000):
     """Gives the clone's agreement with its teacher, that of random play, and the evaluation."""
-    about = read_dataset(folder).storage.metadata["turncoat"]
+    metadata = read_dataset(folder).storage.metadata
+    while "combined_datasets" in metadata:
+        metadata = minari.load_dataset(metadata["combined_datasets"][0]).storage.metadata
+    about = metadata["turncoat"]
     game = turncoat.Game(about["game"], about["content"], **about["options"])
     dataset = read_dataset(folder, game)
 

@@ -108,6 +108,11 @@ class Lineup:
         """The roles that a member may be dealt."""
         return [role for role in Role if self._weights[:, role, member].any()]
 
+    def clockwise(self, role: Role) -> list[int] | None:
+        """The member in each other seat that has this role, unless some seat draws from a pool."""
+        places, members = self._weights[1:, role].nonzero()
+        return members.tolist() if len(places) == len(self._places) else None
+
     def assign(self, seeds: ArrayLike, roles: ArrayLike, callers: ArrayLike) -> np.ndarray:
         """The index in `members` for every seat of some games, whoever else may sit there.
 
@@ -181,7 +186,7 @@ def check_seated(
     roles, nobody = set(roles), object()
     left = {
         other
-        for own, other in _seated_together(game)
+        for own, other in seated_together(game)
         if own in roles and (fills == "every seat" or (own == other) == (fills == "own role"))
     }
     lineup = Lineup(given, game.players, nobody)
@@ -197,7 +202,7 @@ def check_seated(
         raise InputError(f"{flag}: {_name(member)} takes no seat: {cause}")
 
 
-def _seated_together(game: Game) -> set[tuple[Role, Role]]:
+def seated_together(game: Game) -> set[tuple[Role, Role]]:
     """The roles that two seats of one deal can have."""
 
     def dealt(game: Game) -> set[tuple[Role, Role]]:

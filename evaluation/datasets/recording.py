@@ -13,9 +13,10 @@ from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.analysis import conditions
+from turncoat.evaluation.datasets.environment import environment_of
 from turncoat.evaluation.datasets.episodes import Episode, episodes_of
 from turncoat.evaluation.datasets.folder import draft_in
-from turncoat.evaluation.datasets.storage import DatasetWriter, read_dataset
+from turncoat.evaluation.datasets.storage import DatasetWriter, dataset_id, read_dataset
 from turncoat.evaluation.plan import Chunk, Plan, Request, betrayed_game, make_plan
 from turncoat.evaluation.played import Played
 from turncoat.evaluation.running.outputs import check_outputs, fixed
@@ -61,6 +62,7 @@ def record(
         raise InputError("name a folder for the dataset")
     check_outputs({"out": given}, [])
     folder, game = Path(os.path.realpath(given)), game if isinstance(game, Game) else Game(game)
+    name = dataset_id(folder)
     alone = role is None and others is None and partners is None
     if alone:
         role = "cooperative" if game.cooperative else "loyal"
@@ -74,7 +76,7 @@ def record(
         worker = stack.enter_context(contextlib.closing(Worker(plan)))
         worker.check()
         stack.enter_context(threadpool_limits(1))
-        writer, skipped = DatasetWriter(draft, plan.game, None if alone else role), 0
+        writer, skipped = DatasetWriter(draft, plan.game, environment_of(plan, alone)), 0
         for chunk in worker.plan.chunks():
             played = worker.played(chunk, 0)
             skipped += len(played.forfeitures)
@@ -83,7 +85,7 @@ def record(
             writer.add(_episodes(plan, chunk, played, alone))
             if progress:
                 progress(plan.games_through(chunk), plan.total_games)
-        writer.finish(folder, plan.entrants[0].name, _recording(plan, skipped))
+        writer.finish(name, plan.entrants[0].name, _recording(plan, skipped))
     return read_dataset(folder)
 
 

@@ -1,6 +1,6 @@
 """The files of a dataset: Minari's HDF5 layout, with our own metadata under the key `turncoat`."""
 
-import dataclasses
+import contextlib
 import os
 import re
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ import gymnasium
 import h5py
 import minari
 from gymnasium.envs.registration import EnvSpec
+from minari.dataset.minari_dataset import parse_dataset_id
 from minari.dataset.minari_storage import MinariStorage
 
 from turncoat.adapters.spaces import observation_box
@@ -37,9 +38,8 @@ class DatasetWriter:
     Minari's own writer cannot compress, and observations are mostly zeros. Its reader takes both.
     """
 
-    def __init__(self, path: Path, game: Game, role: str | None) -> None:
-        actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(game.action_names))
-        self._storage = MinariStorage.new(path, observation_box(game), actions, _spec(game, role))
+    def __init__(self, path: Path, game: Game, environment: EnvSpec | None) -> None:
+        self._storage = MinariStorage.new(path, *_spaces(game), environment)
         self._file, self._game = path / _EPISODES, game
         self.episodes = self.steps = 0
 
@@ -57,8 +57,8 @@ class DatasetWriter:
                 self.episodes += 1
                 self.steps += episode.metadata["total_steps"]
 
-    def finish(self, folder: Path, agent: str, recording: dict[str, Any]) -> None:
-        """`folder` is where the dataset will be, and `recording` says how it was played."""
+    def finish(self, name: str, agent: str, recording: dict[str, Any]) -> None:
+        """`name` is the dataset's id, and `recording` says how it was played."""
         self._opened().close()  # Which gives back the room that was reserved and not used.
         game = self._game
         about = {
@@ -72,7 +72,7 @@ class DatasetWriter:
         }
         self._storage.update_metadata(
             {
-                "dataset_id": _dataset_id(folder),
+                "dataset_id": name,
                 "minari_version": minari.__version__,
                 "total_episodes": self.episodes,
                 "total_steps": self.steps,
@@ -95,21 +95,15 @@ class DatasetWriter:
 
 
 def read_dataset(path: str | os.PathLike[str], game: Game | None = None) -> minari.MinariDataset:
-    """Open a folder that `record` wrote. Given a game, refuse a dataset that does not fit it.
+    """Open a folder that `record` wrote, or that Minari combined from such.
 
-    How it was recorded is in `dataset.storage.metadata["turncoat"]`.
+    Given a game, refuse a dataset that does not fit it. How one was recorded is in
+    `dataset.storage.metadata["turncoat"]`.
     """
     data = Path(path).absolute() / DATA
     metadata = _metadata(data)
-    about = metadata[_KEY]
-    check_format(about, str(path), "dataset", VERSION)
-    if game is not None and about.get("game") != game.name:
-        raise InputError(f"{path} holds games of {about.get('game')}, not {game.name}")
-    if game is not None and about.get("layout") != layout_hash(game):
-        raise InputError(
-            f"{path} has another layout of {game.name}'s observations and actions "
-            f"({about.get('layout')}, not {layout_hash(game)}); record it again"
-        )
+    for folder, about in _recordings(metadata, Path(path)).items():
+        _check_fit(about, folder, game)
     # Without its spaces, Minari would run whatever entry point the file names to find them.
     if not {"observation_space", "action_space"} <= metadata.keys():
         raise InputError(f"{path} is damaged: its metadata has no spaces")
@@ -117,14 +111,17 @@ def read_dataset(path: str | os.PathLike[str], game: Game | None = None) -> mina
         with h5py.File(data / _EPISODES) as file:
             if len(file) != metadata["total_episodes"]:
                 raise ValueError(f"it has {len(file)} of {metadata['total_episodes']} episodes")
-        return minari.MinariDataset(data)
+        dataset = minari.MinariDataset(data)
     except (OSError, ValueError, KeyError, TypeError, AssertionError) as error:
         raise InputError(f"cannot open the dataset in {path}: {error!r:.300}") from None
+    if game is not None and (dataset.observation_space, dataset.action_space) != _spaces(game):
+        raise InputError(f"{path} does not have the observations and actions of {game.name}")
+    return dataset
 
 
 def is_recorded(folder: Path) -> bool:
     try:
-        return bool(_metadata(folder / DATA))
+        return isinstance(_metadata(folder / DATA).get(_KEY), dict)
     except InputError:
         return False
 
@@ -132,26 +129,55 @@ def is_recorded(folder: Path) -> bool:
 def _metadata(data: Path) -> dict[str, Any]:
     if not (data / _METADATA).is_file():
         raise InputError(f"{data.parent} holds no dataset: it has no {DATA}/{_METADATA}")
-    metadata = read_json(data / _METADATA)
-    if not (isinstance(metadata, dict) and isinstance(metadata.get(_KEY), dict)):
-        raise InputError(f"the dataset in {data.parent} was not recorded by Turncoat")
-    return metadata
+    return read_json(data / _METADATA)
 
 
-def _dataset_id(folder: Path) -> str:
-    """Minari lists a dataset only if its id is its path below Minari's root, with a version."""
-    root = Path(os.environ.get("MINARI_DATASETS_PATH", Path.home() / ".minari" / "datasets"))
-    below = folder.is_relative_to(root.resolve())
-    path = folder.relative_to(root.resolve()).as_posix() if below else folder.name
-    name = re.sub(r"[^-\w/]|^(\w)/", r"\1_", path)
-    return name if re.search(r"[^/]-v\d+$", name) else f"{name}-v0"
+def _recordings(metadata: dict[str, Any], folder: Path) -> dict[Path, dict[str, Any]]:
+    """Our metadata. Minari's `combine_datasets` drops it, so each part is asked, if it is there."""
+    found, waiting, seen = {}, [(folder, metadata)], {folder}
+    for folder, metadata in waiting:
+        if isinstance(metadata.get(_KEY), dict):
+            found[folder] = metadata[_KEY]
+        elif not (isinstance(parts := metadata.get("combined_datasets"), list) and parts):
+            raise InputError(f"the dataset in {folder} was not recorded by Turncoat")
+        else:
+            new = {_minaris_folder() / str(part) for part in parts} - seen
+            waiting += [(p, _metadata(p / DATA)) for p in sorted(new) if os.path.isdir(p / DATA)]
+            seen |= new
+    return found
 
 
-def _spec(game: Game, role: str | None) -> EnvSpec | None:
-    """The environment for `recover_environment`. A game that is not registered has none."""
-    given = {"game": game.name, **game.options}
-    for spec in gymnasium.registry.values():
-        if spec.namespace == "turncoat" and spec.kwargs.items() <= given.items():
-            seating = {"role": role} if role in ("loyal", "traitor") else {}
-            return dataclasses.replace(spec, kwargs=given | seating | {"content": game.changes})
-    return None
+def _check_fit(about: dict[str, Any], folder: Path, game: Game | None) -> None:
+    check_format(about, str(folder), "dataset", VERSION)
+    if game is not None and about.get("game") != game.name:
+        raise InputError(f"{folder} holds games of {about.get('game')}, not {game.name}")
+    if game is not None and about.get("layout") != layout_hash(game):
+        raise InputError(
+            f"{folder} has another layout of {game.name}'s observations and actions "
+            f"({about.get('layout')}, not {layout_hash(game)}); record it again"
+        )
+
+
+def _spaces(game: Game) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
+    return observation_box(game), gymnasium.spaces.Discrete(len(game.action_names))
+
+
+def _minaris_folder() -> Path:
+    return Path(os.environ.get("MINARI_DATASETS_PATH", Path.home() / ".minari" / "datasets"))
+
+
+def dataset_id(folder: Path) -> str:
+    """In Minari's own folder that is its path, and one that is no id would break Minari's list."""
+    root = _minaris_folder().resolve()
+    if not folder.is_relative_to(root):
+        name = re.sub(r"[^-\w]", "_", folder.name)
+        return name if re.search(r".-v\d+$", name) else f"{name}-v0"
+    path = folder.relative_to(root)
+    if DATA not in path.parts:  # Minari takes a folder that holds one of this name for a dataset.
+        with contextlib.suppress(ValueError, TypeError):
+            parse_dataset_id(path.as_posix())
+            return path.as_posix()
+    raise InputError(
+        f"{root} is Minari's own folder, where a dataset is NAME-vN or GROUP/NAME-vN, such as "
+        f"dorasure/expert-v0, in letters, digits, - and _, and no group is {DATA!r}; not {path}"
+    )

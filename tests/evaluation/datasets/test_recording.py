@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from resistance.engine import ENGINE as RESISTANCE
+from tests.evaluation import bots
 from tests.examples import run_example
 from tests.tables import game_at
-from turncoat import Game, InputError, register
+from turncoat import Game, InputError, Pool, register
 from turncoat.agents.policy_file import layout_hash
 from turncoat.cli import main
 from turncoat.core import registry
@@ -131,10 +132,79 @@ def test_minari_lists_loads_combines_and_recovers_it(tmp_path, monkeypatch):
     assert (env.unwrapped.game.content_hash, env.unwrapped.game.players) == (game.content_hash, 3)
 
 
-@pytest.mark.parametrize("name", ["plain", "my games (é).1", "-v3", "a/b-v1"])
-def test_any_folder_gets_an_id_that_minari_accepts(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("winter", {"role": "traitor", "others": "greedy"}),
+        ("winter", {"role": "loyal", "others": "random"}),
+        ("winter", {"role": "loyal", "partners": "greedy"}),
+        ("winter", {"role": "loyal", "others": ["greedy", "random", "expert"]}),
+        ("dorasure", {"partners": "trained"}),
+    ],
+)
+def test_the_agents_episodes_repeat_in_the_recovered_environment(table, options, tmp_path):
+    dataset = record(game_at(table), "expert", tmp_path, games=3, **options)
+    assert "'trained'" not in str(dataset.env_spec.kwargs)
+    ours = [
+        (a, e) for a, e in zip(metadata_of(dataset), dataset, strict=True) if e.infos["by_agent"][0]
+    ]
+    assert len(ours) >= 3
+    for about, episode in ours:
+        env = dataset.recover_environment(seat=about["seat"])
+        seen = [env.reset(seed=about["seed"])[0], *(env.step(a)[0] for a in episode.actions)]
+        assert np.array_equal(seen, episode.observations)
+
+
+@pytest.mark.parametrize("table", ["dorasure", "winter"])
+def test_a_game_of_the_agent_in_every_seat_repeats_with_the_caller_in_all(table, tmp_path):
+    dataset = record(game_at(table), bots.First, tmp_path, games=1, seed=5)
+    env = dataset.recover_environment()
+    observation, _ = env.reset(seed=5)
+    steps = [zip(e.infos["decision"], e.observations, e.actions, strict=False) for e in dataset]
+    for _, recorded, action in sorted(step for seat in steps for step in seat):
+        assert np.array_equal(observation, recorded)
+        observation, _, ended, *_ = env.step(action)
+    assert ended
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"role": "both"},
+        {"role": "traitor", "others": Pool(["greedy", "random"])},
+        {"role": "traitor", "others": bots.named("First")},
+    ],
+)
+def test_where_no_single_environment_was_played_none_is_recovered(options, tmp_path):
+    with pytest.raises(ValueError, match="cannot be recovered"):
+        record("dead-of-winter", "random", tmp_path, games=1, **options).recover_environment()
+
+
+def test_a_combined_dataset_opens_and_is_checked_by_its_parts(tmp_path, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
-    assert record(game_at("kuhn"), "random", tmp_path / name, games=1).spec.version in (0, 1)
+    game = game_at("dorasure")
+    parts = [record(game, name, tmp_path / f"{name}-v0", games=1) for name in ("random", "greedy")]
+    minari.combine_datasets([minari.combine_datasets(parts, "both-v0"), parts[0]], "all-v0")
+    assert read_dataset(tmp_path / "all-v0", game).total_episodes == 3 * game.players
+    with pytest.raises(InputError, match="holds games of dorasure, not kuhn"):
+        read_dataset(tmp_path / "all-v0", game_at("kuhn"))
+    with pytest.raises(InputError, match="no recorded dataset"):
+        record(game, "random", tmp_path / "all-v0", games=1, overwrite=True)
+    shutil.rmtree(tmp_path / "both-v0")
+    shutil.rmtree(tmp_path / "random-v0")
+    assert read_dataset(tmp_path / "all-v0", game).total_episodes == 3 * game.players
+    with pytest.raises(InputError, match="not have the observations and actions of kuhn"):
+        read_dataset(tmp_path / "all-v0", game_at("kuhn"))
+
+
+@pytest.mark.parametrize("name", ["plain", "my games (é).1", "-v3", "a b/c-v1", "data/a-v0", "."])
+def test_a_name_that_minari_cannot_list_is_refused_only_in_its_folder(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))
+    with pytest.raises(InputError, match="Minari's own folder"):
+        record(game_at("kuhn"), "random", tmp_path / "minari" / name, games=1)
+    assert not any(tmp_path.iterdir())
+    dataset = record(game_at("kuhn"), "random", tmp_path / "mine" / name, games=1)
+    assert dataset.spec.version in (0, 1)
 
 
 class Failing:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from types import MappingProxyType
+from typing import overload
 
 from turncoat.agents.names import Address
 from turncoat.errors import InputError
@@ -43,6 +44,10 @@ REPORT_KINDS = {
 }
 
 
+@overload
+def fixed(flag: str, given: str | os.PathLike[str]) -> Path: ...
+@overload
+def fixed(flag: str, given: None) -> None: ...
 def fixed(flag: str, given: Place) -> Path | None:
     """An absolute path, which a bot that changes the working folder cannot move."""
     if given is not None and not (os.fspath(given).strip() and "\0" not in os.fspath(given)):

@@ -6,21 +6,22 @@ that scored better. The step falls to 0 over the run.
 
 import dataclasses
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from turncoat.agents.base import Agent, play_out, seat_bits
+from turncoat.agents.base import Agent, seat_bits
 from turncoat.agents.baselines import CompiledAgent
-from turncoat.agents.names import resolve
+from turncoat.agents.generators import generators_kept
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
-from turncoat.core.game import Game
-from turncoat.dead_of_winter.bots.veteran.plans import plan_for
 from turncoat.dead_of_winter.bots.veteran.style import LEAST, MODES, MOST, MOST_FACTOR, Numbers
 from turncoat.errors import InputError
+from turncoat.evaluation.running.matches import _play_together as play_together
+from turncoat.evaluation.running.referee import Refereed
 from turncoat.evaluation.tuning.request import Request
 from turncoat.evaluation.tuning.scores import scores
+from turncoat.evaluation.tuning.tables import Scenario
 
 PAIRS, DEALS = 32, 4
 """The changes that a generation tries, and the deals for each."""
@@ -31,31 +32,17 @@ OTHER_MODE = 0.4
 """The share of a plan's step that its factors for the other mode take too."""
 
 
-@dataclass(frozen=True)
-class Scenario:
-    game: Game
-    role: str
-    others: Agent
-    plan: int
+class Games(NamedTuple):
+    """For each game of the trials: its wins and score, and whether the others had a seat in it.
 
+    Attributes:
+        forfeits: Who forfeited and why, for those games whose figures are NaN.
+    """
 
-def scenarios(request: Request) -> list[Scenario]:
-    options = dict(request.options)
-    content = options.pop("content", None)
-    everything = list(Game("dead-of-winter", content).pack.objectives)  # type: ignore[attr-defined]
-    by_role = {"cooperative": {"mode": "cooperative"}, "traitor": {"betrayer": "always"}}
-    fixed = {"objective"}.union(*(by_role.get(role, ()) for role in request.roles))
-    if clash := sorted(fixed & set(options)):
-        raise InputError(f"--objectives and --roles set the option {clash[0]}; leave it out")
-    found = []
-    for others in request.others:
-        for role in request.roles:
-            for objective in everything if request.objectives == ["all"] else request.objectives:
-                given = {**options, **by_role.get(role, {}), "objective": objective}
-                game = Game("dead-of-winter", content, **given)
-                plan = plan_for(game.new(0).record, game.content)
-                found.append(Scenario(game, role, resolve(others, game), plan))
-    return found
+    wins: np.ndarray
+    scores: np.ndarray
+    opposed: np.ndarray
+    forfeits: list[str]
 
 
 def generations(request: Request) -> int:
@@ -64,7 +51,7 @@ def generations(request: Request) -> int:
 
 def changed(style: Numbers, scenario: Scenario, own: np.ndarray, plan: np.ndarray) -> Numbers:
     """A style with changes to the logarithms of a role's weights and of a plan's factors."""
-    if scenario.role == "traitor":
+    if scenario.role == Role.TRAITOR:
         before = np.where(np.isnan(style.betrayer), style.weights, style.betrayer)
         after = (before * np.exp(own)).clip(LEAST, MOST)
         return dataclasses.replace(style, betrayer=np.where(after == before, style.betrayer, after))
@@ -75,28 +62,50 @@ def changed(style: Numbers, scenario: Scenario, own: np.ndarray, plan: np.ndarra
     return dataclasses.replace(style, weights=weights, factors=factors.clip(0, MOST_FACTOR))
 
 
-def play(
-    request: Request, scenario: Scenario, trials: list[Numbers], seeds: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The mean wins and score of each trial, on its row of `seeds`."""
-    batch, traitor = Batch(scenario.game, seeds.size), scenario.role == "traitor"
-    batch.reset(seeds.ravel())
-    ours = (batch.roles() == Role.TRAITOR) == traitor
-    seats = seat_bits(ours)
-    whose = np.arange(seeds.size) // seeds.shape[1]
-    lineup: list[tuple[Agent, np.ndarray]] = [
-        (CompiledAgent(scenario.game, "veteran", trial.record()), seats * (whose == number))
-        for number, trial in enumerate(trials)
+def play(request: Request, scenario: Scenario, trials: list[Numbers], seeds: np.ndarray) -> Games:
+    """Each trial plays its row of `seeds`, in batches no larger than a user's bot asks for."""
+    bots = [CompiledAgent(scenario.game, "veteran", trial.record()) for trial in trials]
+    whose, seeds = np.arange(len(bots)).repeat(seeds.shape[1]), seeds.ravel()
+    asked = [bot.batch_size for bot in scenario.agents if isinstance(bot, Refereed)]
+    size = min(filter(None, asked), default=len(seeds))
+    parts = [
+        _play_batch(request, scenario, bots, whose[at : at + size], seeds[at : at + size])
+        for at in range(0, len(seeds), size)
     ]
-    play_out(batch, [*lineup, (scenario.others, ~seats)])
-    wins, score = scores(batch, ours, 0.0 if traitor else request.colony)
-    return wins.reshape(seeds.shape).mean(axis=1), score.reshape(seeds.shape).mean(axis=1)
+    *arrays, forfeits = zip(*parts, strict=True)
+    wins, score, opposed = map(np.concatenate, arrays)
+    return Games(wins, score, opposed, [line for lines in forfeits for line in lines])
+
+
+def _play_batch(
+    request: Request,
+    scenario: Scenario,
+    bots: list[CompiledAgent],
+    whose: np.ndarray,
+    seeds: np.ndarray,
+) -> Games:
+    batch = Batch(scenario.game, len(seeds), any(each.needs_events for each in scenario.agents))
+    batch.reset(seeds)
+    ours, lineup = batch.roles() == scenario.role, scenario.others.lineup
+    members, seats = lineup.assign(seeds, batch.roles(), ours.argmax(axis=1)), seat_bits(ours)
+    seated: list[tuple[Agent, np.ndarray]] = [
+        *((bots[number], seats * (whose == number)) for number in np.unique(whose)),
+        *((agent, seat_bits(~ours & (members == n))) for n, agent in enumerate(scenario.agents)),
+    ]
+    with generators_kept():
+        forfeitures = play_together(batch, seated, seeds)
+    forfeits = [
+        f"{lineup.members[members[row, seat]]}, in the game with seed {seeds[row]}: {reason}"
+        for row, (seat, reason) in sorted(forfeitures.items())
+    ]
+    wins, score = scores(batch, ours, 0.0 if scenario.role == Role.TRAITOR else request.colony)
+    return Games(wins, score, ~ours.all(axis=1), forfeits)
 
 
 def evolve(
     request: Request, scenario: Scenario, style: Numbers, generation: int
-) -> tuple[Numbers, float]:
-    """The style after one generation, and the win rate of its trials."""
+) -> tuple[Numbers, Games]:
+    """The style after one generation. A deal that a bot forfeits counts for neither of its pair."""
     tuned = request.tuned()
     noise = np.random.default_rng([request.seed, generation]).normal(size=(PAIRS, len(tuned)))
     noise *= tuned
@@ -108,9 +117,14 @@ def evolve(
     ]
     first = FIRST_SEED + (request.seed << 32) + generation * PAIRS * DEALS
     seeds = first + np.arange(PAIRS * DEALS).reshape(PAIRS, DEALS).repeat(2, axis=0)
-    wins, score = play(request, scenario, trials, seeds)
-    gains = score[::2] - score[1::2]
+    games = play(request, scenario, trials, seeds)
+    if games.forfeits and len(games.forfeits) == games.opposed.sum():
+        raise InputError(f"the others forfeited every game, such as {games.forfeits[0]}")
+    score = games.scores.reshape(PAIRS, 2, DEALS)
+    counted = ~np.isnan(score).any(axis=1, keepdims=True)
+    means = np.where(counted, score, 0).mean(axis=2)
+    gains = means[:, 0] - means[:, 1]
     step = gains @ noise / PAIRS / max(math.sqrt(np.mean(gains**2)), 0.05)
     step *= 1 - generation / generations(request)
     style = changed(style, scenario, request.rate * step, request.plan_rate * step)
-    return style, float(wins.mean())
+    return style, games

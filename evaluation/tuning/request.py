@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from turncoat.dead_of_winter.bots.veteran.style import NAMES
 from turncoat.errors import InputError, suggestion
@@ -12,6 +12,8 @@ from turncoat.files.schema import Schema
 
 Words = Annotated[list[str], Field(min_length=1, max_length=100)]
 Role = Literal["loyal", "traitor", "cooperative"]
+Whole = Annotated[int, BeforeValidator(lambda n: float(n) if isinstance(n, str) else n)]
+"""It may be typed as `1e3`."""
 
 
 class Request(Schema):
@@ -19,15 +21,18 @@ class Request(Schema):
     roles: Annotated[list[Role], Field(min_length=1)] = Field(
         ["loyal"], description="The roles to tune: loyal, traitor, cooperative"
     )
-    others: Words = Field(["expert"], description="The agents that take turns at the other role")
+    others: Words = Field(
+        ["expert"],
+        description="Agents that take turns at the other role, or a table such as A B@2",
+    )
     objectives: Words = Field(
         ["we-need-more-samples"], description="The main objectives to play in turn, or all"
     )
     options: dict[str, Any] = Field({}, description="Further game options, as KEY=VALUE")
     weights: Words = Field(["*"], description="The weights to tune; * matches anything")
     freeze: list[str] = Field([], description="Weights to leave as they are")
-    games: Annotated[int, Field(ge=1, le=10**9)] = Field(20_000, description="Games to play")
-    seed: Annotated[int, Field(ge=0, lt=2**20)] = Field(0, description="Fixes the whole run")
+    games: Annotated[Whole, Field(ge=1, le=10**9)] = Field(20_000, description="Games to play")
+    seed: Annotated[Whole, Field(ge=0, lt=2**20)] = Field(0, description="Fixes the whole run")
     spread: Annotated[float, Field(gt=0, le=2)] = Field(
         0.25, description="The standard deviation of a trial's change to a weight's logarithm"
     )

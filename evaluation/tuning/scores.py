@@ -24,12 +24,15 @@ def main_progress(states: Array[State], content: Content, out: Array[f64]) -> No
 
 
 def scores(batch: Batch, seats: np.ndarray, colony: float) -> tuple[np.ndarray, np.ndarray]:
-    """The share of `seats` that won each game, and a score with `colony` of it for the colony."""
-    wins, summaries, progress = (
-        share(batch.rewards(), seats),
-        batch.summaries(),
-        np.empty(batch.size),
+    """The share of `seats` that won each game, and a score with `colony` of it for the colony.
+
+    Both are NaN for a game that was forfeited.
+    """
+    wins = np.where(batch.forfeited, np.nan, share(batch.rewards(), seats))
+    common, finished = np.empty(batch.size), np.flatnonzero(~batch.forfeited)
+    call(main_progress, batch.states, batch.game.content, common)
+    summaries = batch.summaries(finished)
+    common[finished] = (
+        summaries["colony"] + PROGRESS * common[finished] + MORALE * summaries["morale"]
     )
-    call(main_progress, batch.states, batch.game.content, progress)
-    common = summaries["colony"] + PROGRESS * progress + MORALE * summaries["morale"]
     return wins, (1 - colony) * wins + colony * common

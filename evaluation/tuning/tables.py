@@ -54,7 +54,7 @@ class Tables:
         for each in others:
             if opposed:
                 check_seated("others", each, next(iter(opposed.values())), opposed, "other role")
-            elif each != DEFAULT_OTHERS:
+            elif "others" in request.model_fields_set:
                 raise InputError("--others takes no seat: these games have no other role")
 
     def scenarios(self) -> list[Scenario]:

@@ -3,6 +3,7 @@ import shutil
 import tracemalloc
 from pathlib import Path
 
+import gymnasium
 import minari
 import numpy as np
 import pytest
@@ -10,7 +11,8 @@ import pytest
 from resistance.engine import ENGINE as RESISTANCE
 from tests.evaluation import bots
 from tests.examples import run_example
-from tests.tables import game_at
+from tests.tables import WINTER, game_at
+from tests.test_manual import python_in
 from turncoat import Game, InputError, Pool, register
 from turncoat.agents.policy_file import layout_hash
 from turncoat.cli import main
@@ -178,6 +180,19 @@ def test_a_game_of_the_agent_in_every_seat_repeats_with_the_caller_in_all(table,
 def test_where_no_single_environment_was_played_none_is_recovered(options, tmp_path):
     with pytest.raises(ValueError, match="cannot be recovered"):
         record("dead-of-winter", "random", tmp_path, games=1, **options).recover_environment()
+
+
+def test_the_manuals_callback_gives_minaris_collector_infos_of_one_form():
+    page = Path(__file__).parents[3] / "docs" / "how-to" / "behaviour-cloning.md"
+    exec(python_in(page)[-1], names := {"minari": minari})
+    callback, env = names["SeatAndMask"](), gymnasium.make(WINTER, role="traitor", others="random")
+    observation, info = env.reset(seed=0)
+    steps, ended = [callback(env=env, obs=observation, info=info)], False
+    while not ended:
+        observation, reward, ended, _, info = env.step(info["action_mask"].argmax())
+        steps.append(callback(env=env, obs=observation, info=info, rew=reward, terminated=ended))
+    assert {tuple(step["info"]) for step in steps} == {("seat", "action_mask")}
+    assert info.keys() > steps[-1]["info"].keys()
 
 
 def test_a_combined_dataset_opens_and_is_checked_by_its_parts(tmp_path, monkeypatch):

@@ -34,7 +34,7 @@ class Tables:
     """Finds every file before it loads any, since a bot may change the working folder.
 
     Args:
-        revision: That of the rules, unless the request names one. The newest by default.
+        revision: That of the rules, unless the request or its pack names one. The newest by default.
 
     Attributes:
         entrants: The agents that play the other role.
@@ -77,9 +77,11 @@ class Tables:
 
 
 def _games(request: Request, revision: int | None) -> list[tuple[Role, Game]]:
-    options: dict[str, Any] = {"revision": revision} | request.options
+    options = dict(request.options)
     content = options.pop("content", None)
-    pack: Any = Game("dead-of-winter", content, revision=options["revision"]).pack
+    if "revision" not in Game("dead-of-winter", content).settings.model_fields_set:
+        options.setdefault("revision", revision)
+    pack: Any = Game("dead-of-winter", content, revision=options.get("revision")).pack
     fixed = {"objective"}.union(*(_OPTIONS.get(role, ()) for role in request.roles))
     if clash := sorted(fixed & set(options)):
         raise InputError(f"--objectives and --roles set the option {clash[0]}; leave it out")

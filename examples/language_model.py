@@ -15,7 +15,7 @@ import re
 from collections.abc import Callable
 
 import turncoat
-from turncoat.adapters.text import TextAgent, moves
+from turncoat.adapters.text import Completion, TextAgent, moves
 from turncoat.evaluation import resolve
 
 
@@ -33,12 +33,12 @@ class ChatModel:
     """
 
     def __init__(self, name: str, reasoning: int = 0) -> None:
-        from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
+        from transformers import AutoModelForCausalLM, AutoTokenizer
 
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         self.model = AutoModelForCausalLM.from_pretrained(name, dtype="float32")
         self.opening, self.length = "" if reasoning else "Move:", reasoning + 8
-        self.cache, self.cached = DynamicCache(), []
+        self.cache, self.cached = None, []
         self.tokens_given = self.tokens_read = 0
 
     def __call__(self, prompt: str) -> str:
@@ -47,23 +47,36 @@ class ChatModel:
         )
         given = self.tokenizer(chat + self.opening, add_special_tokens=False, return_tensors="pt")
         tokens = given.input_ids[0].tolist()
-        if len(tokens) + self.length > self.model.config.max_position_embeddings:
+        most = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
+        if most and len(tokens) + self.length > most:
             raise ValueError(f"{len(tokens)} tokens are too many for this model; lower `recall`")
 
         # The cache keeps as much of the last prompt as starts this one: the rules, and old events.
         kept = 0
         while kept < min(len(self.cached), len(tokens) - 1) and self.cached[kept] == tokens[kept]:
             kept += 1
-        self.cache.crop(kept - self.cache.get_seq_length())
-        self.cached = tokens[:kept]
+        if kept:
+            self.cache.crop(kept - self.cache.get_seq_length())
+            given["cache"] = self.cache
+        self.cached = []
         output = self.model.generate(
-            **given, cache=self.cache, max_new_tokens=self.length, do_sample=False
+            **given, max_new_tokens=self.length, do_sample=False, return_dict_in_generate=True
         )
-        self.cached = tokens
+        if can_be_cut(output.cache):
+            self.cache, self.cached = output.cache, tokens
         self.tokens_given += len(tokens)
         self.tokens_read += len(tokens) - kept
-        reply = self.tokenizer.decode(output[0, len(tokens) :], skip_special_tokens=True)
-        return self.opening + reply
+        reply = self.tokenizer.decode(output.sequences[0, len(tokens) :], skip_special_tokens=True)
+        return Completion.of(
+            self.opening + reply, len(tokens), output.sequences.shape[1] - len(tokens)
+        )
+
+
+def can_be_cut(cache: object) -> bool:
+    """A sliding window or a recurrent layer has forgotten how it stood after the prompt's start."""
+    from transformers import DynamicCache, DynamicLayer
+
+    return type(cache) is DynamicCache and {*map(type, cache.layers)} == {DynamicLayer}
 
 
 load = functools.cache(ChatModel)

@@ -12,12 +12,14 @@ COMMANDS = {
     "demo": "train briefly, then compare the new policy with the baselines",
     "train": "learn a policy",
     "eval": "benchmark agents",
+    "deduce": "score whom agents suspect, on the same recorded games",
     "exploit": "train a best response to an agent, and report what it wins",
     "record": "save an agent's games as a Minari dataset",
     "bench": "measure speed and memory",
     "play": "play in the terminal",
     "replay": "verify and narrate a saved game",
     "serve": "play and watch replays in a browser",
+    "openenv": "serve a game as text, to train a language model",
     "content": "export or check a content pack",
 }
 

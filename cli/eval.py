@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 AGENT_HELP = (
     "random, greedy, expert, veteran, veteran:STYLE, search, search:BUDGET, trained, trained-1, a "
-    "run folder, a policy file, torch:RUN, sb3:model.zip or file.py:Class (the last three run "
-    "code from the file)"
+    "run folder, a policy file, llm:MODEL, llm:MODEL,delegate=AGENT, torch:RUN, sb3:model.zip or "
+    "file.py:Class (the last three run code from the file)"
 )
 OTHERS_HELP = (
     "who plays the other role (default expert): A; a pool, A B@2; by role, loyal=A traitor=B; "
@@ -26,9 +26,10 @@ OTHERS_HELP = (
 )
 PARTNERS_HELP = "each agent takes one seat of its role, and these take the rest; as for --others"
 _REPORTS = ("json", "html", "markdown", "latex")
+_WRITTEN_IN_PLAY = ("csv", "conduct", "transcripts", "out", "replays")
 _PASSED_ON = (
     *("role", "games", "seed", "blind", "suite", "cross_play", "battles", "budget", "time_limit"),
-    *("workers", "ray", "out", "resume", "csv", "replays", "keep", "exploits"),
+    *("workers", "ray", "resume", "keep", "exploits", *_WRITTEN_IN_PLAY),
 )
 
 
@@ -67,6 +68,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reports").add_argument
     add("--json", metavar="FILE", help="write the results")
     add("--csv", metavar="FILE", help="write a row for each game")
+    add("--conduct", metavar="FILE", help="write a row for each claim, crisis card and vote (CSV)")
+    add("--transcripts", metavar="FILE", help="write each prompt and reply of a model (JSON Lines)")
     add("--html", metavar="FILE", help="write one page with plots")
     add("--markdown", metavar="FILE", help="write the tables in Markdown")
     add("--latex", metavar="FILE", help="write the tables in LaTeX")
@@ -121,16 +124,16 @@ def _checked_outputs(
 ) -> dict[str, Path | None]:
     from turncoat.agents.lineup import Lineup
     from turncoat.agents.names import locate
-    from turncoat.evaluation.running.outputs import REPORT_KINDS, check_outputs, files_of, fixed
+    from turncoat.evaluation.running.outputs import check_outputs, files_of, fixed, report_kinds
 
     names = [*arguments.agents, *(name for run in arguments.runs for name in run[1:])]
     for table in tables.values():
         names += Lineup(table, game.players, "random").members
     inputs = list(files_of(locate(name, game) for name in names))
-    flags = (*_REPORTS, "csv", "out", "replays")
+    flags = (*_REPORTS, *_WRITTEN_IN_PLAY)
     outputs = {flag: fixed(flag, getattr(arguments, flag)) for flag in flags}
     inputs += map(Path, filter(None, [arguments.content, *(arguments.exploits or ())]))
-    check_outputs(outputs, inputs, arguments.overwrite, REPORT_KINDS)
+    check_outputs(outputs, inputs, arguments.overwrite, report_kinds(arguments.resume))
     return outputs
 
 
@@ -150,8 +153,8 @@ def _evaluate(arguments: argparse.Namespace, game: "Game", tables: dict[str, Any
         raise InputError("each --runs needs a name of its own")
     given = {name: getattr(arguments, name) for name in _PASSED_ON}
     # `evaluate` refuses an `overwrite` that concerns nothing which it writes itself.
-    only_reports = any(getattr(arguments, kind) for kind in _REPORTS) and not (
-        arguments.out or arguments.csv or arguments.replays
+    only_reports = any(getattr(arguments, kind) for kind in _REPORTS) and not any(
+        getattr(arguments, flag) for flag in _WRITTEN_IN_PLAY
     )
     given["overwrite"] = arguments.overwrite and not only_reports
     with progress_bar() as progress:

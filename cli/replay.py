@@ -2,6 +2,14 @@
 
 import argparse
 import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from turncoat.errors import InputError
+
+if TYPE_CHECKING:
+    from turncoat.core.state import State
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -10,6 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seat", type=int, metavar="N", help="tell only what this seat saw")
     parser.add_argument("--quiet", action="store_true", help="print the verdict alone")
+    parser.add_argument(
+        "--conduct", metavar="FILE", help="write a row for each claim, crisis card and vote (CSV)"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace a file of another kind")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -17,17 +29,21 @@ def run(arguments: argparse.Namespace) -> None:
     from turncoat.play.debrief import debrief
     from turncoat.play.replay_files import opened
 
+    if arguments.conduct is not None:
+        _write_conduct(arguments)
+        return
+    if arguments.overwrite:
+        raise InputError("--overwrite has nothing to replace: name a file with --conduct")
     if os.path.isdir(arguments.file):
         _list(arguments.file)
         return
     replay = opened(read_bytes(arguments.file), arguments.file)
     states = list(replay.states())
-    events = states[-1].events(arguments.seat)
+    states[-1].events(arguments.seat)  # A wrong seat is refused before anything is told.
     if not arguments.quiet:
         for seat, agent in enumerate(replay.agents):
             print(f"Seat {seat}: {agent}")
-        for sentence in filter(None, map(states[-1].game.narrator.event, events)):
-            print(sentence)
+        print(*_story(states, arguments.seat), sep="\n")
         if replay.result and arguments.seat is None:
             print("", *debrief(states, replay.agents), sep="\n")
         if replay.note:
@@ -37,6 +53,33 @@ def run(arguments: argparse.Namespace) -> None:
         rewards = " ".join(f"{reward:g}" for reward in replay.result.rewards)
         ending = f"{replay.result.outcome}; rewards {rewards}"
     print(f"Verified: {replay.game}, seed {replay.seed}, {len(replay.actions)} actions; {ending}.")
+
+
+def _story(states: "Sequence[State]", seat: int | None) -> Iterator[str]:
+    """What a seat saw, or everything. A remark comes before the action that it went with."""
+    last = states[-1]
+    said = {remark.step: remark.quoted() for remark in last.view().talk}
+    for step, state in enumerate(states, -1):
+        seen = (e for e in state.latest_events() if seat is None or e.seen_by >> seat & 1)
+        yield from filter(None, [said.get(step), *map(last.game.narrator.event, seen)])
+
+
+def _write_conduct(arguments: argparse.Namespace) -> None:
+    from turncoat.evaluation.deeds import COLUMNS, conduct_of_replays
+    from turncoat.evaluation.replay import replay_paths
+    from turncoat.evaluation.reports.csv import encoded
+    from turncoat.evaluation.running.outputs import check_outputs, fixed, report_kinds
+    from turncoat.files.writing import replacing
+
+    if arguments.seat is not None:
+        raise InputError("--conduct tells the truth of every seat: leave out --seat")
+    path, replays = fixed("conduct", arguments.conduct), replay_paths(Path(arguments.file))
+    check_outputs({"conduct": path}, replays, arguments.overwrite, report_kinds(resume=False))
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(encoded([COLUMNS]))
+        for replay in replays:
+            file.write(encoded(row.values() for row in conduct_of_replays(replay)))
+    print(f"Verified {len(replays):,}, and wrote their conduct to {arguments.conduct}.")
 
 
 def _list(path: str) -> None:

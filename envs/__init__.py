@@ -20,6 +20,7 @@ __all__ = [
     "parallel_env",
     "register",
     "sb3_vec_env",
+    "text_env",
 ]
 
 _HOMES = {
@@ -30,10 +31,11 @@ _HOMES = {
     "aec_env": "adapters.environments",
     "parallel_env": "adapters.environments",
     "sb3_vec_env": "adapters.environments",
+    "text_env": "adapters.environments",
 }
 
 if TYPE_CHECKING:
-    from turncoat.adapters.environments import aec_env, parallel_env, sb3_vec_env
+    from turncoat.adapters.environments import aec_env, parallel_env, sb3_vec_env, text_env
     from turncoat.agents.lineup import Pool
     from turncoat.core.game import Game
     from turncoat.core.state import State, View

@@ -2,6 +2,8 @@
 
 from turncoat.agents.names import resolve
 from turncoat.evaluation.best_response import exploit
+from turncoat.evaluation.deduction.run import deduce
+from turncoat.evaluation.deeds import conduct
 from turncoat.evaluation.replay import Replay, read_replay
 from turncoat.evaluation.reports.terminal import print_results
 from turncoat.evaluation.results import Results, read_results
@@ -10,6 +12,8 @@ from turncoat.evaluation.running.run import evaluate
 __all__ = [
     "Replay",
     "Results",
+    "conduct",
+    "deduce",
     "evaluate",
     "exploit",
     "print_results",

@@ -20,6 +20,7 @@ from turncoat.evaluation.results import (
     Result,
     Results,
     Setting,
+    Usage,
 )
 from turncoat.evaluation.statistics import interquartile_mean, paired, wilson
 from turncoat.evaluation.summaries import averages
@@ -54,7 +55,7 @@ def conditions(plan: Plan) -> dict[str, Any]:
         "suite": plan.suite,
         "blind": plan.request.blind or None,
         "scenarios": [_setting(match, plan) for match in benchmarks],
-        "agents": [_entry(entrant) for entrant in plan.agents],
+        "agents": [entry_of(entrant) for entrant in plan.agents],
         "others": others and _cast_entry(others, plan),
         "partners": partners and _cast_entry(partners, plan),
         "budget": plan.request.budget,
@@ -76,7 +77,7 @@ def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Resu
     everyone = [totals for tally in tallies for totals in tally.agents]
     return Results(
         format="turncoat-results",
-        version=2,
+        version=3,
         **known,
         results=[result for group in roles for result in _results(group)],
         by_players=[
@@ -100,6 +101,7 @@ def analyse(plan: Plan, tallies: Sequence[Tally], known: dict[str, Any]) -> Resu
         cross_play=list(_matrices(played, plan.game)),
         forfeited_games=sum(totals.outcomes[FORFEIT] for totals in everyone),
         forfeits=[forfeit for totals in everyone for forfeit in totals.forfeits],
+        warnings=[f"{name} {warning}" for name, warning in plan.warnings.items()] or None,
     )
 
 
@@ -137,13 +139,13 @@ def _setting(match: Match, plan: Plan) -> Setting:
     )
 
 
-def _entry(entrant: Entrant) -> Entry:
+def entry_of(entrant: Entrant) -> Entry:
     named = isinstance(entrant.spec, Address)
     return Entry(name=entrant.name, fingerprint=entrant.spec.fingerprint() if named else None)
 
 
 def _cast_entry(cast: Cast, plan: Plan) -> Entry:
-    members = [_entry(plan.entrants[number]) for number in cast.entrants]
+    members = [entry_of(plan.entrants[number]) for number in cast.entrants]
     return Entry(name=cast.name, members=members) if cast.lineup.mixed else members[0]
 
 
@@ -166,6 +168,8 @@ def _result(agent: str, role: RoleName, totals: Totals, **more: Any) -> Result:
         losses={ending: lost / games for ending, lost in totals.losses.items() if lost},
         lost_seeds={ending: seeds for ending, seeds in totals.lost_seeds.items() if seeds},
         averages=averages(totals.amounts, totals.nonzero, games - totals.outcomes[FORFEIT]),
+        usage=Usage(**totals.usage) if totals.usage else None,
+        others_usage=Usage(**totals.others_usage) if totals.others_usage else None,
         **more,
     )
 

@@ -19,6 +19,12 @@ DEFAULT_OTHERS = "expert"
 MOST_AGENTS = 100
 
 
+def default_others(game: Game) -> str:
+    """Without `expert`, a game's last bot plays."""
+    known = ["random", *game.engine.bots]
+    return DEFAULT_OTHERS if DEFAULT_OTHERS in baseline_names(game) else known[-1]
+
+
 class Entrant(NamedTuple):
     """An agent under its name in the report. `spec` is an `Address`, a class or an object."""
 
@@ -27,14 +33,19 @@ class Entrant(NamedTuple):
 
     @property
     def foreign(self) -> bool:
-        """Whether any code of the user's may play."""
-        return not isinstance(self.spec, Address) or self.spec.runs_code
+        """Whether any code or server of the user's may play."""
+        return not isinstance(self.spec, Address) or self.spec.runs_code or self.remote
+
+    @property
+    def remote(self) -> bool:
+        """Whether it is a model behind an endpoint, whose client keeps its own time limit."""
+        return isinstance(self.spec, Address) and self.spec.kind == "llm"
 
     @property
     def refereed(self) -> bool:
         """Whether it is a user's bot, which is shown views alone and may forfeit."""
         if isinstance(self.spec, Address):
-            return self.spec.kind == "class"
+            return self.spec.kind in ("class", "llm")
         return not isinstance(self.spec, Agent) or is_users_bot(self.spec)
 
     @property
@@ -86,10 +97,8 @@ class Roster:
         return groups
 
     def add_cast(self, agents: Any) -> Cast:
-        """`agents` is as an environment's `others`. Without `expert`, a game's last bot plays."""
-        known = ["random", *self._game.engine.bots]
-        default = DEFAULT_OTHERS if DEFAULT_OTHERS in baseline_names(self._game) else known[-1]
-        lineup = Lineup(agents, self._game.players, default)
+        """`agents` is as an environment's `others`."""
+        lineup = Lineup(agents, self._game.players, default_others(self._game))
         if len(lineup.members) > MOST_AGENTS:
             raise InputError(f"a mixed table may have at most {MOST_AGENTS} agents")
         numbers = self._add([(_name(spec), spec) for spec in lineup.members])

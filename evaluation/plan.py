@@ -1,7 +1,8 @@
 """What an evaluation will play: who meets whom, in which scenarios, on which deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
@@ -86,7 +87,11 @@ class Plan:
     """A whole evaluation. The first `measured` entrants are measured, and the rest fill seats.
 
     Attributes:
+        sheets: Those of `csv`, `conduct` and `transcripts` for which rows are made.
+        replies: A folder in which language models' replies are kept until the end.
         batch_size: The deals to a chunk if a bot has `act_batch`, which is known once it is loaded.
+        has_models: Whether a language model plays, which is known then too.
+        warnings: By an entrant's name, why its score may mislead; likewise.
     """
 
     game: Game
@@ -98,9 +103,12 @@ class Plan:
     suite: str | None
     runs: Mapping[str, Sequence[int]]
     battle_game: Game | None
-    keeps_rows: bool
+    sheets: tuple[str, ...]
     keeps_replays: bool
+    replies: Path | None = None
     batch_size: int | None = None
+    has_models: bool = False
+    warnings: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def agents(self) -> tuple[Entrant, ...]:
@@ -133,7 +141,7 @@ def make_plan(
     runs: Mapping[str, Sequence[Any]] | None = None,
     *,
     partners: Any = None,
-    keeps_rows: bool = False,
+    sheets: Sequence[str] = (),
     keeps_replays: bool = False,
 ) -> Plan:
     roster = Roster(game, request.budget)
@@ -166,7 +174,7 @@ def make_plan(
         suite.name or None,
         groups,
         _battle_game(game) if request.battles else None,
-        keeps_rows,
+        tuple(sheets),
         keeps_replays,
     )
 

@@ -5,10 +5,13 @@ import functools
 import json
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints
+from pydantic_core import to_json
 
+from turncoat.core.engine import Engine
 from turncoat.core.game import Game
 from turncoat.core.registry import find_engine
 from turncoat.core.seeds import SEED_BITS, checked_seed
@@ -119,8 +122,7 @@ class Replay(Schema):
         """The game with this replay's options and pack."""
         if reserved := {"self", "name", "content"} & set(self.options):
             raise InputError(f"options: unknown key {min(reserved)!r}")
-        engine = find_engine(self.game)
-        game = Game(engine, self.content, **engine.options.as_stored(self.options))
+        game = _game(find_engine(self.game), to_json([self.content, self.options]))
         if game.content_hash != self.content_hash:
             raise InputError(
                 f"it was played with content {self.content_hash}, but this release and the "
@@ -189,6 +191,13 @@ class Replay(Schema):
                 raise InputError(f"result: {key} is {value}, but the game gives {given.get(key)}")
 
 
+@functools.lru_cache(8)
+def _game(engine: Engine[Any, Any], settings: bytes) -> Game:
+    """The replays of a folder share a few games, which take longer to make than to play."""
+    content, options = json.loads(settings)
+    return Game(engine, content, **engine.options.as_stored(options))
+
+
 @contextlib.contextmanager
 def _prefixed(place: str) -> Iterator[None]:
     try:
@@ -210,3 +219,12 @@ def parse_replay(data: bytes, origin: str = "the replay") -> Replay:
 def read_replay(path: str | os.PathLike[str]) -> Replay:
     """A verified replay from a file."""
     return parse_replay(read_bytes(path), str(path))
+
+
+def replay_paths(path: Path) -> list[Path]:
+    """A file, or those of a folder that may be replays."""
+    if not path.is_dir():
+        return [path]
+    if files := sorted(each for each in path.glob("[!.]*.[jJ][sS][oO][nN]") if each.is_file()):
+        return files
+    raise InputError(f"{path} holds no .json file; `turncoat eval --replays` saves replays")

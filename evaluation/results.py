@@ -15,7 +15,7 @@ from turncoat.files.reading import read_json
 from turncoat.files.schema import Schema, validate
 from turncoat.files.writing import write_file
 
-VERSION = 2
+VERSION = 3
 MOST_BYTES = 64 * 2**20
 
 Rate = Annotated[float, Field(ge=0, le=1)]
@@ -30,6 +30,25 @@ class Estimate(Schema):
     interval: tuple[Rate, Rate]
 
 
+class Usage(Schema):
+    """What language models were asked.
+
+    Attributes:
+        failed: Calls that raised.
+        unread: Replies that named no move.
+        fallbacks: Questions that were answered for the model, whose score includes those moves.
+        prompt_tokens: As the model reported them, and 0 if it did not.
+    """
+
+    questions: Count
+    calls: Count
+    failed: Count
+    unread: Count
+    fallbacks: Count
+    prompt_tokens: Count
+    completion_tokens: Count
+
+
 class Result(Schema):
     """One agent in one role.
 
@@ -41,6 +60,7 @@ class Result(Schema):
         losses: `1 - win_rate`, split by the way the game ended.
         lost_seeds: The seeds of the first few games lost in each way.
         averages: Means of the game's own summary, over games played to the end.
+        usage: Of a language model in the agent's seats; `others_usage` is of any in the rest.
     """
 
     agent: Line
@@ -57,6 +77,8 @@ class Result(Schema):
     losses: dict[Word, Rate]
     lost_seeds: dict[Word, list[Count]]
     averages: dict[Word, float]
+    usage: Usage | None = None
+    others_usage: Usage | None = None
 
 
 class Difference(Schema):
@@ -192,10 +214,11 @@ class Results(Schema):
         exploitability: From the files of `turncoat exploit` that were given.
         forfeits: The first few of each agent's games that were forfeited.
         forfeited_games: How many there were in all.
+        warnings: Why an agent's score may mislead.
     """
 
     format: Literal["turncoat-results"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     game: Word
     options: dict[str, Any]
     content_hash: Word
@@ -219,6 +242,7 @@ class Results(Schema):
     battle_regret: list[Regret]
     forfeited_games: Count
     forfeits: list[Forfeit]
+    warnings: list[Line] | None = None
 
     def difference(self, agent: str, against: str, role: str | None = None) -> Difference:
         """How much more often one agent won than another; in the first role played, by default."""

@@ -41,6 +41,21 @@ def paired(total: float, squares: float, games: int) -> Interval:
     return max(min(centre - spread, mean), -1.0), min(max(centre + spread, mean), 1.0)
 
 
+def clustered_mean(
+    values: Sequence[float], games: Sequence[int], bounds: Interval
+) -> tuple[float, Interval]:
+    """The mean of values of which each game gave several, and its cluster-robust interval."""
+    from scipy import stats
+
+    mean = float(np.mean(values))
+    residuals = np.bincount(np.unique(games, return_inverse=True)[1], np.subtract(values, mean))
+    if (count := len(residuals)) < 2:
+        return mean, bounds
+    error = math.sqrt((residuals**2).sum() * count / (count - 1)) / len(values)
+    spread = stats.t.ppf(_UPPER, count - 1) * error
+    return mean, (max(mean - spread, bounds[0]), min(mean + spread, bounds[1]))
+
+
 def interquartile_mean(
     rates: Sequence[float], shared_variance: float = 0
 ) -> tuple[float, Interval]:

@@ -35,6 +35,8 @@ class Totals(BaseModel):
     nonzero: dict[str, int] = {}
     own_forfeits: int = 0
     forfeits: list[Forfeit] = []
+    usage: dict[str, int] = {}
+    others_usage: dict[str, int] = {}
 
     @classmethod
     def of(cls, match: Match, played: Played, agent: str) -> Self:
@@ -43,6 +45,8 @@ class Totals(BaseModel):
             games=len(scores),
             score=scores.sum(),
             others_score=played.scores(Part.OTHERS).sum(),
+            usage=played.usage(played.consultations),
+            others_usage=played.usage(played.consultations, own=False),
             amounts={name: summaries[name].sum() for name in counted_fields(match.game)},
             nonzero={
                 name: int((summaries[name] != 0).sum()) for name in counted_fields(match.game)
@@ -88,6 +92,8 @@ class Totals(BaseModel):
             nonzero=_summed(self.nonzero, other.nonzero),
             own_forfeits=self.own_forfeits + other.own_forfeits,
             forfeits=(self.forfeits + other.forfeits)[:MOST_FORFEITS],
+            usage=_summed(self.usage, other.usage),
+            others_usage=_summed(self.others_usage, other.others_usage),
         )
 
 

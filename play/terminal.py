@@ -1,58 +1,79 @@
 """A session played by typing."""
 
-from turncoat.adapters.text import moves, parse
+from turncoat.agents.language.prompts import menu, moves
+from turncoat.agents.language.replies import plain
 from turncoat.agents.names import resolve
-from turncoat.core.guide import guide_of
+from turncoat.core.social import social_of
 from turncoat.core.state import View
+from turncoat.core.talk import Move
 from turncoat.errors import InputError
 from turncoat.play.debrief import debrief
 from turncoat.play.session import Player, Session
 
-HELP = "Type a move's number or its words, or: cancel, hint [AGENT], table, rules, help, quit."
+HELP = (
+    "Type a move's number or its words, or: cancel, hint [AGENT], table, rules, help, quit. "
+    'To speak as you make your next move, type "say: " and your words.'
+)
 CANCEL = ("cancel", "back", "undo")
 
 
 def play(session: Session) -> None:
     """Play until the game ends or the person quits."""
     print(HELP)
-    heard = 0
+    heard = talk = 0
     while True:
         while session.agent_decides:
             session.advance()
         print("", *(line.sentence for line in session.story[heard:]), sep="\n")
         heard = len(session.story)
+        for remark in session.view().talk[talk:]:
+            print(remark.quoted())
+        talk = len(session.view().talk)
         print(f"\n{session.view().text}\n")
         if session.state.done:
             break
         if not _decide(session):
             print("You leave the table.")
             return
-        heard = min(heard, len(session.story))
+        heard, talk = min(heard, len(session.story)), min(talk, len(session.view().talk))
     replay = session.replay()
     print(*debrief(list(replay.states(session.game)), replay.agents), sep="\n")
     print(f"The seed was {session.seed}.")
 
 
-def _menu(view: View) -> str:
-    guide, lines = guide_of(view.game.narrator), []
-    for number, (action, text) in enumerate(moves(view).items(), 1):
-        note = guide.label(view.record, action).note
-        lines.append(f"{number}. {text}{f' [{note}]' * bool(note)}")
-    return "\n".join(lines)
+def _typed(line: str, view: View) -> int:
+    """A person may give just enough of a move's words to tell it from the rest."""
+    legal, said = moves(view), plain(line)
+    if said.isdigit():
+        fitting = [
+            action for number, action in enumerate(legal, 1) if str(number) == line.strip(".")
+        ]
+    else:
+        fitting = [action for action, text in legal.items() if plain(text) == said][:1] or [
+            action
+            for action, text in legal.items()
+            if said and {*said.split()} <= {*plain(text).split()}
+        ]
+    if len(fitting) > 1:
+        numbers = ", ".join(str(list(legal).index(action) + 1) for action in fitting)
+        raise InputError(f"that could be any of the moves {numbers}; give one number")
+    if not fitting:
+        raise InputError(f"that names no legal move; give a number from 1 to {len(legal)}")
+    return fitting[0]
 
 
 def _decide(session: Session) -> bool:
     """Ask until the person acts or cancels. False if they quit."""
     view = session.view()
-    menu = _menu(view) + "\nOr type cancel to take this action back." * session.can_cancel
+    listed, say = menu(view) + "\nOr type cancel to take this action back." * session.can_cancel, ""
     pages = {
-        "table": f"{view.text}\n\n{menu}",
+        "table": f"{view.text}\n\n{listed}",
         "rules": view.game.narrator.rules(),
         "help": HELP,
         "?": HELP,
-        "": menu,
+        "": listed,
     }
-    print(menu)
+    print(listed)
     while True:
         try:
             line = input("> ").strip()
@@ -70,8 +91,12 @@ def _decide(session: Session) -> bool:
                 session.cancel()
                 print("Taken back.")
                 return True
+            elif word.lower() == "say:":
+                if not social_of(view.game.narrator).talks:
+                    raise InputError("there is no talk at this table")
+                say = rest
             else:
-                session.act(parse(line, view))
+                session.act(Move(_typed(line, view), say))
                 return True
         except InputError as error:
             print(f"Sorry, {error}.")

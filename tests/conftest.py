@@ -1,6 +1,9 @@
 import os
 
+import pytest
 from hypothesis import settings
+
+from tests.endpoint import serving
 
 # Tests already run one process a core.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -8,6 +11,12 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    with serving(monkeypatch) as server:
+        yield server
 
 
 def pytest_collection_modifyitems(items):

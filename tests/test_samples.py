@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from turncoat import Game
+from turncoat.adapters.text import TextAgent
 from turncoat.core.registry import find_engine
 from turncoat.evaluation import evaluate, read_replay, read_results, resolve
+from turncoat.evaluation.deduction.scores import Deduction
 from turncoat.evaluation.exploitability import Exploit
 from turncoat.evaluation.reports.html import page
 from turncoat.training.recipe import Recipe
@@ -81,6 +83,37 @@ def test_results_open_whole():
     results = read_results(SAMPLES / "results-1.json")
     assert json.loads(results.to_json()) == json.loads((SAMPLES / "results-1.json").read_text())
     assert "greedy" in page(results)
+
+
+def test_results_keep_what_a_language_model_was_asked():
+    results = read_results(SAMPLES / "results-3.json")
+    assert results.to_json() == (SAMPLES / "results-3.json").read_text()
+    assert results.results[0].usage.fallbacks > 0
+
+
+def test_a_deduction_opens():
+    found = Deduction.model_validate_json((SAMPLES / "deduction-1.json").read_bytes())
+    assert [score.agent for score in found.results] == ["veteran"]
+
+
+def test_transcripts_keep_their_keys(tmp_path):
+    agent = TextAgent(lambda prompt: "Hmm.", tries=1)
+    evaluate("dorasure", agent, games=1, transcripts=tmp_path / "new.jsonl")
+    then, now = (
+        json.loads(path.read_text())
+        for path in (SAMPLES / "transcript-1.jsonl", tmp_path / "new.jsonl")
+    )
+    assert then.keys() <= now.keys()
+
+
+def test_an_evaluations_conduct_is_taken_up(tmp_path):
+    folder = shutil.copytree(SAMPLES / "evaluation-3", tmp_path / "out")
+    progress = json.loads((folder / "progress.json").read_text())
+    progress["plan"]["versions"] = evaluate("dorasure", "greedy", games=1).versions
+    (folder / "progress.json").write_text(json.dumps(progress))
+    game, copy = Game("dead-of-winter", revision=1), tmp_path / "conduct.csv"
+    evaluate(game, "veteran", role="traitor", games=1, out=folder, resume=True, conduct=copy)
+    assert copy.read_bytes() == (SAMPLES / "evaluation-3" / "conduct.csv").read_bytes()
 
 
 def test_an_evaluations_progress_opens(tmp_path):

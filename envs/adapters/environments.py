@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from turncoat.adapters.pettingzoo_envs import AecEnv, ParallelEnv
     from turncoat.adapters.sb3_vec_env import Sb3VecEnv
     from turncoat.adapters.seating import Seating
+    from turncoat.adapters.text_environment import TextEnv
     from turncoat.adapters.vector_env import VectorEnv
 
 Named = str | Engine[Any, Any] | Game
@@ -100,6 +101,25 @@ def sb3_vec_env(
 
     seating, extras = _seating(game, **options)
     return Sb3VecEnv(seating, num_envs, threads, render_mode, extras, illegal, max_episode_steps)
+
+
+def text_env(game: Named, delegate: Any = None, **options: Any) -> "TextEnv":
+    """A Gymnasium environment whose observations are prompts, and whose actions are replies.
+
+        env = text_env("dead-of-winter", role="traitor", others="veteran", delegate="veteran")
+        prompt, info = env.reset(seed=0)
+        prompt, reward, ended, truncated, info = env.step("Move: 1")
+
+    It takes a `Game` or a game's name and options; `role`, `seat` and `others` as the Gymnasium
+    environment does; and `delegate`, `tries` and `recall` as `TextAgent` does.
+    """
+    from turncoat.adapters.text_environment import TextEnv
+
+    asking = {name: options.pop(name) for name in ("tries", "recall") if name in options}
+    seating, extras = _seating(game, **options)
+    if extras.names:
+        raise InputError("text_env has no extras; read env.game_state for the whole truth")
+    return TextEnv(seating, delegate, **asking)
 
 
 def aec_env(

@@ -22,9 +22,11 @@ class Agent(ABC):
 
     Attributes:
         needs_events: Whether it reads events or history, so that a batch must keep them for it.
+        warning: Why its score may mislead. Every report says so beside it.
     """
 
     needs_events = True
+    warning = ""
 
     @abstractmethod
     def act(self, view: View) -> int:

@@ -21,7 +21,7 @@ from turncoat.files.schema import tidy
 _ROLES = [role.name.lower() for role in Role]
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _WEIGHTED = re.compile(rf"(.+)([@:])\s*({_NUMBER})\s*", re.DOTALL)
-_TAKES_A_COLON = re.compile(r"\s*(search|sb3|torch|[a-z])\s*|.*\.py", re.IGNORECASE)
+_TAKES_A_COLON = re.compile(r"\s*(search|sb3|torch|[a-z])\s*|.*\.py|\s*llm(:.*)?", re.IGNORECASE)
 _PLACED = re.compile(r"\s*([a-z]*)(?:\+(\d{1,3}))?\s*=(.*)", re.IGNORECASE | re.DOTALL)
 _DEALS = 16
 """How many are looked at, to learn which roles a game seats together."""

@@ -9,6 +9,9 @@ from typing import Any, Literal, NamedTuple
 
 from turncoat.agents.base import Agent
 from turncoat.agents.baselines import baseline, baseline_names, is_style_file
+from turncoat.agents.language.agent import ThreadedModelAgent
+from turncoat.agents.language.endpoint import Endpoint, parse_model
+from turncoat.agents.language.seat import check_delegation
 from turncoat.agents.python_agent import has_method, is_users_bot, load_class, python_agent
 from turncoat.agents.search import MAX_BUDGET, SearchAgent
 from turncoat.core.engine import Role
@@ -16,7 +19,7 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 
 _CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
-_FORMS = "or give a run folder, a policy file, torch:RUN, sb3:model.zip or file.py:Class"
+_FORMS = "or give a run folder, a policy file, torch:RUN, sb3:model.zip, llm:MODEL or file.py:Class"
 
 
 class Address(NamedTuple):
@@ -24,26 +27,31 @@ class Address(NamedTuple):
 
     Attributes:
         statistics: For `sb3`, the file that `VecNormalize` saved.
+        helpers: For `llm`, its `delegate` and its `fallback`, where it has them.
     """
 
-    kind: Literal["baseline", "search", "trained", "policy", "torch", "sb3", "class"]
+    kind: Literal["baseline", "search", "trained", "policy", "torch", "sb3", "class", "llm"]
     detail: str = ""
     path: Path | None = None
     statistics: Path | None = None
+    helpers: "tuple[tuple[str, Address], ...]" = ()
 
     @property
     def runs_code(self) -> bool:
         """Whether loading it runs code of the user's."""
-        return self.kind in ("torch", "sb3", "class")
+        return self.kind in ("torch", "sb3", "class") or any(a.runs_code for _, a in self.helpers)
 
     def files(self) -> list[Path]:
         if self.path is not None and self.path.is_dir():
             return sorted(self.path.glob("*.safetensors"))
-        return [path for path in (self.path, self.statistics) if path is not None]
+        own = [path for path in (self.path, self.statistics) if path is not None]
+        return own + [path for _, helper in self.helpers for path in helper.files()]
 
     def fingerprint(self) -> str:
         """Changes when the agent's files do."""
         digest = hashlib.sha256(f"{self.kind}:{self.detail}".encode())
+        for _, helper in self.helpers:
+            digest.update(helper.detail.encode())
         for path in self.files():
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -75,6 +83,8 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         return Address("search", "" if given is None else _budget(str(given)))
     if word == "sb3" and colon:
         return _sb3_address(rest)
+    if word == "llm":
+        return _llm_address(rest, game)
     if found := _CLASS.fullmatch(text):
         return Address("class", found[2].strip(), _file(found[1]))
     if text.lower().endswith(".py"):
@@ -109,6 +119,15 @@ def _sb3_address(text: str) -> Address:
     return Address("sb3", path=_file(zipped(text)))
 
 
+def _llm_address(text: str, game: Game) -> Address:
+    settings = parse_model(text)[1]
+    if settings.delegate:
+        check_delegation(game)
+    named = {"delegate": settings.delegate or "none", "fallback": settings.fallback}
+    helpers = [(job, locate(name, game)) for job, name in named.items() if name.lower() != "none"]
+    return Address("llm", text.strip(), helpers=tuple(helpers))
+
+
 def _budget(text: str) -> str:
     if not (re.fullmatch(r"[0-9]{1,12}", text.strip()) and 1 <= int(text) <= MAX_BUDGET):
         raise InputError(f"search's budget is a whole number from 1 to {MAX_BUDGET}, not {text!r}")
@@ -128,9 +147,9 @@ def resolve(spec: Any, game: Game) -> Agent:
     Args:
         spec: `random`, `greedy`, `expert`, `veteran`, `veteran:STYLE`, `veteran:file.toml`,
             `search`, `search:BUDGET`, `trained`, `trained-1`, a run folder, a policy file,
-            `torch:RUN`, `sb3:model.zip` or `file.py:Class`; or a class or an object that has
-            `act(view)` or `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms run code
-            from the file.
+            `torch:RUN`, `sb3:model.zip`, `llm:MODEL` or `file.py:Class`; or a class or an object
+            that has `act(view)` or `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms
+            run code from the file.
     """
     if isinstance(spec, Agent) and not (is_users_bot(spec) and has_method(spec, "act_batch")):
         return spec
@@ -166,6 +185,12 @@ def _load(address: Address, game: Game) -> Agent:
         return baseline(game, address.detail + style)
     if address.kind == "search":
         return SearchAgent(game, budget=int(address.detail) if address.detail else None)
+    if address.kind == "llm":
+        model, settings = parse_model(address.detail)
+        asking: dict[str, Any] = {job: _load(helper, game) for job, helper in address.helpers}
+        asking |= {"recall": None if settings.recall == "all" else settings.recall, "retries": 0}
+        asking |= {"threads": settings.threads, "tries": settings.tries}
+        return python_agent(ThreadedModelAgent(Endpoint(model, settings), **asking))
     if address.path is None:
         from turncoat.agents.policy import shipped_policy
 

@@ -1,7 +1,7 @@
 """Users' own bots: any class or object with `act(view)` or `act_batch(views)`."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +28,8 @@ class PythonAgent(Agent):
     reaches another. An object is used as it is.
     """
 
-    def __init__(self, bot: Any) -> None:
-        _check(bot, "act")
+    def __init__(self, bot: Any, method: str = "act") -> None:
+        _check(bot, method)
         self.bot, self._own = bot, OwnGames()
         self._seated: dict[tuple[int, int], tuple[int, int, Any]] = {}
 
@@ -174,15 +174,13 @@ def _check(bot: Any, method: str) -> None:
             raise InputError(f"{bot.__name__}() must need no arguments: {error}") from None
 
 
-def load_class(path: Path, name: str) -> Any:
-    """Run a Python file, and take one bot's class from it."""
+def load_class(path: Path, name: str, methods: Sequence[str] = ("act", "act_batch")) -> Any:
+    """Run a Python file, and take from it a class that has one of these methods."""
     members = vars(load_module(path))
     classes = {key: value for key, value in members.items() if isinstance(value, type)}
-    bots = [k for k, c in classes.items() if has_method(c, "act") or has_method(c, "act_batch")]
+    bots = [k for k, c in classes.items() if any(has_method(c, method) for method in methods)]
     if name not in bots:
         hint = suggestion(name, bots) if bots else "add one"
-        raise InputError(
-            f"{path} has no class {name!r} with a method act(self, view) or "
-            f"act_batch(self, views); {hint}"
-        )
+        wanted = " or ".join(f"{m}(self, view{'s' * m.endswith('batch')})" for m in methods)
+        raise InputError(f"{path} has no class {name!r} with a method {wanted}; {hint}")
     return members[name]

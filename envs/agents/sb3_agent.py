@@ -42,12 +42,12 @@ def load_sb3(path: Path, game: Game, statistics: Path | None = None) -> Agent:
     agent = kind(policy, _read_statistics(statistics, game) if statistics else None)
     _check_that_it_plays(path, agent, game)
     if statistics is None and _saw_rescaled_observations(data):
-        warnings.warn(
-            f"{path} was trained on rescaled observations, as under VecNormalize, and is another "
+        agent.warning = (
+            "was trained on rescaled observations, as under VecNormalize, and is another "
             "policy without them: save the statistics with VecNormalize.save, and write "
-            f"sb3:{path.name}+STATISTICS.pkl",
-            stacklevel=2,
+            f"sb3:{path.name}+STATISTICS.pkl"
         )
+        warnings.warn(f"{path} {agent.warning}", stacklevel=2)
     return agent
 
 

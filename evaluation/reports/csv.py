@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from turncoat.core.game import Game
 from turncoat.evaluation.entrants import Cast
-from turncoat.evaluation.plan import Match
+from turncoat.evaluation.plan import Match, Plan
 from turncoat.evaluation.played import Played
 from turncoat.evaluation.seating import Part
 from turncoat.evaluation.summaries import counted_fields
@@ -20,34 +19,37 @@ _COLUMNS = (
     *("match", "scenario", "players", "role", "agent", "partner", "others"),
     *("seed", "seats", "score", "outcome", "forfeit", "decisions"),
 )
+_USAGE = ("calls", "unread", "fallbacks", "prompt_tokens", "completion_tokens")
 
 
-def _text(cell: str) -> str:
+def _inert(cell: Any) -> Any:
     """A leading quote stops a spreadsheet from running the cell as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if runs else cell
 
 
-def _encoded(rows: Iterable[Iterable[Any]]) -> bytes:
+def encoded(rows: Iterable[Iterable[Any]]) -> bytes:
     buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    csv.writer(buffer, lineterminator="\n").writerows(map(_inert, row) for row in rows)
     return buffer.getvalue().encode()
 
 
-def header(game: Game) -> bytes:
-    return _encoded([[*_COLUMNS, *counted_fields(game)]])
+def header(plan: Plan) -> bytes:
+    more = [*_USAGE * plan.has_models, *["warning"] * bool(plan.warnings)]
+    return encoded([[*_COLUMNS, *counted_fields(plan.game), *more]])
 
 
 def _who(cast: Cast | None, played: Played, part: Part) -> list[str]:
     """For a mixed table, the agents in the order of their seats."""
     if cast is None or not cast.lineup.mixed:
-        return [_text(cast.name) if cast else ""] * len(played.seeds)
+        return [cast.name if cast else ""] * len(played.seeds)
     tables = zip(played.names, played.parts == part, strict=True)
-    return [_text(" | ".join(names[seats])) for names, seats in tables]
+    return [" | ".join(names[seats]) for names, seats in tables]
 
 
-def rows(match: Match, played: Played, agent: str) -> bytes:
+def rows(plan: Plan, match: Match, played: Played, agent: str) -> bytes:
     game = match.game
-    same = [match.purpose, match.scenario.name, game.players, match.role, _text(agent)]
+    same = [match.purpose, match.scenario.name, game.players, match.role, agent]
     partners = _who(match.partners, played, Part.PARTNER)
     others = _who(match.others, played, Part.OTHERS)
     fields = counted_fields(game)
@@ -67,4 +69,10 @@ def rows(match: Match, played: Played, agent: str) -> bytes:
         ending = game.engine.outcomes[outcomes[row]]
         return [*start, ending, "", decisions[row], *(amounts[row] if fields else ())]
 
-    return _encoded(cells(row, seed) for row, seed in enumerate(played.seeds.tolist()))
+    def more(row: int) -> list[Any]:
+        usage = [played.usage([row])[name] for name in _USAGE * plan.has_models]
+        warned = (f"{who} {why}" for who, why in plan.warnings.items() if who in played.names[row])
+        return [*usage, *[" ".join(warned)] * bool(plan.warnings)]
+
+    seeds = enumerate(played.seeds.tolist())
+    return encoded(cells(row, seed) + more(row) for row, seed in seeds)

@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from turncoat.evaluation.results import Exploitability, Matrix, Regret, Result, Results, Setting
+from turncoat.evaluation.results import (
+    Exploitability,
+    Matrix,
+    Regret,
+    Result,
+    Results,
+    Setting,
+    Usage,
+)
 from turncoat.evaluation.summaries import averaged_among
 from turncoat.evaluation.text import one_line
 
@@ -53,7 +61,7 @@ def _range(interval: tuple[float, float], sign: str = "") -> str:
     return f"{100 * interval[0]:{sign}.1f} to {100 * interval[1]:{sign}.1f}"
 
 
-def _with_range(rate: float, interval: tuple[float, float]) -> str:
+def with_range(rate: float, interval: tuple[float, float]) -> str:
     return f"{100 * rate:.1f} ({_range(interval)})"
 
 
@@ -63,7 +71,7 @@ def words(key: str) -> str:
 
 def headline(results: Results) -> str:
     """What was played, in one line."""
-    facts = [f"suite {results.suite}" if results.suite else _options(results.options)]
+    facts = [f"suite {results.suite}" if results.suite else options_line(results.options)]
     if results.blind or not results.suite:
         facts.append(f"{'blind, ' if results.blind else ''}seed {results.scenarios[0].seed}")
     if results.partners:
@@ -73,7 +81,7 @@ def headline(results: Results) -> str:
     return one_line(f"{results.game}: {', '.join(facts)}")
 
 
-def _options(options: Mapping[str, Any]) -> str:
+def options_line(options: Mapping[str, Any]) -> str:
     def shown(value: object) -> str:
         return " ".join(map(str, value)) if isinstance(value, list) else str(value).lower()
 
@@ -92,8 +100,9 @@ def loss_reasons(game: str, result: Result) -> dict[str, float]:
 
 def tables(results: Results) -> list[ReportTable]:
     found = [
-        _leaderboard(results),
-        _win_rates(results.results, _how_roles_were_dealt(results)),
+        _qualified(_leaderboard(results), results),
+        _qualified(_win_rates(results.results, _how_roles_were_dealt(results)), results),
+        _usage(results.results),
         _differences(results),
         _exploitability(results.exploitability or []),
         _methods(results),
@@ -120,7 +129,37 @@ def _how_roles_were_dealt(results: Results) -> str:
         return ""
     options = results.scenarios[-1].options
     forced = {key: value for key, value in options.items() if results.options.get(key) != value}
-    return f"The traitor's games are dealt with {_options(forced)}." if forced else ""
+    return f"The traitor's games are dealt with {options_line(forced)}." if forced else ""
+
+
+def _caveats(results: Results) -> list[str]:
+    """Whatever makes a score other than the agent's own."""
+    found = [f"Warning: {warning}." for warning in results.warnings or ()]
+    for r in results.results:
+        for whose, usage in ((r.agent, r.usage), (f"the others beside {r.agent}", r.others_usage)):
+            if usage and usage.fallbacks:
+                share = f"{usage.fallbacks:,} of {usage.questions:,} questions"
+                found.append(f"A fallback answered {share} for {whose} ({r.role}).")
+    return found
+
+
+def _qualified(table: ReportTable, results: Results) -> ReportTable:
+    return table._replace(note=" ".join([*_caveats(results), table.note]).strip())
+
+
+def _usage(results: Sequence[Result]) -> ReportTable:
+    labelled = [
+        ([r.agent, r.role, seats], usage)
+        for r in results
+        for seats, usage in (("its own", r.usage), ("the others", r.others_usage))
+    ]
+    return usage_table(["agent", "role", "seats"], labelled)
+
+
+def usage_table(labels: list[str], found: Sequence[tuple[list[str], Usage | None]]) -> ReportTable:
+    rows = [[*cells, *(f"{count:,}" for _, count in usage)] for cells, usage in found if usage]
+    columns = [*labels, *map(words, Usage.model_fields)]
+    return ReportTable("usage", "Language models", columns, rows, len(labels))
 
 
 def _leaderboard(results: Results) -> ReportTable:
@@ -140,7 +179,7 @@ def _leaderboard(results: Results) -> ReportTable:
         for result in sorted(group, key=lambda result: -result.win_rate)
     ]
     rows = [
-        [*key, *(_with_range(*column[key]) if key in column else "" for column in shown.values())]
+        [*key, *(with_range(*column[key]) if key in column else "" for column in shown.values())]
         for key in (ranked if len(shown) > 1 else ())
     ]
     notes = [_LEADERBOARD_NOTES[name] for name in shown if name in _LEADERBOARD_NOTES]
@@ -155,7 +194,7 @@ def _exploitability(found: Sequence[Exploitability]) -> ReportTable:
 
     rows = [[e.agent, e.role, *figures(e)] for e in found]
     columns = ["agent", "role", "runs", "steps", "games", "exploiter wins", "95% interval"]
-    played = dict.fromkeys(f"Played with {_options(e.options)}." for e in found)
+    played = dict.fromkeys(f"Played with {options_line(e.options)}." for e in found)
     note = " ".join(["Of several training runs, the one that won most.", *played])
     return ReportTable("exploitability", "Exploitability", columns, rows, 2, note)
 
@@ -173,6 +212,11 @@ def _win_rates(results: Sequence[Result], note: str) -> ReportTable:
     if any(result.forfeits for result in results):
         columns.append("forfeits")
         rows = [[*row, f"{r.forfeits:,}"] for row, r in zip(rows, results, strict=True)]
+    if any(result.usage for result in results):
+        columns += ["calls", "unread replies", "fallback moves"]
+        for row, usage in zip(rows, (result.usage for result in results), strict=True):
+            counts = (usage.calls, usage.unread, usage.fallbacks) if usage else ()
+            row += [f"{count:,}" for count in counts] or [""] * 3
     return ReportTable("win_rates", "Win rates", columns, rows, 2, note)
 
 
@@ -205,7 +249,7 @@ def _breakdown(field: str, title: str, results: Sequence[Result]) -> ReportTable
     for role, group in by_role(results).items():
         for result in group:
             row = cells.setdefault((str(getattr(result, field)), role), {})
-            row[result.agent] = _with_range(result.win_rate, result.interval)
+            row[result.agent] = with_range(result.win_rate, result.interval)
     rows = [[*key, *(row.get(agent, "") for agent in agents)] for key, row in cells.items()]
     title = f"{title}: win rate in % (95% interval)"
     return ReportTable(field, title, [field, "role", *agents], rows, 2)
@@ -227,7 +271,7 @@ def _scenarios(results: Results) -> ReportTable:
     def row(settings: list[Setting]) -> list[str]:
         first = settings[0]
         changed = {k: v for k, v in first.options.items() if v != results.options.get(k)}
-        options = _options({"players": first.options.get("players")} | changed)
+        options = options_line({"players": first.options.get("players")} | changed)
         others = None if first.role == "cooperative" else first.others or results.others
         seated = [entry.name if entry else "" for entry in (others, first.partners)]
         return [first.name, " and ".join(each.role for each in settings), options, *seated]
@@ -236,8 +280,8 @@ def _scenarios(results: Results) -> ReportTable:
     for setting in results.scenarios if results.suite else ():
         named.setdefault(setting.name, []).append(setting)
     note = (
-        f"Other options: {_options(results.options)}. Beside partners the agent has one seat, and "
-        "otherwise every seat of its role. Of several agents, each seat draws one."
+        f"Other options: {options_line(results.options)}. Beside partners the agent has one seat, "
+        "and otherwise every seat of its role. Of several agents, each seat draws one."
     )
     if any(setting.role == "traitor" for setting in results.scenarios):
         note += " The traitor role is played with a traitor in every deal."
@@ -280,13 +324,13 @@ def _mean(name: str, mean: float | None) -> str:
 def _matrix(matrix: Matrix, results: Results) -> ReportTable:
     title, corner = _MATRICES[matrix.name]
     rows = [
-        [agent, *(_with_range(cell.win_rate, cell.interval) for cell in cells)]
+        [agent, *(with_range(cell.win_rate, cell.interval) for cell in cells)]
         for agent, cells in zip(matrix.rows, matrix.cells, strict=True)
     ]
     title, columns = f"{title} in % (95% interval)", [corner, *matrix.columns]
     note = f"Games to a cell: {matrix.games:,}."
     if matrix.forced:
-        note += f" They are dealt with {_options(matrix.forced)}."
+        note += f" They are dealt with {options_line(matrix.forced)}."
         if matrix.name == "loyal" and "loyal" in by_role(results.results):
             note += " The table of win rates differs, since some of its loyal games had no traitor."
     return ReportTable(matrix.name, title, columns, rows, note=note)

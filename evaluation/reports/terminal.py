@@ -1,7 +1,7 @@
 """Results and progress in the terminal. Every cell is plain text, never Rich markup."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from rich import box
 from rich.console import Console
@@ -17,6 +17,11 @@ _UNLIMITED_WIDTH = 10_000
 
 def print_results(results: Results, *, brief: bool = False) -> None:
     """Print the results as tables. `brief` keeps win rates, differences and forfeits."""
+    shown = [table for table in tables(results) if table.key in _BRIEF or not brief]
+    print_tables(headline(results), shown)
+
+
+def print_tables(heading: str, shown: Iterable[ReportTable]) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = _UNLIMITED_WIDTH
@@ -24,14 +29,13 @@ def print_results(results: Results, *, brief: bool = False) -> None:
     def text(words: str, style: str = "") -> Text:
         return Text(words.encode(console.encoding, "replace").decode(console.encoding), style)
 
-    console.print(text(headline(results)))
-    for table in tables(results):
-        if table.key in _BRIEF or not brief:
-            console.print()
-            console.print(text(table.title, "bold"))
-            console.print(_grid(table, text))
-            if table.note:
-                console.print(text(table.note))
+    console.print(text(heading))
+    for table in shown:
+        console.print()
+        console.print(text(table.title, "bold"))
+        console.print(_grid(table, text))
+        if table.note:
+            console.print(text(table.note))
 
 
 def _grid(table: ReportTable, text: Callable[[str], Text]) -> Grid:

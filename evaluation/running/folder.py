@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import json
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,16 +18,16 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.entrants import Entrant
 from turncoat.evaluation.plan import Plan, Request
-from turncoat.evaluation.reports import csv as sheet
-from turncoat.evaluation.results import MOST_BYTES, Results
+from turncoat.evaluation.results import MOST_BYTES, Count, Results
 from turncoat.evaluation.running.outputs import (
     FILES,
-    GAMES,
     PAGE,
     PROGRESS,
+    REPLIES,
     RESULTS,
-    UNFINISHED_GAMES,
+    SHEETS,
 )
+from turncoat.evaluation.running.sheets import headers
 from turncoat.evaluation.scenarios import SECRET_STEP, is_secret
 from turncoat.evaluation.tally import Tally
 from turncoat.files.formats import check_format
@@ -35,18 +36,20 @@ from turncoat.files.reading import read_json
 from turncoat.files.schema import Schema, tidy, validate
 from turncoat.files.writing import write_file
 
-VERSION = 2
+VERSION = 3
 SAVE_SECONDS = 1
 
 
 class Progress(Schema):
-    """How far a run has got: its first `chunks` chunks gave these tallies and CSV bytes."""
+    """How far a run has got: its first `chunks` chunks gave these tallies and bytes."""
 
     format: Literal["turncoat-progress"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     plan: dict[str, Any]
     chunks: Annotated[int, Field(ge=0, lt=2**62)]
-    csv_bytes: Annotated[int, Field(ge=0)]
+    csv_bytes: Count
+    conduct_bytes: Count = 0
+    transcripts_bytes: Count = 0
     tallies: list[Tally]
 
 
@@ -121,11 +124,17 @@ class Folder:
     def __init__(self, path: Path, plan: Plan, known: dict[str, Any]) -> None:
         self.path, self._plan = path, plan
         purposes = [match.purpose for match in plan.matches]
-        more = {"games": plan.games, "matches": purposes, "runs": list(plan.runs.items())}
+        more: dict[str, Any] = {
+            "games": plan.games,
+            "matches": purposes,
+            "runs": list(plan.runs.items()),
+        }
+        more |= {flag: flag in plan.sheets or None for flag in ("conduct", "transcripts")}
+        more |= {"models": plan.has_models or None, "warnings": list(plan.warnings) or None}
         self._identity = to_jsonable_python(known | more | {"batch_size": plan.batch_size})
         self.chunks, self.resumed = 0, False
         self.tallies = [Tally.empty(len(match.agents)) for match in plan.matches]
-        self._size = 0
+        self._sizes = dict.fromkeys(plan.sheets, 0)
         self._saved = time.monotonic()
 
     @contextlib.contextmanager
@@ -143,26 +152,28 @@ class Folder:
         if not self.resumed:
             for path in reversed(self._found()):
                 path.unlink()
+            self._drop_replies()
             self.save()
 
-    def add(self, rows: bytes) -> None:
+    def add(self, rows: dict[str, bytes]) -> None:
         """Count one more chunk, whose totals the caller has added to `tallies`."""
-        self._append(rows)
+        for flag, data in rows.items():
+            self._append(flag, data)
         self.chunks += 1
         if time.monotonic() - self._saved >= SAVE_SECONDS:
             self.save()
 
     def save(self) -> None:
-        if (self.path / UNFINISHED_GAMES).exists():
-            with open(self.path / UNFINISHED_GAMES, "ab") as file:
+        for path in filter(Path.exists, map(self._unfinished, self._sizes)):
+            with open(path, "ab") as file:
                 os.fsync(file.fileno())
         progress = Progress(
             format="turncoat-progress",
-            version=2,
+            version=3,
             plan=self._identity,
             chunks=self.chunks,
-            csv_bytes=self._size,
             tallies=self.tallies,
+            **{f"{flag}_bytes": size for flag, size in self._sizes.items()},
         )
         write_file(self.path / PROGRESS, json.dumps(progress.model_dump(mode="json")))
         self._saved = time.monotonic()
@@ -172,15 +183,23 @@ class Folder:
 
         results.save(self.path / RESULTS)
         write_file(self.path / PAGE, page(results))
-        if (self.path / UNFINISHED_GAMES).exists():
-            os.replace(self.path / UNFINISHED_GAMES, self.path / GAMES)
+        for flag in self._sizes:
+            if self._unfinished(flag).exists():
+                os.replace(self._unfinished(flag), self.path / SHEETS[flag])
+        self._drop_replies()
 
-    def _append(self, rows: bytes) -> None:
-        path = self.path / UNFINISHED_GAMES
+    def _unfinished(self, flag: str) -> Path:
+        return self.path / f"{SHEETS[flag]}.part"
+
+    def _drop_replies(self) -> None:
+        shutil.rmtree(self.path / REPLIES, ignore_errors=True)
+
+    def _append(self, flag: str, rows: bytes) -> None:
+        path = self._unfinished(flag)
         try:
             with open(path, "ab") as file:
-                file.write(rows if self._size else sheet.header(self._plan.game) + rows)
-                self._size = file.tell()
+                file.write(rows if self._sizes[flag] else headers(self._plan)[flag] + rows)
+                self._sizes[flag] = file.tell()
         except OSError as error:
             raise OSError(error.errno, f"cannot write {path}: {error.strerror}") from None
 
@@ -210,18 +229,18 @@ class Folder:
                 f"{self.path} was started with different {' and '.join(changed)}: repeat its "
                 "command with the same files, or give --overwrite instead of --resume"
             )
-        self.chunks, self.tallies, self._size = (
-            progress.chunks,
-            progress.tallies,
-            progress.csv_bytes,
-        )
-        unfinished = self.path / UNFINISHED_GAMES
-        rows = unfinished if unfinished.exists() else self.path / GAMES
-        if not self._adds_up() or self._size > (rows.stat().st_size if rows.exists() else 0):
+        self.chunks, self.tallies = progress.chunks, progress.tallies
+        self._sizes = {flag: getattr(progress, f"{flag}_bytes") for flag in self._sizes}
+        if not (self._adds_up() and all(map(self._has_its_rows, self._sizes))):
             raise InputError(f"{path} or its rows are damaged; give --overwrite to start again")
-        if unfinished.exists():
-            os.truncate(unfinished, self._size)
+        for flag, size in self._sizes.items():
+            if self._unfinished(flag).exists():
+                os.truncate(self._unfinished(flag), size)
         self.resumed = True
+
+    def _has_its_rows(self, flag: str) -> bool:
+        found = filter(Path.exists, (self._unfinished(flag), self.path / SHEETS[flag]))
+        return self._sizes[flag] <= next((path.stat().st_size for path in found), 0)
 
     def _adds_up(self) -> bool:
         """Whether the tallies hold just the games of the chunks that are said to be done."""

@@ -2,12 +2,14 @@
 
 import functools
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from turncoat.agents.base import Agent, play_out, seat_bits
 from turncoat.agents.baselines import CompiledAgent
 from turncoat.agents.generators import generators_kept, luck_of
+from turncoat.agents.language.transcripts import Consultation, recording
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
 from turncoat.core.events import actions_in
@@ -33,6 +35,8 @@ def play_deals(
     names: Sequence[str],
     seeds: np.ndarray,
     keeps_actions: bool,
+    keeps_transcripts: bool = False,
+    replies: Path | None = None,
 ) -> Played:
     """One measured agent's games. `loaded` and `names` go by the numbers of the plan's entrants."""
     bots = [each for each in loaded.values() if isinstance(each, Refereed)]
@@ -41,7 +45,7 @@ def play_deals(
     batch = _dealt(game, seeds, events)
     parts, entrants = seating(match, agent, seeds, batch.roles())
     seated = _by_agent(loaded, entrants)
-    with generators_kept():
+    with generators_kept(), recording(keeps_transcripts, replies) as consultations:
         if singly:
             forfeitures, actions = _play_singly(batch, seated, seeds, keeps_actions)
         else:
@@ -59,7 +63,18 @@ def play_deals(
         decisions=batch.states["decisions"],
         forfeitures=dict(sorted(forfeitures.items())),
         actions=actions,
+        consultations=_by_row(consultations, batch),
     )
+
+
+def _by_row(consultations: list[Consultation], batch: Batch) -> dict[int, list[Consultation]]:
+    """A question about a deal of a bot's own making is counted with the question before it."""
+    rows = {deal: row for row, deal in enumerate(batch.states["bot_seed"].tolist())}
+    found: dict[int, list[Consultation]] = {}
+    row = 0
+    for each in consultations:
+        found.setdefault(row := rows.get(each.moment.deal, row), []).append(each)
+    return found
 
 
 def _dealt(game: Game, seeds: np.ndarray, events: bool) -> Batch:

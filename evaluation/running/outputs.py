@@ -14,14 +14,11 @@ from turncoat.files.locks import held
 
 Place = str | os.PathLike[str] | None
 
-PROGRESS, RESULTS, PAGE, GAMES, UNFINISHED_GAMES = FILES = (
-    "progress.json",
-    "results.json",
-    "report.html",
-    "games.csv",
-    "games.csv.part",
-)
-_SAME_IN_THE_FOLDER = {"json": RESULTS, "html": PAGE, "csv": GAMES}
+PROGRESS, RESULTS, PAGE, REPLIES = "progress.json", "results.json", "report.html", ".replies"
+SHEETS = {"csv": "games.csv", "conduct": "conduct.csv", "transcripts": "transcripts.jsonl"}
+"""By flag, the files that grow as games are played."""
+FILES = (PROGRESS, RESULTS, PAGE, *SHEETS.values(), *(f"{name}.part" for name in SHEETS.values()))
+_SAME_IN_THE_FOLDER = {"json": RESULTS, "html": PAGE, **SHEETS}
 _LONGEST_NAME = 240
 """File systems allow 255 bytes, and the draft of a file has a longer name than the file."""
 _START = 2048
@@ -42,6 +39,13 @@ REPORT_KINDS = {
     "markdown": rb"# Turncoat evaluation\n",
     "latex": rb"% These tables need \\usepackage",
 }
+CONDUCT_KIND = rb"game,seed,step,round,seat,role,agent,kind,"
+
+
+def report_kinds(resume: bool) -> dict[str, bytes]:
+    """Transcripts were paid for, so only a run that is being continued replaces its own."""
+    own = {"transcripts": json_kind("transcript")} if resume else {}
+    return REPORT_KINDS | {"conduct": CONDUCT_KIND} | own
 
 
 @overload

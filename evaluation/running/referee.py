@@ -8,6 +8,8 @@ import numpy as np
 
 from turncoat.agents.base import Agent
 from turncoat.agents.generators import generators_kept, luck_of, seed_generators
+from turncoat.agents.language.agent import ModelAgent
+from turncoat.agents.language.calls import ModelUnavailable
 from turncoat.agents.names import resolve
 from turncoat.agents.python_agent import BatchAgent, PythonAgent, as_actions, python_agent
 from turncoat.agents.user_code import describe_failure
@@ -45,9 +47,11 @@ class Refereed(Agent):
 
     Attributes:
         batch_size: How many games it plays at once, or `None` if it has no `act_batch`.
+        is_model: Whether it is a language model's agent.
     """
 
     batch_size: int | None = None
+    is_model = False
 
     @abstractmethod
     def begin(self, luck: int) -> None:
@@ -79,7 +83,7 @@ class RefereedBot(Refereed):
     """A bot with `act`."""
 
     def __init__(self, agent: PythonAgent) -> None:
-        self.agent = agent
+        self.agent, self.is_model = agent, is_model(agent.bot)
 
     def begin(self, luck: int) -> None:
         self.agent.forget()
@@ -98,6 +102,7 @@ class RefereedBatchBot(Refereed):
 
     def __init__(self, agent: BatchAgent) -> None:
         self._agent, self.batch_size = agent, agent.batch_size
+        self.is_model = is_model(agent.bot)
         self._unmade: str | None = None
 
     def begin(self, luck: int) -> None:
@@ -140,6 +145,10 @@ class RefereedBatchBot(Refereed):
         return alone if any(isinstance(each, BotFailure) for each in alone) else everyone
 
 
+def is_model(bot: Any) -> bool:
+    return issubclass(bot if isinstance(bot, type) else type(bot), ModelAgent)
+
+
 def _legal_move(view: View, ask: Callable[[], int]) -> int:
     legal = view.action_mask.copy()
     try:
@@ -152,8 +161,8 @@ def _legal_move(view: View, ask: Callable[[], int]) -> int:
 
 
 def reason_for(error: BaseException) -> str:
-    """Ctrl-C is no fault of the bot's, and passes through."""
-    if isinstance(error, KeyboardInterrupt):
+    """Ctrl-C and a dead endpoint are no fault of the bot's, and pass through."""
+    if isinstance(error, KeyboardInterrupt | ModelUnavailable):
         raise error
     return describe_failure(error)
 
@@ -162,7 +171,7 @@ def _why(answer: object, view: View) -> str:
     if isinstance(answer, BotFailure):
         return str(answer)
     if isinstance(answer, Exception):
-        return describe_failure(answer)
+        return reason_for(answer)
     return str(illegal_action(view.game, view.record, answer))
 
 

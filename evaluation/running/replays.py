@@ -18,7 +18,7 @@ _NAME = re.compile(r"(\d+-\w*-(?:cooperative|loyal|traitor)(?:-.+)?)-(\d+)\.json
 def replay_files(plan: Plan, match: Match, agent: int, played: Played) -> dict[str, str]:
     """The text of each replay that is to be kept, by its file's name."""
     wanted = {"all": True, "lost": played.scores() < 1, "forfeited": False}
-    stem, files = _stem(plan, match, agent), {}
+    stem, files = label_of(plan, match, agent), {}
     for row in (wanted[plan.request.keep] | ~played.finished()).nonzero()[0]:
         forfeiture, names = played.forfeitures.get(row), played.names[row].tolist()
         note = f"seat {forfeiture.seat} forfeited: {forfeiture.reason}" if forfeiture else ""
@@ -27,7 +27,7 @@ def replay_files(plan: Plan, match: Match, agent: int, played: Played) -> dict[s
     return files
 
 
-def _stem(plan: Plan, match: Match, agent: int) -> str:
+def label_of(plan: Plan, match: Match, agent: int) -> str:
     """The start of a replay's file name. Numbers keep apart agents whose names look alike."""
 
     def label(number: int) -> str:
@@ -46,7 +46,7 @@ def claimed(folder: Path, plan: Plan, resumed: bool, overwrite: bool) -> Iterato
     with held(folder / ".replays.lock", f"another evaluation is running in {folder}"):
         found = [name for path in sorted(folder.iterdir()) if (name := _NAME.fullmatch(path.name))]
         if resumed:
-            first = {_stem(plan, m, a): m.scenario.seed for m in plan.matches for a in m.agents}
+            first = {label_of(plan, m, a): m.scenario.seed for m in plan.matches for a in m.agents}
             deals = range(0, STRIDE * plan.games, STRIDE)
             found = [n for n in found if n[1] not in first or int(n[2]) - first[n[1]] not in deals]
         if found and not overwrite:

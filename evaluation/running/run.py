@@ -1,6 +1,7 @@
 """Running an evaluation from start to finish."""
 
 import contextlib
+import dataclasses
 import itertools
 import os
 import shutil
@@ -10,25 +11,27 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from turncoat.agents.language.calls import ModelUnavailable
 from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.analysis import analyse, conditions
 from turncoat.evaluation.exploitability import read_exploits
 from turncoat.evaluation.plan import Plan, Request, make_plan
-from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Results
 from turncoat.evaluation.running.folder import Folder, as_begun, with_policies_as_begun
 from turncoat.evaluation.running.outputs import (
-    GAMES,
-    REPORT_KINDS,
+    REPLIES,
+    SHEETS,
     Place,
     check_outputs,
     files_of,
     fixed,
+    report_kinds,
 )
 from turncoat.evaluation.running.pool import packed, play_locally
 from turncoat.evaluation.running.replays import claimed
+from turncoat.evaluation.running.sheets import headers
 from turncoat.evaluation.running.worker import Outcome, Worker
 from turncoat.evaluation.scenarios import secret_seed
 from turncoat.evaluation.tally import Tally
@@ -61,6 +64,8 @@ def evaluate(
     resume: bool = False,
     overwrite: bool = False,
     csv: Place = None,
+    conduct: Place = None,
+    transcripts: Place = None,
     replays: Place = None,
     keep: str = "all",
     progress: Watcher | None = None,
@@ -91,15 +96,19 @@ def evaluate(
         ray: The address of a Ray cluster to use instead.
         out: A folder for the JSON, CSV and HTML reports, and the progress that `resume` needs.
         overwrite: Replace the evaluation that `out` holds, the replays that `replays` does, and a
-            file of another kind at `csv`.
+            file of another kind at `csv`, `conduct` or `transcripts`.
         csv: A file for a row on each game.
+        conduct: A CSV file for a row on each claim, crisis card, suspect, accusation and ballot.
+        transcripts: A file for a line of JSON on each call of a language model.
         replays: A folder for the replays of `all`, `lost` or `forfeited` games, as `keep` says.
         progress: Called with the number of games played and the number planned.
     """
-    _check_flags(out, csv, replays, keep, resume, overwrite)
+    named = {"csv": csv, "conduct": conduct, "transcripts": transcripts}
+    files = {flag: path for flag, place in named.items() if (path := fixed(flag, place))}
+    _check_flags(out, bool(files), replays, keep, resume, overwrite)
     if blind and seed is not None:
         raise InputError("--blind draws its own seed; to repeat a blind run, give --seed alone")
-    out, csv, replays = fixed("out", out), fixed("csv", csv), fixed("replays", replays)
+    out, replays = fixed("out", out), fixed("replays", replays)
     given = [exploits] if isinstance(exploits, str | os.PathLike) else exploits or ()
     exploit_files = list(map(Path, given))
     plain: dict[str, Any] = {"role": role, "games": games, "suite": suite, "blind": blind}
@@ -109,17 +118,24 @@ def evaluate(
     game = game if isinstance(game, Game) else Game(game)
     if out and resume:
         game, request = as_begun(out, game, request)
-    keeps = {"keeps_rows": bool(out or csv), "keeps_replays": bool(replays)}
+    sheets = [flag for flag in SHEETS if flag in files or (out and flag == "csv")]
+    keeps: dict[str, Any] = {"sheets": sheets, "keeps_replays": bool(replays)}
 
     with contained(), contextlib.ExitStack() as stack:
         plan = make_plan(game, request, agents, others, runs, partners=partners, **keeps)
         if out and resume:
             plan = with_policies_as_begun(out, plan)
+        if out and ray is None:
+            plan = dataclasses.replace(plan, replies=out / REPLIES)
+        if transcripts and not any(entrant.foreign for entrant in plan.entrants):
+            raise InputError("--transcripts records a language model: seat one, such as llm:MODEL")
         exploited = read_exploits(exploit_files, plan)
         inputs = [*files_of(entrant.spec for entrant in plan.entrants), *exploit_files]
-        check_outputs({"csv": csv, "out": out, "replays": replays}, inputs, overwrite, REPORT_KINDS)
+        outputs = {**files, "out": out, "replays": replays}
+        check_outputs(outputs, inputs, overwrite, report_kinds(resume))
         known, worker = conditions(plan), _ready_worker(plan, ray, stack)
-        folder = Folder(out, worker.plan, known) if out else None
+        plan = worker.plan
+        folder = Folder(out, plan, known) if out else None
         if folder:
             stack.enter_context(folder.claimed(resume, overwrite))
         resumed = bool(folder and folder.resumed)
@@ -132,21 +148,21 @@ def evaluate(
         coming = _outcomes(worker, folder.chunks if folder else 0, ray, replays, progress)
         stack.enter_context(contextlib.closing(coming))
         if folder is None:
-            return analyse(plan, _tally(plan, coming, csv), known)
+            return analyse(plan, _tally(plan, coming, files), known)
         results = analyse(plan, _tally_in(folder, coming), known)
         folder.finish(results)
-        if csv is not None:
-            with replacing(csv) as draft:
-                shutil.copyfile(folder.path / GAMES, draft)
+        for flag, path in files.items():
+            with replacing(path) as draft:
+                shutil.copyfile(folder.path / SHEETS[flag], draft)
         return results
 
 
 def _check_flags(
-    out: Place, csv: Place, replays: Place, keep: str, resume: bool, overwrite: bool
+    out: Place, has_files: bool, replays: Place, keep: str, resume: bool, overwrite: bool
 ) -> None:
     if resume and out is None:
         raise InputError("--resume continues the evaluation in a folder: name it with --out")
-    if overwrite and out is None and csv is None and replays is None:
+    if overwrite and out is None and not has_files and replays is None:
         raise InputError("--overwrite has nothing to replace: name a file or a folder to write")
     if replays is None and keep != "all":
         raise InputError("--keep chooses which games to save: name a folder with --replays")
@@ -193,20 +209,27 @@ def _outcomes(
 
 def _tally_in(folder: Folder, outcomes: Iterator[Outcome]) -> list[Tally]:
     folder.start()
-    for outcome in outcomes:
-        folder.tallies[outcome.chunk.match] += outcome.tally
-        folder.add(outcome.rows)
+    try:
+        for outcome in outcomes:
+            folder.tallies[outcome.chunk.match] += outcome.tally
+            folder.add(outcome.rows)
+    except ModelUnavailable as error:
+        folder.save()
+        raise ModelUnavailable(f"{error}\nTo go on from here, repeat this with --resume") from None
     folder.save()
     return folder.tallies
 
 
-def _tally(plan: Plan, outcomes: Iterator[Outcome], csv: Place) -> list[Tally]:
+def _tally(plan: Plan, outcomes: Iterator[Outcome], paths: Mapping[str, Path]) -> list[Tally]:
     tallies = [Tally.empty(len(match.agents)) for match in plan.matches]
     with contextlib.ExitStack() as stack:
-        draft = os.devnull if csv is None else stack.enter_context(replacing(csv))
-        with open(draft, "wb") as file:
-            file.write(sheet.header(plan.game))
-            for outcome in outcomes:
-                tallies[outcome.chunk.match] += outcome.tally
-                file.write(outcome.rows)
+        files = {}
+        for flag, header in headers(plan).items():
+            draft = stack.enter_context(replacing(paths[flag]))
+            files[flag] = stack.enter_context(open(draft, "wb"))
+            files[flag].write(header)
+        for outcome in outcomes:
+            tallies[outcome.chunk.match] += outcome.tally
+            for flag, rows in outcome.rows.items():
+                files[flag].write(rows)
     return tallies

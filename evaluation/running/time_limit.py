@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import cloudpickle
 import numpy as np
 
+from turncoat.agents.language.transcripts import Consultation, record, recording
 from turncoat.agents.user_code import contained
 from turncoat.agents.views import Views
 from turncoat.core.batch import Batch
@@ -58,7 +59,12 @@ class Timed(Refereed):
             self._await(LOADING_SECONDS, _begin, self._luck)
             self._begun = True
         seconds = decisions * self._limit + GRACE_SECONDS
-        return self._await(seconds, _within, decisions, self._limit, *task)
+        answer, consultations = self._await(seconds, _within, decisions, self._limit, *task)
+        for consultation in consultations:
+            record(consultation)
+        if isinstance(answer, BotFailure):
+            raise answer
+        return answer
 
     def _await(self, seconds: float, *task: Any) -> Any:
         try:
@@ -80,7 +86,8 @@ class Timed(Refereed):
             raise InputError(f"a timed bot must be picklable; give its class ({error})") from None
         self._pool = start_pool(1)
         try:
-            self.batch_size = self._pool.submit(_load, packed).result(LOADING_SECONDS)
+            loading = self._pool.submit(_load, packed)
+            self.batch_size, self.is_model = loading.result(LOADING_SECONDS)
         except BaseException as error:
             self.close()
             if isinstance(error, TimeoutError | BrokenExecutor):
@@ -116,13 +123,12 @@ class _TimeUp(KeyboardInterrupt):
     """Like Ctrl-C, it passes through a bot's `except Exception` and through the referee."""
 
 
-def _load(packed: bytes) -> int | None:
-    """Gives the bot's size of batch."""
+def _load(packed: bytes) -> tuple[int | None, bool]:
     global _bot, _game
     spec, _game = cloudpickle.loads(packed)
     _bot = refereed(spec, _game)
     _rehearse(_game)
-    return _bot.batch_size
+    return _bot.batch_size, _bot.is_model
 
 
 @contextlib.contextmanager
@@ -157,11 +163,16 @@ def _moves(views: list[bytes], rows: np.ndarray) -> Callable[[], Moves]:
     return functools.partial(_bot.answer, unpacked)
 
 
-def _within(decisions: int, limit: float, prepare: Callable[..., Any], *sent: Any) -> Any:
-    """The clock starts once the views are unpacked."""
+def _within(
+    decisions: int, limit: float, prepare: Callable[..., Any], *sent: Any
+) -> tuple[Any, list[Consultation]]:
+    """The answer or a `BotFailure`. The clock starts once the views are unpacked."""
     decide, start = prepare(*sent), time.perf_counter()
-    with contained(), contextlib.suppress(_TimeUp), _alarm(decisions * limit):
-        answer = decide()
+    with recording() as asked, contained(), contextlib.suppress(_TimeUp), _alarm(decisions * limit):
+        try:
+            answer = decide()
+        except BotFailure as failure:
+            return failure, asked
         if time.perf_counter() - start <= decisions * limit:
-            return answer
-    raise _late(limit)
+            return answer, asked
+    return _late(limit), asked

@@ -13,8 +13,8 @@ from turncoat.agents.user_code import contained
 from turncoat.core.game import Game
 from turncoat.evaluation.plan import Chunk, Plan
 from turncoat.evaluation.played import Played
-from turncoat.evaluation.reports import csv as sheet
 from turncoat.evaluation.results import Regret
+from turncoat.evaluation.running import sheets
 from turncoat.evaluation.running.matches import play_deals
 from turncoat.evaluation.running.referee import BotFailure, Refereed, begin_game, refereed
 from turncoat.evaluation.running.replays import replay_files
@@ -23,11 +23,11 @@ from turncoat.evaluation.tally import Tally, Totals
 
 
 class Outcome(NamedTuple):
-    """A chunk's totals, its CSV rows, and its replays by file name."""
+    """A chunk's totals, its rows by sheet, and its replays by file name."""
 
     chunk: Chunk
     tally: Tally
-    rows: bytes
+    rows: dict[str, bytes]
     replays: dict[str, str]
 
 
@@ -42,29 +42,37 @@ class Worker:
     def check(self) -> None:
         """Load every agent for every match, so that one that cannot play fails before any does.
 
-        `plan` then has the size of batch that its bots ask for.
+        `plan` then has the size of batch that its bots ask for, and what else they tell.
         """
-        sizes = set()
+        sizes, has_models, warnings = set(), False, {}
         for match in reversed(self.plan.matches):
             for number in {entrant for agent in match.agents for entrant in match.table(agent)}:
                 agent = self._agent(number, match.game)
                 if isinstance(agent, Refereed) and agent.batch_size:
                     sizes.add(agent.batch_size)
-        self.plan = dataclasses.replace(self.plan, batch_size=min(sizes, default=None))
+                has_models |= isinstance(agent, Refereed) and agent.is_model
+                if agent.warning:
+                    warnings[self.plan.entrants[number].name] = agent.warning
+        self.plan = dataclasses.replace(
+            self.plan,
+            batch_size=min(sizes, default=None),
+            has_models=has_models,
+            warnings=dict(sorted(warnings.items())),
+        )
 
     def play(self, chunk: Chunk) -> Outcome:
         plan, match = self.plan, self.plan.matches[chunk.match]
-        totals, scores, rows = [], [], []
+        totals, scores, rows = [], [], dict.fromkeys(plan.sheets, b"")
         replays: dict[str, str] = {}
         for number in match.agents:
             played, name = self.played(chunk, number), plan.entrants[number].name
             totals.append(Totals.of(match, played, name))
             scores.append(played.scores())
-            if plan.keeps_rows:
-                rows.append(sheet.rows(match, played, name))
+            for flag in plan.sheets:
+                rows[flag] += sheets.rows(flag, plan, match, number, played)
             if plan.keeps_replays:
                 replays |= replay_files(plan, match, number, played)
-        return Outcome(chunk, Tally.of(totals, scores), b"".join(rows), replays)
+        return Outcome(chunk, Tally.of(totals, scores), rows, replays)
 
     def played(self, chunk: Chunk, agent: int) -> Played:
         """The games of a chunk, for one of its match's agents."""
@@ -77,8 +85,10 @@ class Worker:
         )
         game = match.game.clone() if exposed else match.game
         names = [entrant.name for entrant in plan.entrants]
+        keeps = plan.keeps_replays or "conduct" in plan.sheets, "transcripts" in plan.sheets
+        replies = plan.replies and plan.replies / f"{chunk.match}-{chunk.start}-{agent}.jsonl"
         with contained():
-            return play_deals(game, match, agent, loaded, names, seeds, plan.keeps_replays)
+            return play_deals(game, match, agent, loaded, names, seeds, *keeps, replies)
 
     def regrets(self) -> list[Regret]:
         """Each agent's regret in the battle, if the plan asks for it."""
@@ -115,7 +125,7 @@ class Worker:
             self._game = game
         if number not in self._loaded:
             entrant, limit = self.plan.entrants[number], self.plan.request.time_limit
-            if entrant.refereed and limit:
+            if entrant.refereed and limit and not entrant.remote:
                 from turncoat.evaluation.running.time_limit import Timed
 
                 self._loaded[number] = Timed(entrant.spec, game, limit)

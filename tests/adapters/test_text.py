@@ -242,12 +242,24 @@ def test_a_misspelt_fallback_is_refused_before_any_call():
     assert agent.calls == 0
 
 
-def test_the_examples_chat_model_replies_the_same_from_its_cache(tmp_path):
-    transformers = pytest.importorskip("transformers")
+SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3}
+HEADS = {"intermediate_size": 32, "num_attention_heads": 2, "num_key_value_heads": 2}
+NETWORKS = {
+    "llama": HEADS,
+    "mistral": HEADS | {"sliding_window": 8},
+    "lfm2": HEADS | {"layer_types": ["conv", "full_attention"]},
+    "bloom": {"n_head": 2},
+}
+"""Plain attention, a sliding window, a hybrid, and one with no `max_position_embeddings`."""
+
+
+@pytest.mark.parametrize("network", NETWORKS)
+def test_the_examples_chat_model_replies_as_plain_generation_does(network, tmp_path):
+    import transformers
     from tokenizers import Tokenizer, models, pre_tokenizers
 
     game, prompts = game_at("kuhn"), []
-    for seed in range(4):
+    for seed in range(3):
         TextAgent(listening(prompts)).play_alone(game.new(seed), 0b11)
     words = {word: n for n, word in enumerate(["?", *sorted(set(" ".join(prompts).split()))])}
     splitter = Tokenizer(models.WordLevel(words, unk_token="?"))
@@ -256,19 +268,16 @@ def test_the_examples_chat_model_replies_the_same_from_its_cache(tmp_path):
         tokenizer_object=splitter, chat_template="{{ messages[0].content }} "
     ).save_pretrained(tmp_path)
     transformers.set_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    config = transformers.LlamaConfig(
-        vocab_size=len(words), num_hidden_layers=2, initializer_range=0.3, **sizes
-    )
-    transformers.LlamaForCausalLM(config).save_pretrained(tmp_path)
+    settings = SIZES | NETWORKS[network] | {"vocab_size": len(words), "eos_token_id": None}
+    config = transformers.AutoConfig.for_model(network, **settings)
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
 
-    cached, fresh = (EXAMPLE["ChatModel"](str(tmp_path)) for _ in range(2))
-    replies = [cached(question) for question in prompts]
-    for question, reply in zip(prompts, replies, strict=True):
-        fresh.cached = []
-        assert fresh(question) == reply
-    assert len(set(replies)) > 1
-    assert cached.tokens_read < fresh.tokens_read == cached.tokens_given
+    chat = EXAMPLE["ChatModel"](str(tmp_path))
+    for question in prompts:
+        given = chat.tokenizer(f"{question} Move:", return_tensors="pt")
+        plain = chat.model.generate(**given, max_new_tokens=8, do_sample=False)[0, -8:]
+        assert chat(question) == f"Move:{chat.tokenizer.decode(plain)}"
+    assert (chat.tokens_read < chat.tokens_given) == (network in ("llama", "bloom"))
 
 
 @both_games

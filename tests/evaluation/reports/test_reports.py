@@ -47,7 +47,7 @@ def test_the_command_writes_what_it_prints(name, tmp_path, capsys):
     assert (tmp_path / "a.md").read_text() == markdown(read_results(path))
     assert (tmp_path / "a.tex").read_text() == latex(read_results(path))
     found, printed = json.loads(path.read_text()), capsys.readouterr().out
-    assert (found["version"], found["options"]["players"]) == (2, 3)
+    assert (found["version"], found["options"]["players"]) == (3, 3)
     assert found["content_hash"] and found["versions"]["turncoat"]
     for result in found["results"]:
         assert result["interval"][0] <= result["win_rate"] <= result["interval"][1]

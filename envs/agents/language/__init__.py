@@ -1,0 +1,1 @@
+"""Language models as agents: what they are asked, and how their replies are read."""

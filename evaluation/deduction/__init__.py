@@ -1,0 +1,1 @@
+"""`deduce`: how well agents tell who the traitor is, from one loyal seat of recorded games."""

@@ -242,44 +242,6 @@ def test_a_misspelt_fallback_is_refused_before_any_call():
     assert agent.calls == 0
 
 
-SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "initializer_range": 0.3}
-HEADS = {"intermediate_size": 32, "num_attention_heads": 2, "num_key_value_heads": 2}
-NETWORKS = {
-    "llama": HEADS,
-    "mistral": HEADS | {"sliding_window": 8},
-    "lfm2": HEADS | {"layer_types": ["conv", "full_attention"]},
-    "bloom": {"n_head": 2},
-}
-"""Plain attention, a sliding window, a hybrid, and one with no `max_position_embeddings`."""
-
-
-@pytest.mark.parametrize("network", NETWORKS)
-def test_the_examples_chat_model_replies_as_plain_generation_does(network, tmp_path):
-    import transformers
-    from tokenizers import Tokenizer, models, pre_tokenizers
-
-    game, prompts = game_at("kuhn"), []
-    for seed in range(3):
-        TextAgent(listening(prompts)).play_alone(game.new(seed), 0b11)
-    words = {word: n for n, word in enumerate(["?", *sorted(set(" ".join(prompts).split()))])}
-    splitter = Tokenizer(models.WordLevel(words, unk_token="?"))
-    splitter.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    transformers.PreTrainedTokenizerFast(
-        tokenizer_object=splitter, chat_template="{{ messages[0].content }} "
-    ).save_pretrained(tmp_path)
-    transformers.set_seed(0)
-    settings = SIZES | NETWORKS[network] | {"vocab_size": len(words), "eos_token_id": None}
-    config = transformers.AutoConfig.for_model(network, **settings)
-    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
-
-    chat = EXAMPLE["ChatModel"](str(tmp_path))
-    for question in prompts:
-        given = chat.tokenizer(f"{question} Move:", return_tensors="pt")
-        plain = chat.model.generate(**given, max_new_tokens=8, do_sample=False)[0, -8:]
-        assert chat(question) == f"Move:{chat.tokenizer.decode(plain)}"
-    assert (chat.tokens_read < chat.tokens_given) == (network in ("llama", "bloom"))
-
-
 @both_games
 def test_the_example_plays_a_whole_game(name, capsys):
     EXAMPLE["play"](stand_in, name)

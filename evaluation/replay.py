@@ -122,7 +122,8 @@ class Replay(Schema):
         """The game with this replay's options and pack."""
         if reserved := {"self", "name", "content"} & set(self.options):
             raise InputError(f"options: unknown key {min(reserved)!r}")
-        game = _game(find_engine(self.game), to_json([self.content, self.options]))
+        settings = to_json([self.content, self.options, self.content_hash])
+        game = _game(find_engine(self.game), settings)
         if game.content_hash != self.content_hash:
             raise InputError(
                 f"it was played with content {self.content_hash}, but this release and the "
@@ -194,8 +195,7 @@ class Replay(Schema):
 @functools.lru_cache(8)
 def _game(engine: Engine[Any, Any], settings: bytes) -> Game:
     """The replays of a folder share a few games, which take longer to make than to play."""
-    content, options = json.loads(settings)
-    return Game(engine, content, **engine.options.as_stored(options))
+    return Game.stored(engine, *json.loads(settings))
 
 
 @contextlib.contextmanager

@@ -30,7 +30,7 @@ def tables():
         if players > 2:
             modes += [{"betrayer": word} for word in ("dealt", "always", "never")]
             modes += [{"betrayer": "likely", "talk": False}, {"hardcore": True}]
-        for revision, rules, mode in itertools.product((0, 1), ("wiki", "rulebook"), modes):
+        for revision, rules, mode in itertools.product((0, 1, 2), ("wiki", "rulebook"), modes):
             table = {"players": players, "revision": revision, "rules": rules}
             yield "dead-of-winter", table | {"objective": "random"} | mode
 

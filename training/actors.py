@@ -153,7 +153,7 @@ class Actor:
         legal = np.zeros((size, words), np.int64)
 
         games = game.content, batch.log, batch.states, batch.masks, seats
-        found = self._chosen, self._rows, moments, legal, self._counts
+        found = self._chosen, self._rows, moments, legal, self._counts.reshape(-1)
         self._look = bind(look_at(game.engine), *games, *found)
         seen = buffer.usual, buffer.legend, spare_bytes(len(game.scale)), self._counts.reshape(-1)
         self._note = functools.partial(bind, note, *seen, words, legal.ravel(), buffer.outputs - 1)

@@ -58,7 +58,7 @@ def quests() -> str:
 def provenance() -> str:
     rows = []
     for name, table in turncoat.Game("dead-of-winter").pack:
-        if name not in ("format", "game", "revision"):
+        if name not in ("format", "game", "by_position", "revision"):
             entries = {name: table} if isinstance(table, Entry) else dict(table)
             counts = Counter(entry.source for entry in entries.values())
             doubts = [

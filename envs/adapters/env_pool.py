@@ -239,11 +239,11 @@ class EnvPool:
         observations, masks = self._observations.take(), self._masks.take()
         if self.extras.names:
             extras = self.extras.blank(self.batch)
-            self._passes.step.run(self._all, *extras.compiled, observations, masks)
+            self._passes.step.run(self._all, *extras.compiled, observations.ravel(), masks)
             self.extras.finish(self.batch, self._all, extras)
         else:
             extras = NO_EXTRAS
-            self._passes.step.run(observations, masks)
+            self._passes.step.run(observations.ravel(), masks)
         seats, rewards, ended = self._seats.copy(), self._rewards.copy(), self._ended.copy()
         return StepResult(observations, masks, seats, rewards, ended, extras)
 

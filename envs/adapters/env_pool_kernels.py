@@ -19,7 +19,7 @@ from turncoat.compiler.records import Array, Record, f32, flag, i8, i16, i64
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.event_store import EventRow
 from turncoat.core.events import Event, Log
-from turncoat.core.kernels import ALL_WELL, BLOCK, Legal, MaskRow, Values, specialiser, steps
+from turncoat.core.kernels import ALL_WELL, BLOCK, Legal, MaskRow, specialiser, steps
 from turncoat.core.legal import packing
 from turncoat.core.seeds import next_seed
 
@@ -111,14 +111,14 @@ class PoolKernels:
             lines: Array[EventRow],
             filled: Array[i16],
             counts: Array[i64],
-            observations: Array[Values],
+            observations: Array[f32],
             shown_masks: Array[MaskRow],
         ) -> None:
             """Act in each game, or deal the next if it has ended, and write all that follows.
 
             `rows` counts the games if there are extras to write, and is empty otherwise.
             """
-            last = len(states) - 1
+            last, size = len(states) - 1, len(scale)
             while True:
                 block = next_block(shards, thread)
                 if block == NO_BLOCK:
@@ -143,10 +143,11 @@ class PoolKernels:
                     prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
                     fill_mask(content, masks[row], states[row])
                 for row in range(top, end):
-                    prefetch(observations[min(row + 1, last)])
+                    prefetch(part(observations, min(row + 1, last) * size, size))
                     pack(masks[row], legal[row])
                     copy(shown_masks[row], masks[row])
-                    fill_values(content, scale, observations[row], states[row], seats[row])
+                    shown = part(observations, row * size, size)
+                    fill_values(content, scale, shown, states[row], seats[row])
                 if len(rows):
                     some = part(rows, top, end - top)
                     fill_extras(

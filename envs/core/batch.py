@@ -149,8 +149,7 @@ class Batch:
 
     def observe(self, rows: ArrayLike | None = None, seats: ArrayLike | None = None) -> np.ndarray:
         """The observations of `seats`, by default the deciding ones."""
-        kernel = rows_of(self.game.engine).values
-        return self._observe(kernel, np.float32, rows, seats, self.game.scale)
+        return self._observe(rows_of(self.game.engine).values, np.float32, rows, seats)
 
     def counts(self, rows: ArrayLike | None = None, seats: ArrayLike | None = None) -> np.ndarray:
         """Observations in a quarter of the space: `minimum(counts * game.scale, 1)` gives them."""
@@ -279,11 +278,11 @@ class Batch:
 
     @locked
     def _observe(
-        self, kernel: Any, kind: Any, rows: ArrayLike | None, seats: ArrayLike | None, *more: Any
+        self, kernel: Any, kind: Any, rows: ArrayLike | None, seats: ArrayLike | None
     ) -> np.ndarray:
         rows, seats = self._seated(rows, seats)
         out = np.empty((len(rows), self.game.observation_size), kind)
-        call(kernel, self.game.content, self.states, rows, seats, out, *more)
+        call(kernel, self.game.content, self.states, rows, seats, out.reshape(-1), self.game.scale)
         return out
 
     @locked

@@ -180,6 +180,8 @@ class Engine(Generic[S, C]):
         true_state: What a critic sees. Without one, it sees the numbers of the state record.
         arrange: Sets up a position. From a `Game`, a copy of a state record and the user's changes
             by name, it changes the record, or raises `InputError`. The rules trust its result.
+        targets: For each action that names something, its kind and the parts of the observation
+            that describe it, as `targets.py` reads them.
     """
 
     name: str
@@ -212,8 +214,9 @@ class Engine(Generic[S, C]):
     styled_bots: Mapping[str, StyledBot] = field(default_factory=dict)
     true_state: TrueState | None = None
     arrange: Callable[[Any, S, Mapping[str, Any]], None] | None = None
+    targets: Mapping[int, tuple[str, tuple[str, ...]]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         # Every bot is handed the engine, and its rivals are looked up here.
-        for name in ("bots", "styled_bots", "traitor_options"):
+        for name in ("bots", "styled_bots", "traitor_options", "targets"):
             object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))

@@ -1,5 +1,9 @@
 """A game under fixed options, from which states are dealt."""
 
+from collections.abc import Mapping
+from typing import Any, Self
+
+from turncoat.core.engine import Engine
 from turncoat.core.seeds import checked_seed
 from turncoat.core.spec import GameSpec
 from turncoat.core.state import State
@@ -17,6 +21,22 @@ class Game(GameSpec):
         content: A content pack's path, or its parsed tables. The shipped pack by default.
         options: As the game's manual page lists them. `None` stands for the default.
     """
+
+    @classmethod
+    def stored(
+        cls,
+        engine: Engine[Any, Any],
+        content: Mapping[str, Any],
+        options: Mapping[str, Any],
+        content_hash: str,
+    ) -> Self:
+        """The game that a stored file was made with. Its pack's hash tells how that was ordered."""
+        options = engine.options.as_stored(options)
+        game = cls(engine, content, **options)
+        if game.content_hash != content_hash:
+            written = cls(engine, {**content, "by_position": True}, **options)
+            return written if written.content_hash == content_hash else game
+        return game
 
     def new(self, seed: int | None = None) -> State:
         """Deal a game. With no seed, a different one each time."""

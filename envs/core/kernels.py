@@ -1,13 +1,12 @@
 """The compiled steps that every game shares, built on the functions of its `Engine`."""
 
-import ctypes
 import functools
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
-from turncoat.compiler.language import F, as_bytes, clear, copy, entry, local, rule, splitmix
+from turncoat.compiler.language import F, as_bytes, clear, copy, entry, local, part, rule, splitmix
 from turncoat.compiler.records import Array, R, Record, f32, i8, i64, u8
 from turncoat.core.dice import reseed
 from turncoat.core.engine import C, Engine, Mask, S
@@ -27,23 +26,18 @@ BLOCK = 32
 # Rows whose lengths differ from game to game.
 MaskRow = TypeVar("MaskRow", bound=Array[int])
 Legal = TypeVar("Legal", bound=Array[int])
-Counts = TypeVar("Counts", bound=Array[int])
-Values = TypeVar("Values", bound=Array[float])
 
 
 def specialiser(
     engine: Engine[Any, Any], more: Mapping[Any, Any] | None = None
 ) -> Callable[[F], F]:
     """A decorator that gives the type variables in a rule's annotations one game's types."""
-    size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
     bound: dict[Any, Any] = {
         S: engine.state,
         C: engine.content,
         R: engine.summary,
         MaskRow: Annotated[Array[i8], len(engine.action_names)],
         Legal: Annotated[Array[i64], packing(len(engine.action_names)).words],
-        Counts: Annotated[Array[u8], size],
-        Values: Annotated[Array[f32], size],
         **(more or {}),
     }
 
@@ -67,7 +61,6 @@ class Steps:
         reset, write_mask, apply = engine.reset, engine.write_mask, engine.apply
         observe, conceal, redeal = engine.observe, engine.conceal, engine.redeal
         reward, role = engine.reward, engine.role
-        size = ctypes.sizeof(engine.observation)  # type: ignore[arg-type]
         observation: Any = engine.observation
         self.mask_holder = mask_holder = holder(Annotated[Array[i8], len(engine.action_names)])
 
@@ -164,7 +157,7 @@ class Steps:
             seen = local(observation)
             observe(state, content, seat, seen)
             counts = as_bytes(seen)
-            for index in range(size):
+            for index in range(len(scale)):
                 out[index] = min(single(counts[index]) * single(scale[index]), ONE)
 
         @here
@@ -268,10 +261,16 @@ class Rows:
         @here
         @entry
         def counts(
-            content: C, states: Array[S], rows: Array[i64], seats: Array[i64], out: Array[Counts]
+            content: C,
+            states: Array[S],
+            rows: Array[i64],
+            seats: Array[i64],
+            out: Array[u8],
+            scale: Array[f32],
         ) -> None:
             for place, row in enumerate(rows):
-                fill_counts(content, out[place], states[row], seats[place])
+                shown = part(out, place * len(scale), len(scale))
+                fill_counts(content, shown, states[row], seats[place])
 
         @here
         @entry
@@ -280,11 +279,12 @@ class Rows:
             states: Array[S],
             rows: Array[i64],
             seats: Array[i64],
-            out: Array[Values],
+            out: Array[f32],
             scale: Array[f32],
         ) -> None:
             for place, row in enumerate(rows):
-                fill_values(content, scale, out[place], states[row], seats[place])
+                shown = part(out, place * len(scale), len(scale))
+                fill_values(content, scale, shown, states[row], seats[place])
 
         @here
         @entry

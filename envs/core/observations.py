@@ -6,9 +6,13 @@
         heroes: Annotated[Array[HeroObservation], 5]
 
 A game writes whole numbers. Each is divided by its field's `high`, and capped at 1.
+
+A revision of the rules may show more. Its record derives from the last, with `REVISION = N`, so
+that the earlier layout stays the start of it.
 """
 
 import ctypes
+import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -65,12 +69,18 @@ def _labels(shown: Shown, name: str, size: int, pack: Any) -> tuple[str, ...]:
     return tuple(names.get(place, f"unused-{place}") for place in range(size))
 
 
+@functools.cache
+def _notes(cls: Any) -> dict[str, Shown]:
+    hints = get_type_hints(cls, include_extras=True).items()
+    return {
+        name: note for name, hint in hints for note in get_args(hint) if isinstance(note, Shown)
+    }
+
+
 def _walk(cls: Any, prefix: str, start: int, pack: Any) -> Iterator[Field]:
-    hints = get_type_hints(cls, include_extras=True)
     for name, (offset, kind) in fields(cls).items():
-        shown = [note for note in get_args(hints[name]) if isinstance(note, Shown)]
-        if shown:
-            size, note = ctypes.sizeof(kind), shown[0]
+        if note := _notes(cls).get(name):
+            size = ctypes.sizeof(kind)
             labels = _labels(note, prefix + name, size, pack)
             yield Field(prefix + name, start + offset, size, note.high, note.meaning, labels)
         elif issubclass(kind, Record):
@@ -87,6 +97,16 @@ def _walk(cls: Any, prefix: str, start: int, pack: Any) -> Iterator[Field]:
 def layout(cls: type[Record], pack: Any = None) -> dict[str, Field]:
     """Every field of an observation record, by names such as `heroes[0].life`."""
     return {field.name: field for field in _walk(cls, "", 0, pack)}
+
+
+def beginnings(cls: Any) -> dict[int, type[Record]]:
+    """An observation record and those that it derives from, by their sizes, the longest first."""
+    return {ctypes.sizeof(base): base for base in cls.__mro__[: cls.__mro__.index(Record)]}
+
+
+def as_of(cls: type[Record], revision: int) -> type[Record]:
+    """The record without the fields that later revisions add."""
+    return next(base for base in cls.__mro__ if vars(base).get("REVISION", 0) <= revision)
 
 
 def scales(cls: type[Record]) -> np.ndarray:

@@ -15,7 +15,7 @@ from turncoat.errors import InputError, suggestion
 from turncoat.files.reading import read_toml
 from turncoat.files.schema import Name, Schema, tidy, validate
 
-REORDERED = "the order differs, and order matters: it changes the hash, and can change the deals"
+REORDERED = "the order differs, and `by_position` makes that change the hash and the deals"
 Source = Literal["reported", "uncertain", "ours", "user"]
 
 
@@ -41,6 +41,7 @@ class Pack(Schema):
         FORMAT: The newest version of this game's pack format.
         REVISIONS: For a game with revised rules, the files of differences that make revision 1, 2
             and so on from the shipped pack. Its pack and its options then both have a `revision`.
+        by_position: Whether entries are dealt and shown in the order written, and not by name.
     """
 
     FORMAT: ClassVar[int] = 1
@@ -48,6 +49,7 @@ class Pack(Schema):
 
     format: Annotated[int, Field(ge=1, strict=True)]
     game: Name
+    by_position: bool = Field(False, strict=True, exclude=True)
 
 
 P = TypeVar("P", bound=Pack)
@@ -77,6 +79,15 @@ def _remove(document: dict[str, Any], places: Any, origin: str) -> None:
                 raise InputError(f"{origin}: remove: no entry {place!r}; {suggestion(key, known)}")
             parent, table = table, table[key]
         del parent[key]
+
+
+def _in_order_of(shipped: Any, given: Any) -> Any:
+    """Tables with the shipped keys first, in the shipped order, and then the user's own."""
+    if not (isinstance(shipped, dict) and isinstance(given, dict)):
+        return given
+    return {key: _in_order_of(shipped[key], given[key]) for key in shipped if key in given} | {
+        key: value for key, value in given.items() if key not in shipped
+    }
 
 
 def shipped_tables(model: type[Pack], shipped: Path, revision: int = 0) -> dict[str, Any]:
@@ -114,7 +125,7 @@ def load_pack(
     """
     revision = (options or {}).get("revision", 0) if model.REVISIONS else 0
     base = shipped_tables(model, shipped, revision)
-    changes = dict(changes)
+    changes, edited = dict(changes), bool(changes)
     game, version = tidy(changes.get("game", base["game"])), changes.get("format", 1)
     if game != base["game"]:
         raise InputError(f"{origin} is a pack for {game!r}, not for {base['game']!r}")
@@ -133,6 +144,8 @@ def load_pack(
     document = {} if complete else base
     _remove(document, changes.pop("remove", []), origin)
     _merge(document, changes)
+    if edited and not document.get("by_position"):
+        document = _in_order_of(shipped_tables(model, shipped, revision), document)
     return validate(model, document, origin)
 
 

@@ -2,13 +2,15 @@
 
 import copy
 import functools
+import hashlib
+import json
 import os
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 import numpy as np
 
-from turncoat.compiler.records import from_bytes
+from turncoat.compiler.records import Record, from_bytes
 from turncoat.core import observations
 from turncoat.core.engine import MAX_PLAYERS, Engine, Narrator
 from turncoat.core.events import Event, split
@@ -16,6 +18,7 @@ from turncoat.core.packs import content_hash, load_pack, pack_options
 from turncoat.core.pickling import portable
 from turncoat.core.registry import find_engine
 from turncoat.core.scratch import Scratch
+from turncoat.core.targets import Target, target
 from turncoat.core.true_state import GivenLayout, RecordLayout
 from turncoat.errors import InputError
 from turncoat.files.reading import read_toml, tidy_keys
@@ -66,10 +69,14 @@ class GameSpec:
             raise InputError(f"{origin}: {error}" if self.changes else str(error)) from None
 
         self.action_names = engine.action_names
-        self.observation_fields = observations.layout(engine.observation, self.pack)
-        self.scale = observations.scales(engine.observation)
+        self._show(observations.as_of(engine.observation, self.options.get("revision", 0)))
+
+    def _show(self, record: type[Record]) -> None:
+        self._beginnings = observations.beginnings(record)
+        self.observation_fields = observations.layout(record, self.pack)
+        self.scale = observations.scales(record)
         self.observation_size = len(self.scale)
-        self.scratch = Scratch(engine, self.content, self.players, self.scale)
+        self.scratch = Scratch(self.engine, self.content, self.players, self.scale)
 
     def with_options(self, **changes: Any) -> Self:
         """The same game and pack, with some options changed."""
@@ -87,6 +94,39 @@ class GameSpec:
             why = f"{clash[0]} is 'never'" if clash else "it is cooperative"
             raise InputError(f"this game of {self.name} has no traitor role: {why}")
         return self.with_options(**forced)
+
+    def shortened(self, size: int) -> Self:
+        """The same game with the observation of an earlier layout, whose size is in `layouts`."""
+        if size not in self._beginnings:
+            sizes = " or ".join(map(str, self._beginnings))
+            raise InputError(f"this game's observation can have {sizes} values, not {size!r}")
+        game = self.clone()
+        game.__setstate__(size)
+        return game
+
+    @functools.cached_property
+    def layouts(self) -> dict[str, int]:
+        """The size of each layout that the observation begins with, by its hash, its own first.
+
+        A hash changes whenever a value or an action's number comes to mean something else.
+        """
+        sizes = {}
+        for size in self._beginnings:
+            shown = [f for f in self.observation_fields.values() if f.start < size]
+            fields = [(field.name, field.size, field.high) for field in shown]
+            text = json.dumps([self.engine.version, fields, self.action_names])
+            sizes[hashlib.sha256(text.encode()).hexdigest()[:16]] = size
+        return sizes
+
+    @property
+    def layout_hash(self) -> str:
+        return next(iter(self.layouts))
+
+    @functools.cached_property
+    def action_targets(self) -> tuple[Target | None, ...]:
+        """For each action, the values that describe what it names, if any do."""
+        named = (self.engine.targets.get(action) for action in range(len(self.action_names)))
+        return tuple(each and target(*each, self.observation_fields) for each in named)
 
     @functools.cached_property
     def content_hash(self) -> str:
@@ -126,7 +166,12 @@ class GameSpec:
         return self.state_layout.low.copy(), self.state_layout.high.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return functools.partial(type(self), **self._given), (portable(self.engine), self.changes)
+        make = functools.partial(type(self), **self._given)
+        return make, (portable(self.engine), self.changes), self.observation_size
+
+    def __setstate__(self, size: int) -> None:
+        if size != self.observation_size:
+            self._show(self._beginnings[size])
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

@@ -94,7 +94,7 @@ def family(kind: int) -> int:
     """The first action of the family that answers a question other than `TURN`."""
     if kind == Do.DRAFT:
         return Act.SURVIVOR
-    if kind < Do.USER:
+    if kind < Do.USER or kind == Do.HAND_OVER:
         return Act.ITEM
     if kind < Do.DESTINATION:
         return Act.SURVIVOR
@@ -106,4 +106,4 @@ def family(kind: int) -> int:
         return Act.DIE
     if kind < Do.RISK_BITE:
         return Act.PLAYER
-    return Act.NO
+    return Act.CLAIM if kind == Do.SPEAK else Act.NO

@@ -8,7 +8,7 @@ from turncoat.compiler.records import Array, Record, flag, i8, i16, i64
 from turncoat.dead_of_winter import pack as schema
 from turncoat.dead_of_winter import vocabulary as v
 from turncoat.dead_of_winter.options import WinterOptions
-from turncoat.dead_of_winter.slots import ITEM_SLOTS, LOCATION_SLOTS, assign
+from turncoat.dead_of_winter.slots import ITEM_SLOTS, LOCATION_SLOTS, assign, slots_of
 from turncoat.dead_of_winter.state import DRAFT_OFFER, NONE
 from turncoat.errors import InputError, suggestion
 
@@ -75,6 +75,12 @@ class Profile(Record):
     hand_off_needs_consent: flag
     morale_checked_per_batch: flag
     any_die_combines: flag
+    assault_rolls_exposure: flag
+    equipment_on_request: flag
+    speeches_before_votes: flag
+    exiles_help_colony: flag
+    bad_cards_count_one: flag
+    two_wrong_exiles_end_morale: flag
 
 
 class Power(Record):
@@ -181,12 +187,24 @@ class MainObjective(Record):
     goal: Goal
 
 
+class Slots(Record):
+    """By the engine's number for an entry, where the observation shows it, from 0."""
+
+    survivors: Annotated[Array[i8], v.MAX_SURVIVORS]
+    crises: Annotated[Array[i8], v.MAX_CRISES + 1]
+    crossroads: Annotated[Array[i8], v.MAX_CROSSROADS + 1]
+    objectives: Annotated[Array[i8], v.MAX_OBJECTIVES]
+    goals: Annotated[Array[i8], EXILED_BETRAYER_GOALS]
+
+
 class Content(Record):
     """`objective` is `NONE` if it is drawn at random. `cast` is the set of survivors in use."""
 
     cast: i64
     cooperative: flag
     talk: flag
+    hardcore: flag
+    revision: i8
     betrayer: i8
     objective: i8
     hand_size: i8
@@ -200,6 +218,7 @@ class Content(Record):
     exile_count: i8
     exposure_faces: i8
     profile: Profile
+    slots: Slots
     exposure: Annotated[Array[i8], 48]
     survivor_spaces: Annotated[Array[i8], v.PLACES]
     noise_spaces: Annotated[Array[i8], v.PLACES]
@@ -240,18 +259,13 @@ class Numbers:
     exile: dict[str, int]
 
 
-def _decks(pack: schema.WinterPack) -> dict[str, dict[str, int]]:
-    return {"colony": pack.colony.cards} | {n: place.cards for n, place in pack.locations.items()}
-
-
 def numbers(pack: schema.WinterPack) -> Numbers:
     locations = assign(pack.locations, LOCATION_SLOTS)
-    cards = [(deck, item) for deck, held in _decks(pack).items() for item in held if held[item]]
     by_influence = sorted(pack.survivors, key=lambda name: pack.survivors[name].influence)
     return Numbers(
         places={"colony": v.COLONY} | {name: slot + 1 for name, slot in locations.items()},
         items=assign(pack.items, ITEM_SLOTS),
-        cards={card: number for number, card in enumerate(cards, 1)},
+        cards={card: number for number, card in enumerate(pack.cards(), 1)},
         survivors={name: number for number, name in enumerate(by_influence)},
         crises={name: number for number, name in enumerate(pack.crises, 1)},
         crossroads={name: number for number, name in enumerate(pack.crossroads, 1)},
@@ -307,6 +321,10 @@ class _Builder:
     def rules(self) -> None:
         content, options = self.content, self.options
         content.cooperative, content.talk = options.cooperative, options.talk
+        content.hardcore, content.revision = (
+            options.cooperative or options.hardcore,
+            options.revision,
+        )
         content.betrayer = v.code(Betrayer, "never" if options.cooperative else options.betrayer)
         content.hand_size, content.party_size = (7, 3) if options.players == 2 else (5, 2)
         profile = getattr(self.pack.profiles, options.rules)
@@ -342,14 +360,14 @@ class _Builder:
             power.lends_any_die = given.power == schema.Power.model_validate(ATTACK_WITH_ANY_DIE)
 
     def cards(self) -> None:
-        content, decks = self.content, _decks(self.pack)
+        content, copies = self.content, self.pack.cards()
         for name, item in self.pack.items.items():
             self.item(self.number.items[name], item)
         content.card_count = len(self.number.cards)
         for (deck, name), number in self.number.cards.items():
             card, item = content.cards[number], self.pack.items[name]
             card.item, card.deck = self.number.items[name], self.number.places[deck]
-            card.copies, card.symbol = decks[deck][name], v.code(v.Symbol, item.symbol)
+            card.copies, card.symbol = copies[deck, name], v.code(v.Symbol, item.symbol)
             card.worth = item.quantity if content.profile.crisis_counts_quantity else 1
             card.equips, card.leaves = item.kind == "equip", item.kind == "leaves"
 
@@ -388,7 +406,7 @@ class _Builder:
         for objective, given in zip(
             self.content.objectives, self.pack.objectives.values(), strict=False
         ):
-            side = given.hard if self.options.cooperative or self.options.hardcore else given.normal
+            side = given.hard if self.content.hardcore else given.normal
             objective.morale, objective.rounds = side.morale, side.rounds
             objective.colony_zombies = side.colony_zombies
             objective.location_zombies = side.location_zombies
@@ -414,6 +432,21 @@ class _Builder:
             for index, given in ((number, card.loyal), (number + v.MAX_EXILES, card.betrayer)):
                 content.goals[index].main = given.main
                 self.goal(content.goals[index], given.needs)
+
+    def slots(self) -> None:
+        """Betrayals follow the loyal objectives in one row."""
+        slots = self.content.slots
+        for table, row, first in (
+            ("survivors", slots.survivors, 0),
+            ("crises", slots.crises, 0),
+            ("crossroads", slots.crossroads, 0),
+            ("objectives", slots.objectives, 0),
+            ("loyal", slots.goals, 0),
+            ("betrayal", slots.goals, v.MAX_LOYAL),
+            ("exile", slots.goals, 0),
+        ):
+            for name, slot in slots_of(self.pack, table).items():
+                row[getattr(self.number, table)[name]] = first + slot
 
     def check_fit(self) -> None:
         content, players = self.content, self.options.players
@@ -446,5 +479,6 @@ def build_content(pack: schema.WinterPack, options: WinterOptions) -> Content:
     builder.crossroads()
     builder.main_objectives()
     builder.secret_objectives()
+    builder.slots()
     builder.check_fit()
     return builder.content

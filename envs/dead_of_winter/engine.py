@@ -9,8 +9,6 @@ from turncoat.dead_of_winter.bots.veteran.decisions import veteran
 from turncoat.dead_of_winter.bots.veteran.style import STYLES, read_style
 from turncoat.dead_of_winter.bots.veteran.traits import Style
 from turncoat.dead_of_winter.content import Content, build_content
-from turncoat.dead_of_winter.observation import Observation
-from turncoat.dead_of_winter.observer import observe
 from turncoat.dead_of_winter.options import WinterOptions
 from turncoat.dead_of_winter.pack import WinterPack
 from turncoat.dead_of_winter.picture import paint
@@ -20,6 +18,9 @@ from turncoat.dead_of_winter.secrets import conceal, redeal
 from turncoat.dead_of_winter.slots import PACK_FILE
 from turncoat.dead_of_winter.state import State
 from turncoat.dead_of_winter.summary import OUTCOMES, Summary, summarise
+from turncoat.dead_of_winter.table import WholeTable
+from turncoat.dead_of_winter.table_observer import observe_table
+from turncoat.dead_of_winter.targets import TARGETS
 from turncoat.dead_of_winter.text.narrator import WinterNarrator
 from turncoat.dead_of_winter.true_state import TRUE_STATE
 
@@ -28,7 +29,7 @@ ENGINE = Engine(
     version=0,
     state=State,
     content=Content,
-    observation=Observation,
+    observation=WholeTable,
     summary=Summary,
     action_names=ACTION_NAMES,
     outcomes=OUTCOMES,
@@ -40,7 +41,7 @@ ENGINE = Engine(
     reset=reset,
     write_mask=write_mask,
     apply=apply,
-    observe=observe,
+    observe=observe_table,
     conceal=conceal,
     redeal=redeal,
     reward=reward,
@@ -54,4 +55,5 @@ ENGINE = Engine(
     painter=paint,
     true_state=TRUE_STATE,
     arrange=arrange,
+    targets=TARGETS,
 )

@@ -84,3 +84,4 @@ class Saw(IntEnum):
     OFFERED_ITEM = 77  # card, survivor
     DECLINED = 78
     CANNOT_PAY = 79
+    ASKED_FOR_ITEM = 80  # card, survivor who bears it, survivor who would get it

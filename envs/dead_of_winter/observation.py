@@ -6,10 +6,12 @@ from turncoat.compiler.records import Array, Record, u8
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.observations import Shown, labels_of
 from turncoat.dead_of_winter.content import EXILE_GOALS, LOYAL_GOALS, numbers
+from turncoat.dead_of_winter.slots import slots_of
 from turncoat.dead_of_winter.state import Do
 from turncoat.dead_of_winter.vocabulary import (
     COLONY_ENTRANCES,
     MAX_ITEMS,
+    MAX_LOYAL,
     MAX_NEEDS,
     MAX_OBJECTIVES,
     MAX_PARTY,
@@ -18,7 +20,7 @@ from turncoat.dead_of_winter.vocabulary import (
     Symbol,
 )
 
-QUESTIONS = int(Do.BEGIN_ROUND)
+QUESTIONS = int(Do.SPEAK)
 PAST_CRISES = 3
 TALENTS = 5
 Row = Array[u8]
@@ -41,17 +43,15 @@ def by_item(pack: Any) -> dict[str, int]:
 
 
 def by_objective(pack: Any) -> dict[str, int]:
-    return numbers(pack).objectives
+    return slots_of(pack, "objectives")
 
 
 def by_secret_objective(pack: Any) -> dict[str, int]:
     """A betrayal that shares a loyal objective's name is told apart by its table's."""
-    number = numbers(pack)
-    betrayals = {
-        f"betrayal.{name}" if name in number.loyal else name: goal
-        for name, goal in number.betrayal.items()
+    return slots_of(pack, "loyal") | {
+        f"betrayal.{name}" if name in pack.loyal else name: MAX_LOYAL + slot
+        for name, slot in slots_of(pack, "betrayal").items()
     }
-    return {name: goal - LOYAL_GOALS for name, goal in (number.loyal | betrayals).items()}
 
 
 class QuestionView(Record):
@@ -91,9 +91,7 @@ class ColonyView(Record):
 
 
 class ObjectiveView(Record):
-    which: Annotated[
-        Row, MAX_OBJECTIVES, Shown(1, "The main objective, one-hot in pack order", by_objective)
-    ]
+    which: Annotated[Row, MAX_OBJECTIVES, Shown(1, "The main objective, one-hot", by_objective)]
     short: Annotated[Row, MAX_NEEDS, Shown(16, "How far each of its needs is from being met")]
     nearly: Annotated[u8, Shown(4, "4 less the sum of those shortfalls, if that is positive")]
     met: Annotated[u8, Shown(1, "It would be met if checked now")]

@@ -7,7 +7,6 @@ from turncoat.compiler.records import Array, u8
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.dead_of_winter.content import (
     BASIC_MOVE,
-    LOYAL_GOALS,
     SURVIVOR_POWERS,
     Content,
     Goal,
@@ -85,9 +84,15 @@ def mark(row: Array[u8], symbols: int) -> None:
 
 
 @rule
+def shown_kind(kind: int) -> int:
+    """A question that `question.kind` has no place for goes as the one that is most like it."""
+    return Do.TURN if kind == Do.SPEAK else Do.GIVE if kind == Do.HAND_OVER else kind
+
+
+@rule
 def see_question(state: State, content: Content, view: QuestionView) -> None:
     step = top(state)
-    view.kind[step.kind], view.left = 1, byte(step.count)
+    view.kind[shown_kind(step.kind)], view.left = 1, byte(step.count)
     if step.who != NONE:
         view.place[state.survivors[step.who].place] = 1
     if step.kind == Do.SEARCH:
@@ -95,6 +100,8 @@ def see_question(state: State, content: Content, view: QuestionView) -> None:
             view.symbol[content.cards[state.decks[step.place].cards[index]].symbol] += 1
     elif step.kind == Do.GIVE or step.kind == Do.ASKED:
         view.symbol[step.extra] = 2
+    elif step.kind == Do.HAND_OVER:
+        view.symbol[content.cards[state.gear[step.extra].card].symbol] = 2
     elif step.kind == Do.DESTINATION:
         view.safe = bit(
             step.power != BASIC_MOVE or bonus(state, content, step.who, Ability.SAFE_MOVES) > 0
@@ -125,7 +132,7 @@ def see_colony(state: State, content: Content, view: ColonyView) -> None:
 @rule
 def see_objective(state: State, content: Content, seat: int, view: ObjectiveView) -> None:
     objective, lacking = content.objectives[state.objective], 0
-    view.which[state.objective] = 1
+    view.which[content.slots.objectives[state.objective]] = 1
     for index in range(objective.goal.count):
         view.short[index] = byte(
             shortfall(state, content, state.first_player, objective.goal, index)
@@ -213,7 +220,7 @@ def see_self(state: State, content: Content, seat: int, view: SelfView) -> None:
     first, second = own_goals(state, seat)
     view.betrayer = bit(player.secrets.betrayer)
     if player.secrets.objective and (first == player.secrets.objective or second):
-        view.objective[player.secrets.objective - LOYAL_GOALS] = 1
+        view.objective[content.slots.goals[player.secrets.objective]] = 1
     view.needs_main, view.needs_collapse = (
         bit(content.goals[first].main),
         bit(content.goals[first].collapse),

@@ -31,8 +31,8 @@ class WinterOptions(Options):
     hardcore: bool = Field(
         False, description="Play the main objective's hard side, as cooperating players always do"
     )
-    revision: Annotated[int, Field(ge=0, le=1)] = Field(
-        1, description="1 is the corrected rules; 0 is the first release's, to repeat its results"
+    revision: Annotated[int, Field(ge=0, le=2)] = Field(
+        1, description="The version of the rules and the observation; 0 and 1 repeat old results"
     )
 
     @classmethod

@@ -179,6 +179,24 @@ class Profile(Entry):
     any_die_combines: bool = Field(
         False, description="W22: a knife lets any die pay for another weapon"
     )
+    assault_rolls_exposure: bool = Field(
+        False, description="W13: an attack on a survivor rolls exposure"
+    )
+    equipment_on_request: bool = Field(
+        False, description="W19: a player may ask for another's equipment"
+    )
+    speeches_before_votes: bool = Field(
+        False, description="W20: with `talk`, everyone may speak before a vote to exile"
+    )
+    exiles_help_colony: bool = Field(
+        True, description="W21: an exile may add to the food, to morale and to the main objective"
+    )
+    bad_cards_count_one: bool = Field(
+        False, description="W23: a card that does not match takes off 1, whatever its quantity"
+    )
+    two_wrong_exiles_end_morale: bool = Field(
+        False, description="W30: two loyal exiles set morale to 0, even where any two end the game"
+    )
 
     @model_validator(mode="after")
     def _each_once(self) -> Self:
@@ -330,8 +348,10 @@ def _require(path: str, name: str, known: list[str]) -> None:
 
 
 class WinterPack(Pack):
-    FORMAT: ClassVar[int] = 2
-    REVISIONS: ClassVar[tuple[Path, ...]] = (Path(__file__).with_name("revision-1.toml"),)
+    FORMAT: ClassVar[int] = 3
+    REVISIONS: ClassVar[tuple[Path, ...]] = tuple(
+        Path(__file__).with_name(f"revision-{number}.toml") for number in (1, 2)
+    )
 
     revision: int = 0
     profiles: Profiles
@@ -346,6 +366,11 @@ class WinterPack(Pack):
     betrayal: Annotated[dict[Name, Objective], _sized(1, v.MAX_BETRAYALS)]
     exile: Annotated[dict[Name, ExileObjective], _sized(3, v.MAX_EXILES)]
     crossroads: Annotated[dict[Name, Crossroads], _sized(0, v.MAX_CROSSROADS)]
+
+    def cards(self) -> dict[tuple[str, str], int]:
+        """The copies of each card that there is, by its deck and its item."""
+        decks: dict[str, Colony | Location] = {"colony": self.colony, **self.locations}
+        return {(deck, item): n for deck in decks for item, n in decks[deck].cards.items() if n}
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
@@ -377,9 +402,7 @@ class WinterPack(Pack):
     def _cards_fit(self) -> Self:
         decks = {"colony": self.colony.cards}
         decks |= {f"locations.{name}": place.cards for name, place in self.locations.items()}
-        cards = [
-            (item, copies) for deck in decks.values() for item, copies in deck.items() if copies
-        ]
+        cards = [(item, copies) for (_, item), copies in self.cards().items()]
         equipment = sum(copies for item, copies in cards if self.items[item].kind == "equip")
         limits = [
             (f"cards in {name}", sum(deck.values()), v.MAX_PILE) for name, deck in decks.items()

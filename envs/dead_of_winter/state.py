@@ -112,17 +112,21 @@ class Do(IntEnum):
     CROSSROADS = 41
     VOTE = 42
     BREAK_TIE = 43
+    # A claim, a suspect or a pass, before a vote.
+    SPEAK = 44
+    # The piece of equipment that is asked for, or a pass.
+    HAND_OVER = 45
     # Steps that run by themselves.
-    BEGIN_ROUND = 44
-    NEXT_TURN = 45
-    CHECK_CROSSROADS = 46
-    EXPOSE = 47
-    KEEP_PULLING = 48
-    BANISH = 49
-    EFFECTS = 50
-    PASS_ROUND = 51
-    CHILL_ROUND = 52
-    COLONY_PHASE = 53
+    BEGIN_ROUND = 46
+    NEXT_TURN = 47
+    CHECK_CROSSROADS = 48
+    EXPOSE = 49
+    KEEP_PULLING = 50
+    BANISH = 51
+    EFFECTS = 52
+    PASS_ROUND = 53
+    CHILL_ROUND = 54
+    COLONY_PHASE = 55
 
 
 class Purpose(IntEnum):
@@ -144,9 +148,10 @@ class Step(Record):
         who: The survivor concerned, or `NONE`.
         power: The index in `Content.powers` of the power in use.
         count: How many are left (kills, barricades, cards to keep), or how far the step has got.
-        extra: `SEARCH`: cards seen. `GIVE`: the symbol asked for. `BEARER` and `RECEIVER`: the
-            index in `State.gear`, as for a consent. `GIVER`: the item for the crisis.
-            `LOWERED_DIE`: whose. `EFFECTS`: the index in `Content.outcomes`.
+        extra: `SEARCH`: cards seen. `GIVE`: the symbol asked for. `BEARER`, `RECEIVER` and
+            `HAND_OVER`: the index in `State.gear`, as for a consent. `GIVER`: the item for the
+            crisis. `LOWERED_DIE`: whose. `SPEAK`: 1 once a suspect is named. `EFFECTS`: the index
+            in `Content.outcomes`.
         optional: Whether `pass` is an answer.
     """
 

@@ -16,7 +16,7 @@ from turncoat.dead_of_winter.observation import (
     by_objective,
     by_place,
 )
-from turncoat.dead_of_winter.observer import bit, byte, mark
+from turncoat.dead_of_winter.observer import bit, byte, mark, shown_kind
 from turncoat.dead_of_winter.rules.board import clockwise, relative, survivors_at
 from turncoat.dead_of_winter.rules.crisis import current, pile_worth
 from turncoat.dead_of_winter.rules.goals import own_goals
@@ -134,13 +134,14 @@ def write_row(row: Array[u8], counts: Array[i8]) -> None:
 
 
 @rule
-def write_colony(state: State, colony: TrueColony) -> None:
+def write_colony(state: State, content: Content, colony: TrueColony) -> None:
     if not state.done:
         step = top(state)
-        colony.question[step.kind], colony.about, colony.left = 1, 1 + step.who, byte(step.count)
+        colony.question[shown_kind(step.kind)] = 1
+        colony.about, colony.left = 1 + step.who, byte(step.count)
     if state.accused != NONE:
         colony.accused = 1 + relative(state, state.seat, state.accused)
-    colony.seat, colony.objective[state.objective] = state.seat, 1
+    colony.seat, colony.objective[content.slots.objectives[state.objective]] = state.seat, 1
     colony.morale, colony.round, colony.rounds_left = state.morale, state.round, state.rounds_left
     colony.turns_taken, colony.food = state.turns_taken, state.food
     colony.starvation, colony.helpless = state.starvation, state.helpless
@@ -237,7 +238,7 @@ def write_survivors(state: State, truth: Truth) -> None:
 
 @entry
 def write_truth(state: State, content: Content, truth: Truth) -> None:
-    write_colony(state, truth.colony)
+    write_colony(state, content, truth.colony)
     write_stories(state, content, truth.stories)
     for place in range(1, PLACES):
         write_deck(content, state.decks[place], truth.decks[place - 1])

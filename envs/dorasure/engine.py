@@ -17,6 +17,7 @@ from turncoat.dorasure.rules.flow import reset
 from turncoat.dorasure.secrets import conceal, redeal
 from turncoat.dorasure.state import State
 from turncoat.dorasure.summary import OUTCOMES, Summary, reward, role, summarise
+from turncoat.dorasure.targets import TARGETS
 from turncoat.dorasure.text.narrator import DorasureNarrator
 from turncoat.dorasure.true_state import TRUE_STATE
 
@@ -48,4 +49,5 @@ ENGINE = Engine(
     effort=SearchSettings(budget=2000, horizon=3, margin=0.003),
     true_state=TRUE_STATE,
     arrange=arrange,
+    targets=TARGETS,
 )

@@ -19,6 +19,7 @@ SETTLING_STEPS = 150
 """Played before timing, so that a batch holds games at every stage and not just openings."""
 
 VECTOR = f"vector, {GAMES:,} games"
+EARLIER = "vector, the revision before"
 LARGE = f"vector, {MANY_GAMES:,} games"
 ONE_THREAD = f"vector, {THREADED_GAMES:,} games"
 TWO_THREADS = f"{ONE_THREAD}, 2 threads"

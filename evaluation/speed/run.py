@@ -24,6 +24,9 @@ _PEER_MODULES = ("pyspiel", "pgx", "rlcard", "pygame")
 
 def _our_loops(game: Game, with_peers: bool, full: bool) -> Iterator[Loop]:
     yield ours.vector(game, ours.VECTOR, ours.GAMES)
+    if game.options.get("revision") and "revision" not in game.changes:
+        earlier = game.with_options(revision=game.options["revision"] - 1)
+        yield ours.vector(earlier, ours.EARLIER, ours.GAMES)
     yield ours.writing(game)
     yield ours.vector(game, ours.WITH_EXTRAS, ours.GAMES, extras=ours.EXTRAS)
     if set(ours.AMONG) <= set(built_in_names(game)):
@@ -50,6 +53,8 @@ def _run_ratios(game: str, loops: Sequence[Loop], run: int) -> dict[str, float]:
         for group in (game, peers.PEER)
     )
     ratios = {"vector to the writing limit": own[ours.VECTOR] / own[ours.WRITING]}
+    if ours.EARLIER in own:
+        ratios["vector to the revision before"] = own[ours.VECTOR] / own[ours.EARLIER]
     if ours.WITH_EXTRAS in own:
         ratios["vector with extras to without"] = own[ours.WITH_EXTRAS] / own[ours.VECTOR]
     if ours.AMONG["trained"] in own:

@@ -24,7 +24,7 @@ def check(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("name", "revision"),
-    [("dorasure", None), ("dead-of-winter", None), ("dead-of-winter", 0), ("dead-of-winter", 1)],
+    [("dorasure", None), *(("dead-of-winter", revision) for revision in (None, 0, 1, 2))],
 )
 def test_an_exported_pack_is_the_shipped_game(name, revision, tmp_path, capsys):
     path, flags = str(tmp_path / "pack.toml"), ["--revision", str(revision)]
@@ -46,8 +46,8 @@ def test_a_whole_pack_is_never_played_as_another_revision(revision, tmp_path):
 
 @both_games
 def test_export_refuses_a_revision_that_the_game_lacks(name, tmp_path, capsys):
-    assert main(["content", "export", name, str(tmp_path / "pack.toml"), "--revision", "2"]) == 2
-    assert "there is no revision 2" in capsys.readouterr().err
+    assert main(["content", "export", name, str(tmp_path / "pack.toml"), "--revision", "3"]) == 2
+    assert "there is no revision 3" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
 
 
@@ -61,19 +61,20 @@ def test_differences_lie_over_the_revision_in_play_or_the_one_that_they_name(che
         output = check(text + lines, *flags)[1]
         shipped = Game("dead-of-winter", revision=revision).content_hash
         assert f"revision {revision}. Its content hash is {shipped}" in output
-    for bad in ("2", "-1", "true", '"one"'):
+    for bad in ("3", "-1", "true", '"one"'):
         assert (
-            "revision should be a whole number from 0 to 1" in check(f"{text}revision = {bad}")[1]
+            "revision should be a whole number from 0 to 2" in check(f"{text}revision = {bad}")[1]
         )
 
 
-def test_a_change_of_order_is_reported_at_any_depth(check, tmp_path):
+def test_a_change_of_order_counts_only_by_position_and_is_then_reported(check, tmp_path):
     main(["content", "export", "dead-of-winter", str(tmp_path / "all.toml")])
     lines = "cards.pistol = 3\n", "cards.shotgun = 1\n"
     text = (tmp_path / "all.toml").read_text().replace("".join(lines), "".join(reversed(lines)))
-    status, output = check(text)
+    assert "It matches the shipped pack" in check(text)[1]
+    status, output = check(f"by_position = true\n{text}")
     assert (status, "matches" in output) == (0, False)
-    assert "locations.police-station.cards: the order differs, and order matters" in output
+    assert "locations.police-station.cards: the order differs" in output
 
 
 def test_an_entry_called_source_is_content_like_any_other(check):

@@ -2,6 +2,8 @@
 
 import functools
 
+import pytest
+
 import turncoat
 from turncoat.compiler.language import clear
 from turncoat.core.dice import script
@@ -12,6 +14,7 @@ from turncoat.dead_of_winter.rules.board import clockwise, rank_of
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import Do
 from turncoat.dead_of_winter.vocabulary import COLONY_ENTRANCES, word
+from turncoat.errors import InputError
 
 BLANK, WOUND, FROSTBITE, BITE = 1, 7, 10, 12
 PARTIES = [
@@ -188,8 +191,8 @@ class Scene:
     def exile(self, seat):
         """The seat on turn calls a vote that all carry. The exile's survivors go out unharmed."""
         self.do("call-vote", f"player +{(seat - self.state.seat) % self.record.players}")
-        while not self.state.done and self.asked[1] == "vote":
-            self.do("yes")
+        while not self.state.done and self.asked[1] in ("speak", "vote"):
+            self.do("yes" if self.asked[1] == "vote" else "pass")
         while not self.state.done and self.asked[1] == "refuge":
             self.do("place hospital", rolls=[BLANK])
         return self
@@ -245,3 +248,21 @@ class Scene:
         """The changes in `counts`, as in `food+2 dice-1`."""
         now = self.counts()
         return {f"{name}{now[name] - was:+}" for name, was in before.items() if now[name] != was}
+
+
+def corrected(rules, since=1):
+    """Hand a test a maker of scenes under one profile. In the revision before, it must fail."""
+
+    def decorate(test):
+        @pytest.mark.parametrize("revision", range(since - 1, len(PACK.REVISIONS) + 1))
+        def on_each(revision):
+            make = functools.partial(Scene, rules=rules, revision=revision)
+            if revision >= since:
+                test(make)
+            else:
+                with pytest.raises((AssertionError, InputError)):
+                    test(make)
+
+        return on_each
+
+    return decorate

@@ -11,7 +11,7 @@ from turncoat.evaluation.suite import find_suite
 
 
 @pytest.mark.filterwarnings("ignore:.*out of date")
-@pytest.mark.parametrize("revision", [0, 1])
+@pytest.mark.parametrize("revision", [0, 1, 2])
 def test_a_gymnasium_ids_version_is_its_revision(revision):
     game = gymnasium.make(f"turncoat/DeadOfWinter-v{revision}").unwrapped.game
     assert (game.options["revision"], game.pack.revision) == (revision, revision)
@@ -24,7 +24,9 @@ def test_the_default_is_revision_1_with_the_layouts_of_revision_0():
     assert (new.action_names, new.observation_fields) == (old.action_names, old.observation_fields)
 
 
-@pytest.mark.parametrize(("name", "revision"), [("standard-1", 0), ("standard", 1)])
+@pytest.mark.parametrize(
+    ("name", "revision"), [("standard-1", 0), ("standard-2", 1), ("standard", 1)]
+)
 def test_a_suite_fixes_its_revision(name, revision):
     suite = find_suite(name, "dead-of-winter")
     assert {each.options["revision"] for each in (suite, *suite.scenarios)} == {revision}
@@ -37,7 +39,7 @@ def test_a_replay_keeps_its_revision_and_one_that_names_none_is_revision_0():
     assert old.make_game().options == game_of(revision=0).options
 
 
-@pytest.mark.parametrize("revision", [2, -1, True, "newest"])
+@pytest.mark.parametrize("revision", [3, -1, True, "newest"])
 def test_an_unknown_revision_is_refused(revision):
     with pytest.raises(ValueError, match="revision"):
         game_of.__wrapped__(revision=revision)

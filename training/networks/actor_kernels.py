@@ -18,7 +18,7 @@ from turncoat.compiler.records import Array, Record, f32, i8, i32, i64, u8
 from turncoat.compiler.simd import Lanes
 from turncoat.core.engine import C, Engine, S
 from turncoat.core.events import Log
-from turncoat.core.kernels import BLOCK, Counts, Legal, MaskRow, specialiser, steps
+from turncoat.core.kernels import BLOCK, Legal, MaskRow, specialiser, steps
 from turncoat.core.legal import WORD_BITS, packing
 from turncoat.training.networks.passes import forward
 
@@ -58,10 +58,11 @@ def _look(engine: Engine[Any, Any]) -> Any:
         rows: Array[i64],
         moments: Array[Moment],
         legal: Array[Legal],
-        counts: Array[Counts],
+        counts: Array[u8],
     ) -> int:
         """Take the chosen actions and forced ones, and list the games where `seats` must choose."""
         count = observed = 0
+        size = len(counts) // len(states)
         for row, state in enumerate(states):
             ahead = min(row + 2, len(states) - 1)
             if chosen[ahead] != UNCHOSEN:
@@ -82,7 +83,8 @@ def _look(engine: Engine[Any, Any]) -> Any:
                 action = UNCHOSEN
             if count - observed == BLOCK or row == len(states) - 1:
                 for place in range(observed, count):
-                    fill_counts(content, counts[place], states[rows[place]], moments[place][1])
+                    shown = part(counts, place * size, size)
+                    fill_counts(content, shown, states[rows[place]], moments[place][1])
                 observed = count
         return count
 

@@ -7,7 +7,7 @@ from turncoat.dead_of_winter.bots.appraisal import appraise
 from turncoat.dead_of_winter.bots.betrayal import is_striking
 from turncoat.dead_of_winter.bots.prices import HOPELESS, Choice, Prices, begin, consider
 from turncoat.dead_of_winter.bots.replies import reply
-from turncoat.dead_of_winter.bots.turns import take_turn
+from turncoat.dead_of_winter.bots.turns import plead, take_turn
 from turncoat.dead_of_winter.bots.weights import Weights, set_weights, turn_coat
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Content
 from turncoat.dead_of_winter.rules.steps import top
@@ -41,6 +41,8 @@ def decide(view: State, content: Content, weights: Weights, mask: Mask) -> int:
     step = top(view)
     if step.kind == Do.DRAFT:
         return draft(view, content, weights, mask)
+    if step.kind == Do.SPEAK:
+        return plead(view, content, weights, mask)
     prices = local(Prices)
     appraise(view, content, weights, prices)
     prices.striking = is_striking(view, content, weights, prices)

@@ -141,6 +141,7 @@ def greedy(view: State, content: Content, mask: Mask) -> int:
     if step.kind == Do.DESTINATION and step.options != 1 << COLONY:
         outside = step.options & ~(1 << COLONY)
         return Act.PLACE + nth_bit(outside, bot_random(view, count_bits(outside)))
-    if step.kind == Do.GIVE or (step.kind == Do.TRIBUTE and is_saboteur(view)):
+    asked = step.kind == Do.GIVE or step.kind == Do.HAND_OVER or step.kind == Do.SPEAK
+    if asked or (step.kind == Do.TRIBUTE and is_saboteur(view)):
         return Act.PASS
     return any_answer(view, mask)

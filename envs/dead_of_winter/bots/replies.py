@@ -10,6 +10,7 @@ from turncoat.dead_of_winter.bots.betrayal import (
     undermines,
     wants_collapse,
     weakest_victim,
+    wins_by_exile,
 )
 from turncoat.dead_of_winter.bots.danger import (
     best_cure,
@@ -37,6 +38,7 @@ from turncoat.dead_of_winter.rules.crossroads import outcome_of
 from turncoat.dead_of_winter.rules.flow import naming
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health, tokens_healed
+from turncoat.dead_of_winter.rules.trade import assault_exposure
 from turncoat.dead_of_winter.rules.traits import count_equipped
 from turncoat.dead_of_winter.state import NONE, Do, State, Step
 from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, COLONY, Ability
@@ -90,6 +92,17 @@ def pick_card(view: State, content: Content, weights: Weights, prices: Prices, s
 
 
 @rule
+def hands_over(view: State, content: Content, weights: Weights, prices: Prices, step: Step) -> bool:
+    """Equipment that no objective wants goes to a trusted player with two fewer of its kind."""
+    gear, asker, wishes = view.gear[step.extra], view.turn.seat, prices.wishes
+    symbol = content.cards[gear.card].symbol
+    lead = count_equipped(view, content, view.seats[view.seat].party, 1 << symbol)
+    lead -= count_equipped(view, content, view.seats[asker].party, 1 << symbol)
+    wanted = has(wishes.precious, gear.bearer) or wishes.equip[symbol] > 0 or wishes.spread_gear
+    return lead >= 2 and not wanted and guilt(view, content, weights, asker) <= weights.wariness
+
+
+@rule
 def bearer_merit(view: State, content: Content, prices: Prices, step: Step, who: int) -> float:
     """Equipment goes where it works, to a survivor who is fit, able and not to be lost."""
     power = content.powers[content.cards[view.gear[step.extra].card].item]
@@ -127,7 +140,8 @@ def survivor_merit(
         tokens = tokens_healed(content, content.powers[step.power])
         return best_cure(view, content, weights, prices, 1 << who, tokens)
     if kind == Do.ASSAILANT:
-        return weakest_victim(view, content, who)[1]
+        risk = assault_exposure(view, content, who) * (2 if has(prices.wishes.precious, who) else 1)
+        return weakest_victim(view, content, who)[1] - risk / 4
     if kind == Do.VICTIM:
         return -float(health(view, content, who))
     if kind == Do.CHILLED:
@@ -171,6 +185,8 @@ def die_merit(
 @rule
 def vote_merit(view: State, content: Content, weights: Weights, prices: Prices) -> float:
     """How much better yes is than no, in a vote or on a crossroads card."""
+    if view.accused != NONE and wins_by_exile(view, content, prices):
+        return -1.0 if view.accused == view.seat else 1.0
     if view.accused != NONE:
         vendetta = prices.wishes.vendetta
         guilty = deserves_exile(view, content, weights, view.accused, weights.assent, vendetta)
@@ -247,6 +263,9 @@ def reply(view: State, content: Content, weights: Weights, prices: Prices, mask:
         if card != NONE:
             return Act.ITEM + content.cards[card].item
         return first_legal(mask, 0, ACTIONS)  # A pass, unless only equipment is left to give.
+    if step.kind == Do.HAND_OVER:
+        gives = hands_over(view, content, weights, prices, step)
+        return naming(view, step, lowest_bit(step.options) if gives else NONE)
     if family(step.kind) == Act.NO:
         yes = mask[Act.YES] and yes_merit(view, content, weights, prices, step) > 0
         return Act.YES if yes else Act.NO

@@ -5,10 +5,12 @@ from turncoat.core.engine import Mask
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act
 from turncoat.dead_of_winter.bots.betrayal import (
     bad_card,
+    can_force_exile,
     strike,
     undermines,
     wants_collapse,
 )
+from turncoat.dead_of_winter.bots.danger import exposure_cost
 from turncoat.dead_of_winter.bots.deeds import best_wall, deed_worth, raising_worth, theft_worth
 from turncoat.dead_of_winter.bots.giving import cheapest, contribution, request_worth
 from turncoat.dead_of_winter.bots.items import gear_worth, sparing, survey_decks
@@ -29,7 +31,7 @@ from turncoat.dead_of_winter.rules.crisis import pile_worth
 from turncoat.dead_of_winter.rules.goals import wanted_symbols
 from turncoat.dead_of_winter.rules.powers import players_of, usable_models, wielders
 from turncoat.dead_of_winter.rules.survivors import destinations
-from turncoat.dead_of_winter.rules.trade import askable
+from turncoat.dead_of_winter.rules.trade import askable, assailants, assault_exposure
 from turncoat.dead_of_winter.state import NONE, Do, State
 from turncoat.dead_of_winter.vocabulary import SYMBOLS, Ability
 
@@ -136,7 +138,10 @@ def weigh_chores(
         gain = raising_worth(view, content, weights, prices, 1)
         consider(choice, Act.FEED_DIE, gain - max(prices.meal, prices.forage) - prices.work)
     if mask[Act.ASSAULT] and treacherous:
-        consider(choice, Act.ASSAULT, theft_worth(view, weights, prices))
+        who = lowest_bit(assailants(view, content, view.seat))
+        risk = exposure_cost(view, content, weights, prices, who, view.survivors[who].place)
+        risk = risk if assault_exposure(view, content, who) else 0.0
+        consider(choice, Act.ASSAULT, theft_worth(view, weights, prices) - risk)
 
 
 @rule
@@ -185,10 +190,27 @@ def hand_over(view: State, content: Content, weights: Weights, prices: Prices, m
 
 
 @rule
+def claimed_worth(view: State, content: Content) -> int:
+    """What the own cards on the crisis are worth. Bad ones are said to be good."""
+    given = view.seats[view.seat].given
+    return min(max(pile_worth(view, content, given), given.count), TOP_CLAIM)
+
+
+@rule
+def plead(view: State, content: Content, weights: Weights, mask: Mask) -> int:
+    """Before a vote: say what it has given, and whom it suspects."""
+    claim = claimed_worth(view, content)
+    if claim > 0 and mask[Act.CLAIM + claim]:
+        return Act.CLAIM + claim
+    suspect, chance = prime_suspect(view, content, weights)
+    named = Act.SUSPECT + relative(view, view.seat, max(suspect, 0))
+    return named if suspect != NONE and chance > weights.naming and mask[named] else Act.PASS
+
+
+@rule
 def speak(view: State, content: Content, weights: Weights, prices: Prices, mask: Mask) -> int:
     """Claims, suspicion and accusation, then the end of the turn. A betrayer claims to help."""
-    player = view.seats[view.seat]
-    claim = min(max(pile_worth(view, content, player.given), player.given.count), TOP_CLAIM)
+    player, claim = view.seats[view.seat], claimed_worth(view, content)
     lacking = prices.short > 0 and (prices.held == 0 or player.secrets.betrayer)
     if mask[Act.CLAIM + claim] and (claim > 0 or lacking):
         return Act.CLAIM + claim
@@ -216,6 +238,8 @@ def weigh_work(
 
 @rule
 def take_turn(view: State, content: Content, weights: Weights, prices: Prices, mask: Mask) -> int:
+    if can_force_exile(view, content, prices, mask):
+        return Act.CALL_VOTE
     if prices.striking:
         action = strike(view, content, prices, mask)
     else:

@@ -32,6 +32,7 @@ from turncoat.dead_of_winter.rules.survivors import (
     move,
     travel,
 )
+from turncoat.dead_of_winter.rules.talk import end_speech
 from turncoat.dead_of_winter.rules.trade import (
     ask_handed_item,
     ask_receiver,
@@ -39,6 +40,7 @@ from turncoat.dead_of_winter.rules.trade import (
     bear,
     equip,
     hand_off,
+    hand_over,
     receive,
     refuse,
     request,
@@ -51,8 +53,10 @@ from turncoat.dead_of_winter.state import NONE, Do, Purpose, State, Step
 
 @rule
 def answer_pass(state: State, content: Content, log: Log, step: Step) -> None:
-    if step.kind == Do.GIVE:
+    if step.kind == Do.GIVE or step.kind == Do.HAND_OVER:
         refuse(state, log, step.seat)
+    elif step.kind == Do.SPEAK:
+        end_speech(state, content, step.seat)
     elif step.kind == Do.TRIBUTE:
         emit(log, Saw.REFUSED, step.seat)
         ask_tribute(state, content, step.count)
@@ -161,7 +165,7 @@ def answer_player(state: State, content: Content, log: Log, step: Step, seat: in
     if step.kind == Do.ASKED:
         request(state, log, step, seat)
     elif step.kind == Do.ACCUSED:
-        call_vote(state, log, step.seat, seat)
+        call_vote(state, content, log, step.seat, seat)
     else:
         aim(state, content, log, step, seat)
 
@@ -199,6 +203,8 @@ def answer(state: State, content: Content, log: Log, step: Step, choice: int) ->
         draft(state, content, log, step.seat, choice)
     elif kind == Do.HANDED_ITEM:
         ask_receiver(state, content, step, choice)
+    elif kind == Do.HAND_OVER:
+        hand_over(state, log, step)
     elif step.purpose == Purpose.CONSENT:
         receive(state, log, step.extra, step.who)
     elif kind == Do.RESCUE:

@@ -60,6 +60,12 @@ def members(state: State) -> int:
 
 
 @rule
+def may_help(state: State, content: Content, seat: int) -> bool:
+    """W21: whether a player may do anything for the food, waste, morale or main objective."""
+    return content.profile.exiles_help_colony or not state.seats[seat].exiled
+
+
+@rule
 def next_among(state: State, seats: int, start: int) -> int:
     """The first of `seats` from `start` clockwise, or `NONE`."""
     for steps in range(state.players):

@@ -36,7 +36,7 @@ def worth(state: State, content: Content, card: int) -> int:
     """W23: what a card adds to this crisis. One that does not match subtracts."""
     face = content.cards[card]
     matches = has(content.crisis_symbols[current(state).crisis], face.symbol)
-    return face.worth if matches else -face.worth
+    return face.worth if matches else -1 if content.profile.bad_cards_count_one else -face.worth
 
 
 @rule

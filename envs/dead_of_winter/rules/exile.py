@@ -1,4 +1,4 @@
-"""W20: suspicion and exile."""
+"""W20: exile."""
 
 from turncoat.compiler.language import count_bits, lowest_bit, nth_bit, rule
 from turncoat.core.dice import below
@@ -16,7 +16,7 @@ from turncoat.dead_of_winter.rules.board import (
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import push, schedule
 from turncoat.dead_of_winter.rules.survivors import die, leave_game, travel
-from turncoat.dead_of_winter.rules.votes import ask_next_voter
+from turncoat.dead_of_winter.rules.talk import open_vote
 from turncoat.dead_of_winter.state import NONE, Do, Ending, Purpose, State, Step, Stream
 from turncoat.dead_of_winter.vocabulary import COLONY, MAX_MORALE
 
@@ -31,30 +31,12 @@ def accusable(state: State, content: Content, seat: int) -> int:
 
 
 @rule
-def nameable(state: State, content: Content, seat: int) -> int:
-    """Whom a player may name as their suspect, once a turn. Their own seat withdraws the last."""
-    if content.cooperative or not content.talk or state.turn.named_suspect:
-        return 0
-    named = state.seats[seat].conduct.suspect
-    if named == NONE:
-        return members(state) & ~(1 << seat)
-    return (members(state) | (1 << seat)) & ~(1 << named)
-
-
-@rule
-def name_suspect(state: State, log: Log, seat: int, named: int) -> None:
-    state.turn.named_suspect = True
-    state.seats[seat].conduct.suspect = NONE if named == seat else named
-    emit(log, Saw.SUSPECTS, seat, state.seats[seat].conduct.suspect)
-
-
-@rule
-def call_vote(state: State, log: Log, seat: int, accused: int) -> None:
+def call_vote(state: State, content: Content, log: Log, seat: int, accused: int) -> None:
     conduct = state.seats[seat].conduct
     conduct.accusations[accused] = tally(conduct.accusations[accused], 1)
     state.turn.called_vote, state.accused = True, accused
     emit(log, Saw.ACCUSED, seat, accused)
-    ask_next_voter(state)
+    open_vote(state, content)
 
 
 @rule
@@ -108,13 +90,12 @@ def exile(state: State, content: Content, log: Log, seat: int) -> None:
 @rule
 def end_by_exiles(state: State, content: Content, log: Log) -> None:
     """W30."""
-    loyal = count_exiles(state, False)
-    if content.profile.any_two_exiles_end:
-        if loyal + count_exiles(state, True) >= 2:
-            end_game(state, Ending.TWO_EXILES)
-    elif loyal >= 2:
+    profile, loyal = content.profile, count_exiles(state, False)
+    if loyal >= 2 and (profile.two_wrong_exiles_end_morale or not profile.any_two_exiles_end):
         change_morale(state, log, -MAX_MORALE)
         state.ending = Ending.TWO_EXILES
+    elif profile.any_two_exiles_end and loyal + count_exiles(state, True) >= 2:
+        end_game(state, Ending.TWO_EXILES)
 
 
 @rule

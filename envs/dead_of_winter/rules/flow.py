@@ -26,6 +26,7 @@ from turncoat.dead_of_winter.rules.search import (
 from turncoat.dead_of_winter.rules.setup import set_up
 from turncoat.dead_of_winter.rules.steps import pop, top
 from turncoat.dead_of_winter.rules.survivors import expose_next, replace_last_survivor
+from turncoat.dead_of_winter.rules.talk import has_more_to_say, say
 from turncoat.dead_of_winter.rules.traits import fresh_power
 from turncoat.dead_of_winter.rules.turn import (
     allow,
@@ -34,6 +35,7 @@ from turncoat.dead_of_winter.rules.turn import (
     begin_round,
     next_turn,
     offer_turn,
+    offer_words,
     take_action,
 )
 from turncoat.dead_of_winter.rules.zombies import ask_pull
@@ -59,6 +61,8 @@ def forced_answer(state: State, content: Content, step: Step) -> int:
     kind = step.kind
     if kind == Do.TURN or kind == Do.DRAFT:
         return OPEN
+    if kind == Do.SPEAK:
+        return OPEN if has_more_to_say(state, content, step.seat) else NONE
     if kind == Do.SEARCH:
         further = can_make_noise(state, content, step) or can_rummage(state, content, step)
         if further or step.extra > step.count:
@@ -178,6 +182,8 @@ def write_mask(state: State, content: Content, mask: Mask) -> None:
     allow_if(mask, Act.PASS, step.optional)
     if kind == Do.TURN:
         offer_turn(state, content, step.seat, mask)
+    elif kind == Do.SPEAK:
+        offer_words(state, content, step.seat, mask)
     elif kind == Do.SEARCH:
         offer_search(state, content, step, mask)
     elif kind == Do.DRAFT:
@@ -234,6 +240,8 @@ def decide(state: State, content: Content, log: Log, action: int) -> int:
     step, choice = top(state), OPEN
     if step.kind == Do.TURN:
         take_action(state, content, log, step.seat, action)
+    elif step.kind == Do.SPEAK and action != Act.PASS:
+        say(state, content, log, step.seat, action)
     elif action == Act.NOISE:
         make_noise(state, content, log, step, 1)
     elif action == Act.FLOODLIGHT:

@@ -27,6 +27,7 @@ from turncoat.dead_of_winter.rules.board import (
     change_morale,
     change_noise,
     has,
+    may_help,
     places_of,
     survivors_at,
     tally,
@@ -124,7 +125,7 @@ def has_use(state: State, content: Content, who: int, power: Power) -> bool:
     if does == Ability.BARRICADE:
         return with_space(state, content, 1 << place) != 0
     if does == Ability.CLEAN:
-        return state.waste_count > 0
+        return state.waste_count > 0 and may_help(state, content, seat)
     if does == Ability.ATTRACT:
         return lures(state, content, 1 << place) != 0
     if does == Ability.MOVE:
@@ -146,8 +147,8 @@ def has_use(state: State, content: Content, who: int, power: Power) -> bool:
     if does == Ability.RESCUE:
         return place != COLONY and state.decks[place].count > 0
     if does == Ability.RETIRE:
-        return not state.turn.acted
-    return does == Ability.FOOD
+        return not state.turn.acted and may_help(state, content, seat)
+    return does == Ability.FOOD and may_help(state, content, seat)
 
 
 @rule

@@ -9,9 +9,10 @@ from turncoat.dead_of_winter.rules.action_dice import has_die, spend_die
 from turncoat.dead_of_winter.rules.board import has, members, survivors_of, tally
 from turncoat.dead_of_winter.rules.cards import lay_down, pass_card, random_card
 from turncoat.dead_of_winter.rules.steps import note, push
-from turncoat.dead_of_winter.rules.survivors import hurt
+from turncoat.dead_of_winter.rules.survivors import expose_later, hurt
+from turncoat.dead_of_winter.rules.traits import bonus
 from turncoat.dead_of_winter.state import NONE, Do, Purpose, State, Step, Stream
-from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, MAX_PILE, Trigger
+from turncoat.dead_of_winter.vocabulary import ANY_SYMBOL, MAX_PILE, Ability, Trigger
 
 
 @rule
@@ -48,21 +49,22 @@ def bear(state: State, log: Log, step: Step, who: int) -> None:
 
 
 @rule
-def receivers(state: State, content: Content, who: int) -> int:
-    """W19: equipment passes between survivors in the same place."""
-    seat = state.survivors[who].owner
-    allowed = survivors_of(state, partners(state, content, seat) | (1 << seat))
+def receivers(state: State, content: Content, seat: int, who: int) -> int:
+    """W19: equipment passes within one place. Another player's is asked for, for one's own."""
+    mine = state.survivors[who].owner == seat
+    allowed = survivors_of(state, partners(state, content, seat) * mine | (1 << seat))
     return state.present[state.survivors[who].place] & allowed & ~(1 << who)
 
 
 @rule
 def givers(state: State, content: Content, seat: int) -> int:
-    """A player's survivors who can hand something off. A piece changes hands once a turn."""
-    found = 0
+    """The survivors who can hand something off, or be asked to. A piece moves once a turn."""
+    asked = partners(state, content, seat) & ~state.turn.refused
+    owners, found = 1 << seat | asked * content.profile.equipment_on_request, 0
     for index in range(state.gear_count):
         gear = state.gear[index]
-        mine = has(state.seats[seat].party, gear.bearer) and not gear.handed
-        if mine and receivers(state, content, gear.bearer):
+        free = has(owners, state.survivors[gear.bearer].owner) and not gear.handed
+        if free and receivers(state, content, seat, gear.bearer):
             found |= 1 << gear.bearer
     return found
 
@@ -84,29 +86,41 @@ def ask_receiver(state: State, content: Content, last: Step, item: int) -> None:
         fits = gear.bearer == last.who and not gear.handed and content.cards[gear.card].item == item
         if fits and (chosen == NONE or not gear.used):
             chosen = index
-    push(
-        state, Do.RECEIVER, last.seat, receivers(state, content, last.who), last.who
-    ).extra = chosen
+    takers = receivers(state, content, last.seat, last.who)
+    push(state, Do.RECEIVER, last.seat, takers, last.who).extra = chosen
 
 
 @rule
 def hand_off(state: State, content: Content, log: Log, step: Step, receiver: int) -> None:
     """W19: another player may have to consent. A refused piece is not offered again this turn."""
     gear, taker = state.gear[step.extra], state.survivors[receiver].owner
+    owner, item = state.survivors[gear.bearer].owner, 1 << content.cards[gear.card].item
     gear.handed = True
-    if taker == step.seat or not content.profile.hand_off_needs_consent:
+    if owner != step.seat:
+        emit(log, Saw.ASKED_FOR_ITEM, step.seat, gear.card, gear.bearer, receiver)
+        wish = push(state, Do.HAND_OVER, owner, item, receiver)
+        wish.extra, wish.optional = step.extra, True
+    elif taker != step.seat and content.profile.hand_off_needs_consent:
+        emit(log, Saw.OFFERED_ITEM, step.seat, gear.card, receiver)
+        consent = push(state, Do.RESCUE, taker, item, receiver)
+        consent.purpose, consent.extra, consent.optional = Purpose.CONSENT, step.extra, True
+    else:
         receive(state, log, step.extra, receiver)
-        return
-    emit(log, Saw.OFFERED_ITEM, step.seat, gear.card, receiver)
-    consent = push(state, Do.RESCUE, taker, 1 << content.cards[gear.card].item, receiver)
-    consent.purpose, consent.extra, consent.optional = Purpose.CONSENT, step.extra, True
 
 
 @rule
 def receive(state: State, log: Log, index: int, receiver: int) -> None:
     gear = state.gear[index]
+    emit(log, Saw.HANDED, state.survivors[gear.bearer].owner, gear.card, receiver)
     gear.bearer = receiver
-    emit(log, Saw.HANDED, state.turn.seat, gear.card, receiver)
+
+
+@rule
+def hand_over(state: State, log: Log, step: Step) -> None:
+    """W19: the owner gives the piece that the active player asked for."""
+    conduct = state.seats[step.seat].conduct
+    conduct.gifts = tally(conduct.gifts, 1)
+    receive(state, log, step.extra, step.who)
 
 
 @rule
@@ -162,11 +176,19 @@ def assailants(state: State, content: Content, seat: int) -> int:
 
 
 @rule
+def assault_exposure(state: State, content: Content, who: int) -> int:
+    """W13: how often an attack on a survivor rolls exposure."""
+    rolls = content.profile.assault_rolls_exposure
+    return 1 if rolls and bonus(state, content, who, Ability.SAFE_ATTACKS) == 0 else 0
+
+
+@rule
 def assault(state: State, content: Content, log: Log, step: Step, victim: int) -> None:
     """W13: the victim is wounded, and the attacker takes a random card from its player."""
     mark, conduct = state.survivors[victim].owner, state.seats[step.seat].conduct
     spend_die(state, log, step.seat, content.characters[step.who].attack)
     conduct.assaults[mark] = tally(conduct.assaults[mark], 1)
+    expose_later(state, step.who, assault_exposure(state, content, step.who))
     hit = not content.profile.assault_needs_roll or (
         roll(state.dice, Stream.FORTUNE, 6) <= content.characters[victim].attack
     )

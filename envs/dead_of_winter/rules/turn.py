@@ -25,15 +25,10 @@ from turncoat.dead_of_winter.rules.action_dice import (
     roll_action_dice,
     spend_die,
 )
-from turncoat.dead_of_winter.rules.board import clockwise, places_of
-from turncoat.dead_of_winter.rules.crisis import (
-    can_contribute,
-    claim,
-    possible_claims,
-    reveal_crisis,
-)
+from turncoat.dead_of_winter.rules.board import clockwise, may_help, places_of
+from turncoat.dead_of_winter.rules.crisis import can_contribute, possible_claims, reveal_crisis
 from turncoat.dead_of_winter.rules.crossroads import draw_crossroads, return_crossroads
-from turncoat.dead_of_winter.rules.exile import accusable, name_suspect, nameable
+from turncoat.dead_of_winter.rules.exile import accusable
 from turncoat.dead_of_winter.rules.goals import wanted_symbols
 from turncoat.dead_of_winter.rules.hand import card_of, suitable_items
 from turncoat.dead_of_winter.rules.powers import (
@@ -49,6 +44,7 @@ from turncoat.dead_of_winter.rules.powers import (
 from turncoat.dead_of_winter.rules.search import can_search, search
 from turncoat.dead_of_winter.rules.steps import pop, push, schedule
 from turncoat.dead_of_winter.rules.survivors import destinations, worsen_frostbite
+from turncoat.dead_of_winter.rules.talk import nameable, say
 from turncoat.dead_of_winter.rules.trade import askable, assailants, givers
 from turncoat.dead_of_winter.rules.zombies import build, with_space
 from turncoat.dead_of_winter.state import NONE, Do, State
@@ -153,7 +149,7 @@ def offer_cards(state: State, content: Content, seat: int, mask: Mask) -> None:
     for index in range(state.gear_count):
         if can_wield(state, content, seat, index):
             mask[Act.ITEM + content.cards[state.gear[index].card].item] = 1
-    wanted = wanted_symbols(state, content)
+    wanted = wanted_symbols(state, content) if may_help(state, content, seat) else 0
     allow_if(
         mask,
         Act.DONATE,
@@ -165,6 +161,12 @@ def offer_cards(state: State, content: Content, seat: int, mask: Mask) -> None:
 
 
 @rule
+def offer_words(state: State, content: Content, seat: int, mask: Mask) -> None:
+    spread_bits(mask, Act.CLAIM, CLAIMS, possible_claims(state, content, seat))
+    allow_seats(state, mask, Act.SUSPECT, nameable(state, content, seat))
+
+
+@rule
 def offer_turn(state: State, content: Content, seat: int, mask: Mask) -> None:
     """W6: a turn is any number of actions."""
     mask[Act.PASS] = 1
@@ -173,8 +175,7 @@ def offer_turn(state: State, content: Content, seat: int, mask: Mask) -> None:
         offer_dice(state, content, seat, mask)
     offer_cards(state, content, seat, mask)
     allow_if(mask, Act.CALL_VOTE, accusable(state, content, seat) != 0)
-    spread_bits(mask, Act.CLAIM, CLAIMS, possible_claims(state, content, seat))
-    allow_seats(state, mask, Act.SUSPECT, nameable(state, content, seat))
+    offer_words(state, content, seat, mask)
 
 
 @rule
@@ -229,11 +230,8 @@ def act_with_item(state: State, content: Content, log: Log, seat: int, item: int
 def take_action(state: State, content: Content, log: Log, seat: int, action: int) -> None:
     """Start an action of the turn, or end the turn."""
     turn = state.turn
-    if Act.CLAIM <= action < Act.SUSPECT:
-        claim(state, content, log, seat, action - Act.CLAIM)
-        return
-    if Act.SUSPECT <= action < Act.DIE:
-        name_suspect(state, log, seat, clockwise(state, seat, action - Act.SUSPECT))
+    if Act.CLAIM <= action < Act.DIE:
+        say(state, content, log, seat, action)
         return
     if Act.DIE <= action < Act.SURVIVOR:
         turn.held_die = action - Act.DIE + 1

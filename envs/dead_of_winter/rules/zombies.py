@@ -5,7 +5,14 @@ from turncoat.core.dice import roll
 from turncoat.core.events import NOBODY, Log, emit
 from turncoat.dead_of_winter.content import Content, Power
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.board import change_morale, entrances_of, place_of, tally, total
+from turncoat.dead_of_winter.rules.board import (
+    change_morale,
+    entrances_of,
+    may_help,
+    place_of,
+    tally,
+    total,
+)
 from turncoat.dead_of_winter.rules.steps import note, push, schedule
 from turncoat.dead_of_winter.rules.survivors import die, expose_later
 from turncoat.dead_of_winter.rules.traits import bonus
@@ -128,9 +135,10 @@ def kill_zombie(state: State, content: Content, log: Log, step: Step, entrance: 
     state.zombies[entrance] -= 1
     conduct.kills = tally(conduct.kills, 1)
     emit(log, Saw.KILLED, step.seat, step.who, entrance)
-    if content.objectives[state.objective].takes_samples and (
-        roll(state.dice, Stream.SAMPLES, 6) >= SAMPLE_ROLL
-    ):
+    wanted = content.objectives[state.objective].takes_samples and may_help(
+        state, content, step.seat
+    )
+    if wanted and roll(state.dice, Stream.SAMPLES, 6) >= SAMPLE_ROLL:
         state.samples = tally(state.samples, 1)
         emit(log, Saw.SAMPLE, step.seat, state.samples)
     if step.count > 1:

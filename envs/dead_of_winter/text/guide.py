@@ -28,8 +28,9 @@ CHOICES: dict[str, dict[Any, str]] = {
         "rulebook": "As digests of the publisher's rulebook give them: a harsher winter.",
     },
     "revision": {
-        1: "The corrected rules, with more crossroads cards.",
-        0: "The rules of the first release, kept so that old results can be repeated.",
+        2: "The current rules.",
+        1: "Earlier rules, with no speeches before a vote, kept so that results can be repeated.",
+        0: "The earliest rules, with fewer crossroads cards too.",
     },
     "mode": {
         "standard": "Each player has a secret objective, and wins or loses alone.",

@@ -99,6 +99,7 @@ SENTENCES = {
     Saw.OFFERED_ITEM: "{p} offers {a:card} to {b:who}.",
     Saw.DECLINED: "{p} turns it down.",
     Saw.CANNOT_PAY: "{p} does not hold what that needs.",
+    Saw.ASKED_FOR_ITEM: "{p} asks {b:who} to hand {a:card} to {c:who}.",
 }
 
 

@@ -59,7 +59,15 @@ QUESTIONS = {
     Do.CROSSROADS: ("{matter}", ""),
     Do.VOTE: ("A vote. {matter}", ""),
     Do.BREAK_TIE: ("The vote is tied, and this player decides. {matter}", ""),
+    Do.SPEAK: ("Before the vote on {accused}, what does this player tell the table?", ""),
+    Do.HAND_OVER: ("{active} asks for equipment, for {who}. Hand it over?", "Hand over {}"),
 }
+ASKING = {
+    Do.GIVER: ("Who hands something off, or is asked to?", "Ask {} for equipment"),
+    Do.HANDED_ITEM: ("What is {who} asked for?", "Ask for {}"),
+    Do.RECEIVER: ("Who would receive it?", "Ask for it for {}"),
+}
+"""A hand-off's questions, where the equipment is another player's."""
 PURPOSES = {
     Purpose.CONSENT: ("{active} offers equipment to {who}. Take it?", "Take {}"),
     Purpose.CRISIS: ("Whose equipment goes on the crisis?", "Take it from {}"),
@@ -72,6 +80,8 @@ LEADER = ("Which survivor leads? The most influential leader starts.", "Keep {} 
 PASSES = {
     Do.TURN: "End the turn",
     Do.GIVE: "Refuse",
+    Do.HAND_OVER: "Refuse",
+    Do.SPEAK: "Say no more",
     Do.PULL: "Attract no more",
     Do.REROLLED_DIE: "Roll the dice picked up",
 }
@@ -96,8 +106,20 @@ WITH_SURVIVOR = {
 }
 
 
-def _phrases(view: State, words: Wording) -> tuple[str, str]:
+def _bearers(view: State, action: int) -> int:
+    """The survivors whose equipment a hand-off's question, or an answer to it, may be about."""
     step = top(view)
+    if step.kind != Do.GIVER:
+        return 1 << step.who
+    if split(action)[0] == Act.PLAYER:
+        return view.seats[clockwise(view, step.seat, action - Act.PLAYER)].party
+    return step.options
+
+
+def _phrases(view: State, words: Wording, action: int = Act.PASS) -> tuple[str, str]:
+    step = top(view)
+    if step.kind in ASKING and _bearers(view, action) & ~view.seats[step.seat].party:
+        return ASKING[Do(step.kind)]
     if step.kind == Do.DRAFT and step.count == 0 and words.content.profile.leaders:
         return LEADER
     return PURPOSES.get(Purpose(step.purpose)) or QUESTIONS[Do(step.kind)]
@@ -116,6 +138,7 @@ def question(view: State, words: Wording, sides: bool = True) -> str:
         who=f"the {words.survivors.get(step.who)}",
         active=player(view.turn.seat).capitalize(),
         symbol=word(Symbol(step.extra)) if step.kind == Do.GIVE else "",
+        accused=player(view.accused),
         matter=matter,
     )
 
@@ -176,11 +199,13 @@ def meaning(view: State, words: Wording, action: int) -> str:
         return PASSES.get(kind, "Decline")
     if act == Act.FEED_DIE and view.seats[view.seat].exiled:
         return "Spend a food card to raise a die"
+    if act == Act.HAND_OFF and words.content.profile.equipment_on_request:
+        return "Hand off equipment, or ask for another player's"
     if act in PLAIN:
         return PLAIN[act]
-    if kind == Do.TURN:
+    if kind in (Do.TURN, Do.SPEAK):
         return _turn_action(view, words, act, number)
-    answer = _phrases(view, words)[1]
+    answer = _phrases(view, words, action)[1]
     if act in (Act.NO, Act.YES):
         return answer.split("|")[act - Act.NO] if answer else _side(view, words, act - Act.NO)
     return answer.format(_named(view, words, act, action))

@@ -33,23 +33,26 @@ def _chore(chore: int, profile: Profile) -> str:
         cost = "each full ten cards cost" if profile.waste_per_ten else "more than ten cards cost"
         return f"Waste: {cost} 1 morale."
     counts = "its printed quantity" if profile.crisis_counts_quantity else "1"
+    tally = f"Each counts {counts}; those that match add and the others subtract"
+    if profile.bad_cards_count_one:
+        tally = f"Each that matches adds {counts}, and each other subtracts 1"
     return (
-        f"Crisis: its cards are shuffled and shown. Each counts {counts}; those that match add and "
-        "the others subtract. Below the number of players not in exile, the penalty applies. A "
+        f"Crisis: its cards are shuffled and shown. {tally}. "
+        "Below the number of players not in exile, the penalty applies. A "
         f"surplus of {profile.surplus} gains 1 morale. A card names the deck that it came from."
     )
 
 
 def _exile(profile: Profile) -> str:
-    end = (
-        "Any two exiles end the game"
-        if profile.any_two_exiles_end
-        else "Two loyal exiles set morale to 0"
-    )
+    end = "Two loyal exiles set morale to 0"
+    if profile.any_two_exiles_end:
+        fall = ", with morale at 0 if both were loyal" * profile.two_wrong_exiles_end_morale
+        end = f"Any two exiles end the game{fall}"
     draws = profile.betrayer_revealed or profile.betrayer_draws_exile_objective
     rights = {
         " It may still call a vote.": profile.exiles_call_votes,
         " It may spend a food card to raise a die by 1.": profile.exiles_eat_cards,
+        " It adds nothing to the food, morale or main objective.": not profile.exiles_help_colony,
     }
     return (
         "- Once a turn, call a vote to exile a player; the first player breaks a tie. An exile "
@@ -84,6 +87,10 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
     limit = f" (at most {most} a search)" * (most < max(content.noise_spaces))
     equipped = " (or equipped ones, face up)" * profile.equipment_to_crisis
     consent = " (another player may refuse it)" * profile.hand_off_needs_consent
+    asking = ", ask for equipment borne in the same place" * profile.equipment_on_request
+    exposed = " Then roll exposure." * profile.assault_rolls_exposure
+    speeches = profile.speeches_before_votes and not options.cooperative
+    floor = " Before a vote to exile, the accused and then everyone else may talk." * speeches
     leaders = "The first survivor that you keep leads, and the most influential leader starts."
     lines = [
         f"Dead of Winter, for {options.players} players. {_aim(options)} The game ends when morale "
@@ -99,7 +106,8 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
         f"for each noise that you make{limit}. Keep one.",
         "- With any die: build a barricade, remove 3 cards from the waste, or attract 2 zombies"
         f"{_attracting(profile)}.",
-        f"- Assault another player's survivor with an attack die: {hits}wound it and take a card.",
+        f"- Assault another player's survivor with an attack die: {hits}wound it and take a card."
+        f"{exposed}",
         "- Spend 1 food to raise a die by 1.",
         "- Play or equip cards. Equipment and abilities that are actions work once a round. "
         f"Medicine heals {heals}.",
@@ -107,10 +115,10 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
         * profile.any_die_combines,
         f"- Put cards on the crisis face down{equipped}, or give them to the main objective "
         "face up.",
-        f"- Hand off equipment{consent}, or request a card, which if given {gift}.",
+        f"- Hand off equipment{consent}{asking}, or request a card, which if given {gift}.",
         *([] if options.cooperative else [_exile(profile)]),
         *(
-            ["- Talk: say what you gave to the crisis, or whom you suspect. You may lie."]
+            [f"- Talk: say what you gave to the crisis, or whom you suspect. You may lie.{floor}"]
             * options.talk
         ),
         "A hidden crossroads card may interrupt your turn with "

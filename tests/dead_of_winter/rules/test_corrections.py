@@ -1,39 +1,16 @@
 """Each rule that revision 1 corrects. Every test asserts the corrected rule, and is also run on
 revision 0, where it must fail."""
 
-import functools
-
-import pytest
-
 from tests.dead_of_winter.scene import (
     BLANK,
     LOCATIONS,
     NUMBER,
     WOUND,
-    Scene,
     card,
+    corrected,
     entrance,
 )
 from turncoat.dead_of_winter.state import Ending
-from turncoat.errors import InputError
-
-
-def corrected(rules):
-    """Hand a test a maker of scenes under one profile."""
-
-    def decorate(test):
-        @pytest.mark.parametrize("revision", [1, 0])
-        def on_both(revision):
-            make = functools.partial(Scene, rules=rules, revision=revision)
-            if revision == 1:
-                test(make)
-            else:
-                with pytest.raises((AssertionError, InputError)):
-                    test(make)
-
-        return on_both
-
-    return decorate
 
 
 @corrected("wiki")

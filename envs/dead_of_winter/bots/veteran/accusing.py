@@ -3,6 +3,7 @@
 from turncoat.compiler.language import rule
 from turncoat.core.engine import Mask
 from turncoat.dead_of_winter.actions import Act
+from turncoat.dead_of_winter.bots.betrayal import wins_by_exile
 from turncoat.dead_of_winter.bots.prices import Prices
 from turncoat.dead_of_winter.bots.veteran.evidence import guilt_of, prime_suspect, spoiled_crises
 from turncoat.dead_of_winter.bots.veteran.traits import Traits
@@ -32,6 +33,8 @@ def convinced(view: State, content: Content, traits: Traits, chance: float, bar:
 @rule
 def votes_to_exile(view: State, content: Content, traits: Traits, prices: Prices) -> bool:
     """Whoever called the vote stands by it."""
+    if wins_by_exile(view, content, prices):
+        return view.accused != view.seat
     chance = guilt_of(view, content, traits, view.seat, view.accused)
     bar = min(traits.assent, traits.exile) if view.seat == view.turn.seat else traits.assent
     bar *= traits.vendetta if prices.wishes.vendetta else 1.0
@@ -39,13 +42,24 @@ def votes_to_exile(view: State, content: Content, traits: Traits, prices: Prices
 
 
 @rule
+def name_suspect(view: State, traits: Traits, suspect: int, chance: float, mask: Mask) -> int:
+    """Name the suspect, or withdraw one who no longer is; or `NONE`."""
+    named = Act.SUSPECT + relative(
+        view, view.seat, suspect if chance > traits.naming else view.seat
+    )
+    return named if mask[named] else NONE
+
+
+@rule
 def accuse(view: State, content: Content, traits: Traits, prices: Prices, mask: Mask) -> int:
     """Name or withdraw a suspect, or call a vote; or `NONE`. A second call takes new evidence."""
     suspect, chance = prime_suspect(view, content, traits)
-    conduct = view.seats[view.seat].conduct
-    named = suspect if chance > traits.naming else view.seat
-    if mask[Act.SUSPECT + relative(view, view.seat, named)]:
-        return Act.SUSPECT + relative(view, view.seat, named)
+    conduct, action = (
+        view.seats[view.seat].conduct,
+        name_suspect(view, traits, suspect, chance, mask),
+    )
+    if action != NONE:
+        return action
     bar = traits.exile * (traits.vendetta if prices.wishes.vendetta else 1.0)
     if not (mask[Act.CALL_VOTE] and convinced(view, content, traits, chance, bar)):
         return NONE

@@ -5,15 +5,15 @@ from typing import Annotated
 from turncoat.compiler.language import copy, entry, local, rule
 from turncoat.compiler.records import Array, Record, i8
 from turncoat.core.engine import Mask
-from turncoat.dead_of_winter.actions import ACTIONS, TOP_CLAIM, Act
-from turncoat.dead_of_winter.bots.betrayal import bad_card, wants_collapse
+from turncoat.dead_of_winter.actions import ACTIONS, Act
+from turncoat.dead_of_winter.bots.betrayal import bad_card, can_force_exile, wants_collapse
 from turncoat.dead_of_winter.bots.expert import draft
 from turncoat.dead_of_winter.bots.giving import cheapest, contribution
 from turncoat.dead_of_winter.bots.greedy import first_legal
 from turncoat.dead_of_winter.bots.prices import Choice, consider
 from turncoat.dead_of_winter.bots.replies import reply
-from turncoat.dead_of_winter.bots.turns import best_food, weigh_work
-from turncoat.dead_of_winter.bots.veteran.accusing import accuse, votes_to_exile
+from turncoat.dead_of_winter.bots.turns import best_food, claimed_worth, weigh_work
+from turncoat.dead_of_winter.bots.veteran.accusing import accuse, name_suspect, votes_to_exile
 from turncoat.dead_of_winter.bots.veteran.appraisal import Outlook, appraise
 from turncoat.dead_of_winter.bots.veteran.deceit import sabotage_card
 from turncoat.dead_of_winter.bots.veteran.disguise import is_disguised, put_on_disguise
@@ -90,13 +90,23 @@ def hand_over(
 
 @rule
 def claim(view: State, content: Content, outlook: Outlook, mask: Mask) -> int:
-    """Say what the own cards are worth, or that none would help. Bad cards are said to be good."""
-    given = view.seats[view.seat].given
-    worth = min(max(pile_worth(view, content, given), given.count), TOP_CLAIM)
+    """Say what the own cards are worth, or that none would help."""
+    worth = claimed_worth(view, content)
     lacking = outlook.short + content.profile.surplus > 0 and outlook.later != 0
     if mask[Act.CLAIM + worth] and (worth > 0 or (lacking and outlook.held == 0)):
         return Act.CLAIM + worth
     return Act.PASS
+
+
+@rule
+def plead(view: State, content: Content, style: Style, traits: Traits, mask: Mask) -> int:
+    """Before a vote: say what it has given, and whom it suspects."""
+    worth = claimed_worth(view, content)
+    if worth > 0 and mask[Act.CLAIM + worth]:
+        return Act.CLAIM + worth
+    suspect, chance = prime_suspect(view, content, traits)
+    action = name_suspect(view, traits, suspect, chance, mask) if style.accuses else NONE
+    return Act.PASS if action == NONE else action
 
 
 @rule
@@ -127,6 +137,8 @@ def take_turn(
     mask: Mask,
 ) -> int:
     action = NONE
+    if can_force_exile(view, content, outlook, mask):
+        return Act.CALL_VOTE
     if outlook.striking:
         action = strike(view, content, outlook, plan, mask)
         if action == NONE:  # Dice that the strike leaves over may as well search.
@@ -186,6 +198,8 @@ def decide(view: State, content: Content, style: Style, traits: Traits, mask: Ma
     step = top(view)
     if step.kind == Do.DRAFT:
         return draft(view, content, traits, mask)
+    if step.kind == Do.SPEAK:
+        return plead(view, content, style, traits, mask)
     if step.kind == Do.ASKED:
         return naming(view, step, whom_to_ask(view, content, step.options, step.extra))
     if step.kind == Do.GIVE and not (style.trades and could_give(view, content, step.extra)):

@@ -15,7 +15,7 @@ from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation import scenarios
-from turncoat.evaluation.entrants import DEFAULT_OTHERS, Cast, Entrant, Roster
+from turncoat.evaluation.entrants import Cast, Entrant, Roster
 from turncoat.evaluation.scenarios import MOST_GAMES, MOST_SEED, STRIDE
 from turncoat.evaluation.suite import STRANGERS, Scenario, Suite, find_suite
 from turncoat.files.schema import Schema
@@ -211,10 +211,8 @@ def _own_casts(scenario: Scenario, roster: Roster, usual: _Casts) -> _Casts:
 def _check_seated(game: Game, matches: Sequence[Match], others: Any, partners: Any) -> None:
     played = [match.role for match in matches if match.purpose != "versus"]
     roles = {Role.TRAITOR if role == "traitor" else Role.LOYAL for role in played}
-    if _fill_every_seat(game, others):
-        check_seated("others", others, game, roles, "every seat")
-    elif others != DEFAULT_OTHERS:
-        check_seated("others", others, game, roles, "other role")
+    everywhere = _fill_every_seat(game, others)
+    check_seated("others", others, game, roles, "every seat" if everywhere else "other role")
     check_seated("partners", partners, game, roles, "own role")
 
 

@@ -307,7 +307,7 @@ def _means(averages: Mapping[str, float]) -> dict[tuple[str, str], float]:
     means = {}
     for name, mean in averages.items():
         among = averaged_among(name)
-        if name == "right_exiles" and among in averages:
+        if name == "right_exiles" and among and among in averages:
             means[name, _OVER[None]] = mean * averages[among]
             name = "traitor_exiled"
         if name != "colony":

@@ -49,7 +49,7 @@ def play_deals(
         if singly:
             forfeitures, actions = _play_singly(batch, seated, seeds, keeps_actions)
         else:
-            forfeitures = _play_together(batch, seated, seeds)
+            forfeitures = play_together(batch, seated, seeds)
             rows = range(batch.size if keeps_actions else 0)
             actions = [with_words(batch.actions(r), batch.remarks.get(r, ())) for r in rows]
     summaries = np.zeros(batch.size, dtype(game.engine.summary))
@@ -94,7 +94,8 @@ def _by_agent(loaded: Mapping[int, Agent], entrants: np.ndarray) -> _Seated:
     return list(held.values())
 
 
-def _play_together(batch: Batch, seated: _Seated, seeds: np.ndarray) -> dict[int, Forfeiture]:
+def play_together(batch: Batch, seated: _Seated, seeds: np.ndarray) -> dict[int, Forfeiture]:
+    """Play a dealt batch to its end. Gives the games that a refereed bot forfeited, by row."""
     forfeitures: dict[int, Forfeiture] = {}
     if not any(isinstance(agent, Refereed) for agent, _ in seated):
         play_out(batch, seated)

@@ -17,7 +17,7 @@ from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.dead_of_winter.bots.veteran.style import LEAST, MODES, MOST, MOST_FACTOR, Numbers
 from turncoat.errors import InputError
-from turncoat.evaluation.running.matches import _play_together as play_together
+from turncoat.evaluation.running.matches import play_together
 from turncoat.evaluation.running.referee import Refereed
 from turncoat.evaluation.tuning.request import Request
 from turncoat.evaluation.tuning.scores import scores

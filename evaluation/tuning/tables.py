@@ -34,7 +34,7 @@ class Tables:
     """Finds every file before it loads any, since a bot may change the working folder.
 
     Args:
-        revision: That of the rules, unless the request or its pack names one. The newest by default.
+        revision: That of the rules, unless the request or its pack names one; else the newest.
 
     Attributes:
         entrants: The agents that play the other role.

@@ -112,6 +112,11 @@ def test_an_agent_that_takes_no_seat_is_refused(command, words, cause, tmp_path,
     assert not list(tmp_path.iterdir())
 
 
+def test_the_default_others_are_refused_too_when_named_for_no_seat():
+    with pytest.raises(InputError, match="expert takes no seat"):
+        evaluate("dorasure", "random", others="expert")
+
+
 def test_an_agent_that_sits_in_some_of_the_games_is_taken():
     found = evaluate("dead-of-winter", "random", partners="greedy", games=1)
     assert [result.role for result in found.results] == ["loyal", "traitor"]

@@ -19,7 +19,7 @@ def draft_in(folder: Path, overwrite: bool) -> Iterator[Path]:
     made = [place for place in (folder, *folder.parents) if not place.exists()]
     _check(folder, overwrite)
     try:
-        with held(folder / _LOCK, f"another recording or evaluation is running in {folder}"):
+        with held(folder / _LOCK, f"another evaluation or recording is running in {folder}"):
             try:
                 _tidy(folder)
                 _check(folder, overwrite)

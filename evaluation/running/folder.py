@@ -140,7 +140,9 @@ class Folder:
     @contextlib.contextmanager
     def claimed(self, resume: bool, overwrite: bool) -> Iterator[None]:
         """Hold the folder against other runs, and take up the progress in it if asked to."""
-        with held(self.path / ".lock", f"another evaluation is running in {self.path}"):
+        with held(
+            self.path / ".lock", f"another evaluation or recording is running in {self.path}"
+        ):
             if resume and (self.path / PROGRESS).exists():
                 self._resume()
             elif not overwrite:

@@ -117,7 +117,7 @@ def test_a_run_that_fills_the_disk_resumes(size, tmp_path):
 def test_a_full_disk_leaves_an_older_csv_whole(tmp_path):
     (tmp_path / "games.csv").write_text("old")
     with pytest.raises(OSError, match="cannot write"), disk_of(20_000):
-        evaluate("dorasure", "random", csv=tmp_path / "games.csv")
+        evaluate("dorasure", "random", csv=tmp_path / "games.csv", overwrite=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -69,7 +69,8 @@ def main(folder: str, epochs: int = 10, games: int = 1000):
     while "combined_datasets" in metadata:
         metadata = minari.load_dataset(metadata["combined_datasets"][0]).storage.metadata
     about = metadata["turncoat"]
-    game = turncoat.Game(about["game"], about["content"], **about["options"])
+    engine = turncoat.Game(about["game"]).engine
+    game = turncoat.Game.stored(engine, about["content"], about["options"], about["content_hash"])
     dataset = read_dataset(folder, game)
 
     # Whole deals are held out, since the seats of one game see much the same table.

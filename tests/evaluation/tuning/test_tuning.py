@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from turncoat.dead_of_winter.bots.veteran.style import settings
-from turncoat.evaluation.tuning import run
+from turncoat.evaluation.tuning import evolution, run
 from turncoat.evaluation.tuning.__main__ import main
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "tuning-1.json"
@@ -23,6 +23,11 @@ class Bot:
             {slip}
         return view.legal_actions[0]
 """
+
+
+@pytest.fixture
+def few_trials(monkeypatch):
+    monkeypatch.setattr(evolution, "PAIRS", 4)
 
 
 def tuned(out, *arguments):
@@ -114,6 +119,7 @@ def test_a_bad_request_is_refused_before_any_file_is_written(arguments, message,
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_a_file_is_replaced_only_with_overwrite_and_never_the_first_style(tmp_path, capsys):
     (out := tmp_path / "out.toml").write_text("mine")
     for more in ([], ["--resume"], ["--overwrite", "--style", str(out)]):
@@ -126,6 +132,7 @@ def test_a_file_is_replaced_only_with_overwrite_and_never_the_first_style(tmp_pa
 
 
 @pytest.mark.parametrize("edited", ["out.toml", "first.toml", "other.toml"])
+@pytest.mark.usefixtures("few_trials")
 def test_a_run_does_not_resume_over_an_edit(edited, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for name in ("first.toml", "other.toml"):
@@ -139,6 +146,7 @@ def test_a_run_does_not_resume_over_an_edit(edited, tmp_path, monkeypatch, capsy
     assert Path(edited).read_text() == text
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_a_resumed_run_keeps_its_revision(tmp_path):
     whole, parts = tmp_path / "whole.toml", tmp_path / "parts.toml"
     words = ["--games", "1", "--weights", "calm"]
@@ -149,6 +157,7 @@ def test_a_resumed_run_keeps_its_revision(tmp_path):
     assert tuned(parts, *words, "--resume") == settings(whole)
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_a_running_tuner_keeps_out_another_and_keeps_an_edit(tmp_path, monkeypatch, capsys):
     out, evolve = tmp_path / "out.toml", run.evolve
 
@@ -170,6 +179,7 @@ def against(when, slip, folder, monkeypatch):
 
 
 @pytest.mark.parametrize("slip", ["sys.exit()", "os._exit(0)", "1 / 0", "return -1"])
+@pytest.mark.usefixtures("few_trials")
 def test_a_bot_that_forfeits_every_game_is_named_and_leaves_no_file(
     slip, tmp_path, monkeypatch, capsys
 ):
@@ -178,6 +188,7 @@ def test_a_bot_that_forfeits_every_game_is_named_and_leaves_no_file(
     assert os.listdir(tmp_path) == ["bot.py"]
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_forfeits_are_reported_and_a_change_of_folder_moves_nothing(tmp_path, monkeypatch, capsys):
     (home := tmp_path / "home").mkdir()
     slip = f"os.chdir({str(tmp_path)!r}) or 1 / 0"
@@ -187,6 +198,7 @@ def test_forfeits_are_reported_and_a_change_of_folder_moves_nothing(tmp_path, mo
     assert changes(settings(home / "out.toml")) == {"weights.calm"}
 
 
+@pytest.mark.usefixtures("few_trials")
 def test_numbers_and_tables_are_typed_as_for_eval(tmp_path):
     def style(name, *words):
         return tuned(tmp_path / name, *BRIEF, "--weights", "*", "--roles", "traitor", *words)

@@ -96,6 +96,13 @@ def keep_seen(log: Log, seat: int) -> int:
     return kept
 
 
+def kept_log() -> Log:
+    """For calling rules from Python."""
+    log = Log()
+    log.on = True
+    return log
+
+
 def unpack(packed: bytes) -> list[SeenEvent]:
     """The game's own events among packed ones."""
     return [SeenEvent._make(each) for each in _PACKED.iter_unpack(packed) if each[0] != DECIDED]

@@ -82,18 +82,15 @@ def _cards_before(
     for gear in list(view.gear)[: view.gear_count]:
         if gear.bearer >= 0 and has(player.party, gear.bearer):
             note = f"on the {words.survivors[gear.bearer]}{', used' * gear.used}"
-            faces.append(_item(teller, gear.card, note, deciding, worn=True))
+            faces.append(_item(teller, gear.card, note, deciding))
     return f"{whose} cards", faces
 
 
-def _item(
-    teller: WinterNarrator, number: int, note: str, deciding: bool, worn: bool = False
-) -> Face:
+def _item(teller: WinterNarrator, number: int, note: str, deciding: bool) -> Face:
     card = teller.content.cards[number]
-    actions = [Act.ITEM + card.item, *[int(Act.EQUIP)] * (card.equips and not worn)] * deciding
     name, power = teller.words.items[card.item], teller.words.power(card.item)
     colour, glyph = art.SYMBOL_COLOURS[card.symbol], art.SYMBOL_GLYPHS[card.symbol]
-    return Face(name, power, note, colour, glyph, actions)
+    return Face(name, power, note, colour, glyph, [Act.ITEM + card.item] * deciding)
 
 
 def _card(

@@ -65,7 +65,7 @@ def _actions(view: State, seat: int) -> list[int]:
     steps = relative(view, view.seat, seat)
     if view.done:
         return []
-    if top(view).kind != Do.TURN:
+    if top(view).kind not in (Do.TURN, Do.SPEAK):
         return [Act.PLAYER + steps] if family(top(view).kind) == Act.PLAYER else []
     if steps == 0:
         return [Act.SUSPECT, *(Act.CLAIM + worth for worth in range(TOP_CLAIM + 1))]

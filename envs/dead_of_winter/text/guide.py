@@ -1,11 +1,11 @@
 """Help for a person: what the options mean, how moves are listed, and what can be taken back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from turncoat.compiler.language import nth_bit
-from turncoat.core.events import Event
-from turncoat.core.guide import Check, Guide, Misdeed, MoveLabel, Objective
+from turncoat.core.events import Event, SeenEvent
+from turncoat.core.guide import Check, Fact, Guide, Misdeed, MoveLabel, Objective
 from turncoat.dead_of_winter.actions import TOP_CLAIM, Act, split
 from turncoat.dead_of_winter.bots.veteran.style import STYLES, settings
 from turncoat.dead_of_winter.content import Content
@@ -13,12 +13,16 @@ from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.options import WinterOptions
 from turncoat.dead_of_winter.pack import WinterPack
 from turncoat.dead_of_winter.rules.board import clockwise
+from turncoat.dead_of_winter.rules.crisis import is_true
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.state import NONE, Do, State
 from turncoat.dead_of_winter.text.answers import answer_note
 from turncoat.dead_of_winter.text.misdeeds import misdeed
-from turncoat.dead_of_winter.text.narration import player
+from turncoat.dead_of_winter.text.narration import counted, player
 from turncoat.dead_of_winter.text.objectives import MAIN, main_objective, own_objective, verdict
+from turncoat.dead_of_winter.text.recap import losses, recap
+from turncoat.dead_of_winter.text.risks import risk
+from turncoat.dead_of_winter.text.skipped import skipped
 from turncoat.dead_of_winter.text.wording import Wording
 from turncoat.dead_of_winter.vocabulary import Symbol, word
 
@@ -106,6 +110,7 @@ class WinterGuide(Guide):
     blurb = "Keep the colony alive through the winter. One of you may want it to fall."
     traitor = "betrayer"
     no_misdeeds = "Nobody lied about a crisis, or put a bad card on one."
+    shortcuts = (Act.EQUIP, Act.CONTRIBUTE, Act.DONATE)
 
     def __init__(self, pack: WinterPack, options: WinterOptions, content: Content) -> None:
         self.pack, self.options, self.content = pack, options, content
@@ -115,11 +120,7 @@ class WinterGuide(Guide):
         if option != "objective":
             return CHOICES.get(option, {})
         number = {name: number for number, name in self.words.objectives.items()}
-        goals = {
-            name: self.words.goal(self.content.objectives[number[name.replace("-", " ")]].goal)
-            for name in self.pack.objectives
-        }
-        needs = {name: f"Needs {goal}." for name, goal in goals.items()}
+        needs = {name: self._task(number[name.replace("-", " ")]) for name in self.pack.objectives}
         return needs | {"random": "Drawn as the game is dealt."}
 
     def baselines(self) -> dict[str, str]:
@@ -149,25 +150,61 @@ class WinterGuide(Guide):
     def verdict(self, state: State, seat: int) -> str:
         return verdict(state, self.words, seat)
 
+    def status(self, view: State, seat: int) -> list[str]:
+        bans = {
+            f"Nobody may move for {counted(view.no_moves, 'round')}": view.no_moves,
+            f"Food cannot raise dice for {counted(view.no_feeding, 'round')}": view.no_feeding,
+            "In exile: no colony, no crisis cards and no vote": view.seats[seat].exiled,
+        }
+        return [ban for ban, applies in bans.items() if applies]
+
+    def on_turn(self, view: State) -> int:
+        return view.turn.seat
+
+    def skipped(self, state: State, action: int, seats: int) -> Iterator[tuple[State, int]]:
+        return skipped(state, self.words, action, seats)
+
     def label(self, view: State, action: int) -> MoveLabel:
-        if top(view).kind != Do.TURN:
-            return MoveLabel(note=answer_note(view, self.words, action))
+        if top(view).kind not in (Do.TURN, Do.SPEAK):
+            notes = answer_note(view, self.words, action), risk(view, self.words, action)
+            return MoveLabel(note="; ".join(filter(None, notes)))
         act, number = split(action)
         group, key, text = LABELS[act]
+        if act == Act.PASS and top(view).kind == Do.SPEAK:
+            return MoveLabel(group, key, order=len(LABELS))
+        if act == Act.HAND_OFF and self.content.profile.equipment_on_request:
+            text = "hand off or ask"
         unused = sum(view.seats[view.seat].dice) if act == Act.PASS else 0
         note = f"{unused} {'die' if unused == 1 else 'dice'} unused" if unused else ""
+        if act == Act.CLAIM:
+            note = "true" if is_true(view, self.content, view.seat, number) else "a lie"
         text = text or self._member(view, act, number)
         return MoveLabel(group, key, text, note, list(LABELS).index(act))
 
     def can_cancel(self, after: State, events: Sequence[Event]) -> bool:
         """A finished action has met the crossroads card or not, and either is news."""
-        return top(after).kind != Do.TURN and all(event.kind in FORESEEABLE for event in events)
+        half_made = top(after).kind not in (Do.TURN, Do.VOTE)
+        return half_made and all(event.kind in FORESEEABLE for event in events)
 
     def misdeed(self, before: State, after: State, events: Sequence[Event]) -> Misdeed | None:
         return misdeed(before, after, events, self.words)
 
     def is_notable(self, event: Event) -> bool:
         return event.kind in NOTABLE
+
+    def recap(self, view: State, events: Sequence[SeenEvent]) -> list[Fact]:
+        return recap(view, events, self.words)
+
+    def losses(self, events: Sequence[SeenEvent]) -> list[Fact]:
+        return losses(events, self.words)
+
+    def _task(self, number: int) -> str:
+        objective = self.content.objectives[number]
+        goal = self.words.goal(objective.goal, objective.rounds)
+        if not goal.startswith("survive"):
+            goal = f"by the end of round {objective.rounds}, it needs {goal}"
+        notes = self.words.objective_notes(number)
+        return " ".join(f"{part.capitalize()}." for part in (goal, *notes))
 
     def _member(self, view: State, act: Act, number: int) -> str:
         if act == Act.ITEM:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from turncoat.core.events import Event
+from turncoat.core.events import Event, SeenEvent
 from turncoat.dead_of_winter.actions import TOP_CLAIM
 from turncoat.dead_of_winter.events import Saw
 from turncoat.dead_of_winter.state import NONE
@@ -120,7 +120,7 @@ def claim(worth: int) -> str:
 class _Number:
     """One number of an event, which a format specification turns into words."""
 
-    def __init__(self, number: int, event: Event, wording: Wording) -> None:
+    def __init__(self, number: int, event: Event | SeenEvent, wording: Wording) -> None:
         self.number, self.event, self.wording = number, event, wording
 
     def __format__(self, reading: str) -> str:
@@ -154,7 +154,7 @@ class _Number:
         return readings[reading]() if reading in readings else format(n, reading)
 
 
-def sentence(event: Event, wording: Wording) -> str:
+def sentence(event: Event | SeenEvent, wording: Wording) -> str:
     parts = {name: _Number(getattr(event, name), event, wording) for name in "abcd"}
     text = SENTENCES[Saw(event.kind)].format(p=player(event.seat), **parts)
     return text[0].upper() + text[1:]

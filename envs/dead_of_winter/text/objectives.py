@@ -12,10 +12,11 @@ MAIN = "The main objective"
 
 
 def main_objective(view: State, words: Wording) -> Objective:
-    goal = words.content.objectives[view.objective].goal
+    objective = words.content.objectives[view.objective]
     title = f"Main objective: {words.objectives[view.objective]}"
     note = _sentence("; ".join(words.objective_notes(view.objective)))
-    return Objective(title, _needs(view, words, view.first_player, goal), note)
+    checks = _needs(view, words, view.first_player, objective.goal, objective.rounds)
+    return Objective(title, checks, note)
 
 
 def own_objective(view: State, words: Wording, seat: int) -> Objective:
@@ -49,16 +50,17 @@ def verdict(state: State, words: Wording, seat: int) -> str:
     return f"Met: {'; '.join(_lowered(check.text) for check in checks)}."
 
 
-def _needs(view: State, words: Wording, seat: int, goal: Goal) -> list[Check]:
+def _needs(view: State, words: Wording, seat: int, goal: Goal, rounds: int = 0) -> list[Check]:
     checks = []
     for need in list(goal.needs)[: goal.count]:
-        text = words.need(need).capitalize()
+        text = words.need(need, rounds).capitalize()
         count = measure(view, words.content, seat, need, not goal.no_starting_cards)
         # Until the end, that count only says that no betrayer has been caught.
         if need.measure == Measure.BETRAYER_AT_LARGE and count and not view.done:
             checks.append(Check(text, "unknown", None))
         else:
-            checks.append(Check(text, f"now {count}", bool(gap(view, need, count) == 0)))
+            progress = f"{count} left" if need.measure == Measure.ROUNDS_LEFT else f"now {count}"
+            checks.append(Check(text, progress, bool(gap(view, need, count) == 0)))
     return checks
 
 

@@ -226,7 +226,10 @@ class Wording:
         does = ABILITIES[Ability(power.does)].format(n=n, s=_s(n), less=n - 1)
         return "; ".join([does, *(term for term, applies in terms.items() if applies)])
 
-    def need(self, need: Need) -> str:
+    def need(self, need: Need, rounds: int = 0) -> str:
+        """`rounds` is the length of the game, for a need of a main objective."""
+        if rounds and need.measure == Measure.ROUNDS_LEFT and not need.at_least:
+            return f"survive {rounds - need.at_most + 1} rounds"
         what = MEASURES[Measure(need.measure)].format(
             symbols=self._kind_of_card(need.symbols), where=self.where(need.places), each=need.each
         )
@@ -238,9 +241,9 @@ class Wording:
             bounds = [f"exactly {need.at_most}"] if exact else [*bounds, f"at most {need.at_most}"]
         return f"{what}: {' and '.join(bounds)}"
 
-    def goal(self, goal: Goal) -> str:
+    def goal(self, goal: Goal, rounds: int = 0) -> str:
         parts = ["the main objective"] * goal.main + ["morale at 0"] * goal.collapse
-        parts += [self.need(goal.needs[index]) for index in range(goal.count)]
+        parts += [self.need(goal.needs[index], rounds) for index in range(goal.count)]
         if goal.no_starting_cards:
             parts.append("starting cards do not count")
         return "; ".join(parts) or "nothing"
@@ -256,7 +259,8 @@ class Wording:
         return [note for note, applies in notes.items() if applies]
 
     def main_objective(self, number: int) -> str:
-        parts = [self.goal(self.content.objectives[number].goal), *self.objective_notes(number)]
+        objective = self.content.objectives[number]
+        parts = [self.goal(objective.goal, objective.rounds), *self.objective_notes(number)]
         return f"{self.objectives[number]} ({'; '.join(parts)})"
 
     def effect(self, effect: Effect) -> str:

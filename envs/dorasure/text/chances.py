@@ -1,4 +1,7 @@
-"""The exact odds of what a hero is about to roll, in words."""
+"""The exact odds of what a hero is about to roll, in words.
+
+A chance to die is that of a hero who spends all that it has left to defend.
+"""
 
 import itertools
 from typing import NamedTuple
@@ -6,14 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from turncoat.compiler.records import from_bytes
+from turncoat.core.events import Log
+from turncoat.dorasure.actions import Action
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.odds import CHECK, EXTRA, MOST_DICE, TOTALS, added, at_least, certain
-from turncoat.dorasure.rules.battle import COMBINED_TOTAL, SLAIN, attack_result
+from turncoat.dorasure.rules.battle import COMBINED_TOTAL, SLAIN, attack_result, set_six
 from turncoat.dorasure.rules.checks import check_dice, total_of
-from turncoat.dorasure.rules.deeds import adventure_result
-from turncoat.dorasure.rules.heroes import living
+from turncoat.dorasure.rules.deeds import adventure_result, deed_bit, deeds_at
+from turncoat.dorasure.rules.dragon import blow_dealt
+from turncoat.dorasure.rules.heroes import living, spendable
+from turncoat.dorasure.rules.movement import move_to
 from turncoat.dorasure.rules.quests import helpers, quest_at
-from turncoat.dorasure.state import Purpose, Roll, State
+from turncoat.dorasure.state import Purpose, Question, State
 
 _TOTALS: list[int] = TOTALS.tolist()
 
@@ -41,52 +48,122 @@ def dice_for(view: State, content: Content, seats: int, purpose: int, site: int 
     return sum(check_dice(trial, content, seat) for seat in rollers)
 
 
-def challenge_chance(view: State, content: Content, site: int, seats: int, more: int = 0) -> str:
-    dice = dice_for(view, content, seats, Purpose.CHALLENGE, site) + more
-    return percent(at_least(dice, quest_at(view, content, site).target))
-
-
 def challenge_odds(view: State, content: Content, site: int) -> str:
-    """For the hero on turn, before anything is spent."""
-    own, others = 1 << view.turn, helpers(view, content, site, view.turn)
-    alone = challenge_chance(view, content, site, own)
-    if not others:
-        return f"{alone} to succeed"
-    return f"{alone} alone, {challenge_chance(view, content, site, own | others)} with all help"
+    """For the hero on turn, before anything is spent. Those whom it would kill are no help."""
+    own, blow = 1 << view.turn, quest_at(view, content, site).challenge_damage
+    alone = _success(view, content, site, own, blow)
+    odds = f"{percent(alone)} to succeed"
+    others = helpers(view, content, site, view.turn) & ~_slain(view, blow)
+    if others and alone:
+        helped = _success(view, content, site, own | others, blow)
+        odds = f"{percent(alone)} alone, {percent(helped)} with all help"
+    return "; ".join([odds, *_cost(view, content, site, alone, blow)])
+
+
+def party_odds(view: State, content: Content, party: int, more: int) -> str:
+    """For the challenge in hand. Its first blow lands once all have said whether they join."""
+    site, joining = view.check.site, view.question == Question.JOIN
+    blow = quest_at(view, content, site).challenge_damage * joining
+    chance = _success(view, content, site, party, blow, more)
+    odds = f"{percent(chance)} to succeed{' so far' * bool(view.check.waiting & ~(1 << view.seat))}"
+    cost = _cost(view, content, site, chance, blow, more) if party >> view.seat & 1 else []
+    return "; ".join([odds, *cost])
 
 
 def adventure_odds(view: State, content: Content, more: int = 0) -> str:
     totals = _check(dice_for(view, content, 1 << view.turn, Purpose.ADVENTURE) + more)
-    xp, damage = totals @ (np.array([adventure_result(total) for total in _TOTALS]) > 0)
-    return f"{percent(xp)} XP, {percent(damage)} damage"
+    xp, damage = np.array([adventure_result(total) for total in _TOTALS]).T
+    death = totals @ (damage >= _endurance(view, view.turn) - more)
+    risk = f"{percent(death)} to die" if death else f"{percent(totals @ (damage > 0))} damage"
+    return f"{percent(totals @ (xp > 0))} XP, {risk}"
+
+
+def arrival_odds(view: State, content: Content, place: int) -> str:
+    """Those of the adventure that a move leads to, if the hero will have no other choice."""
+    if deeds_at(view, content, place) != deed_bit(Action.ADVENTURE):
+        return ""
+    moved = from_bytes(State, view)
+    move_to(moved, content, Log(), place)
+    return f"adventure: {adventure_odds(moved, content)}"
 
 
 def attack_totals(view: State, content: Content, more: int = 0) -> np.ndarray:
-    """The distribution of the first total of the hero on turn."""
-    return _check(dice_for(view, content, 1 << view.turn, Purpose.ATTACK) + more)
+    """The distribution of the final total of a fresh attack by the hero on turn."""
+    first = _check(dice_for(view, content, 1 << view.turn, Purpose.ATTACK) + more)
+    return _with_help(view, content, first)
 
 
-def kept_totals(roll: Roll) -> np.ndarray:
-    """The distribution of a roll's total, once its extra dice are added."""
-    return added(certain(total_of(roll)), EXTRA[min(roll.owed, MOST_DICE)])
+def kept_totals(view: State, content: Content, six_for: int | None = None) -> np.ndarray:
+    """The same from the dice on the table, perhaps once a die of some worth is made a 6."""
+    trial = from_bytes(State, view)
+    if six_for is not None:
+        set_six(trial, Log(), six_for)
+    check = trial.check
+    shown = certain(check.total + total_of(check.roll))
+    totals = added(shown, EXTRA[min(check.roll.owed, MOST_DICE)])
+    if check.purpose == Purpose.ATTACK:
+        return _with_help(view, content, totals)
+    return added(totals, _check(dice_for(view, content, check.waiting, check.purpose)))
 
 
-def attack_odds(view: State, content: Content, first: np.ndarray) -> str:
-    results = np.array([attack_result(content.easy, total) for total in _TOTALS])
-    final = _with_help(view, content, first)
-    odds = f"{percent(final @ (results[:, 0] > 0))} to wound the dragon"
-    death = final @ (results[:, 1] == SLAIN)
-    return f"{odds}, {percent(death)} to die outright" if death else odds
+def attack_odds(view: State, content: Content, final: np.ndarray, spent: int = 0) -> str:
+    """A hero who slays the dragon takes no damage."""
+    blow, to_hero, to_all = np.array([attack_result(content.easy, total) for total in _TOTALS]).T
+    dealt = np.array([blow_dealt(content, view.dragon_damage, each) for each in blow.tolist()])
+    deadly = (to_hero == SLAIN) | (to_hero + to_all >= _endurance(view, view.turn) - spent)
+    death = final @ (deadly & (view.dragon_damage + dealt < content.dragon_life))
+    odds = f"{percent(final @ (blow > 0))} to wound the dragon"
+    whose = "" if view.seat == view.turn else f" for player {view.turn}"
+    return f"{odds}, {percent(death)}{whose} to die" if death else odds
 
 
 def battle_table(view: State, content: Content) -> list[Row]:
-    """With the chances of the hero on turn, after any combined attack."""
-    final, rows = _with_help(view, content, attack_totals(view, content)), []
+    """With the chances of the hero on turn as they now stand, after any combined attack."""
+    rolled = view.question in (Question.REROLL, Question.SET_SIX)
+    final, rows = (kept_totals if rolled else attack_totals)(view, content), []
     for result, run in itertools.groupby(_TOTALS, lambda total: attack_result(content.easy, total)):
         totals = list(run)
         chance = float(final[np.isin(TOTALS, totals)].sum())
         rows.append(Row(_span(totals[0], totals[-1]), _effect(*result), chance))
     return rows
+
+
+def _endurance(view: State, seat: int) -> int:
+    """The least damage that kills a hero who spends everything to defend."""
+    return view.heroes[seat].life + spendable(view.heroes[seat])
+
+
+def _slain(view: State, damage: int) -> int:
+    return sum(1 << seat for seat in range(view.players) if _endurance(view, seat) <= damage)
+
+
+def _success(
+    view: State, content: Content, site: int, party: int, blow: int, more: int = 0
+) -> float:
+    """Whoever the first blow kills is out, and the game goes on only if someone rolls a 6."""
+    slain = party & _slain(view, blow)
+    if slain >> view.turn & 1:
+        return 0
+    dice = dice_for(view, content, party & ~slain, Purpose.CHALLENGE, site) + more
+    goes_on = 1 - (5 / 6) ** view.players if slain else 1
+    return goes_on * at_least(dice, quest_at(view, content, site).target)
+
+
+def _cost(
+    view: State, content: Content, site: int, success: float, blow: int, spent: int = 0
+) -> list[str]:
+    """What a challenge would do to the deciding hero."""
+    quest, left = quest_at(view, content, site), _endurance(view, view.seat) - blow - spent
+    if left <= 0:
+        return [f"its first blow of {blow} kills you before any roll"]
+    costs = {
+        f"{blow} damage first": blow,
+        f"{quest.failure_damage} damage on failure": quest.failure_damage,
+        "failure traps": quest.traps,
+        "failure leads to the Town": quest.teleports,
+        f"{percent(1 - success)} to die": quest.failure_damage >= left,
+    }
+    return [cost for cost, applies in costs.items() if applies]
 
 
 def _check(dice: int) -> np.ndarray:

@@ -1,20 +1,22 @@
 """Help for a person: what the options mean, the party's progress, and each move's odds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from turncoat.core.events import Event
-from turncoat.core.guide import Check, Guide, MoveLabel, Objective
+from turncoat.core.events import Event, SeenEvent
+from turncoat.core.guide import Check, Fact, Guide, MoveLabel, Objective
 from turncoat.dorasure.actions import Action, split
 from turncoat.dorasure.board import SITES, Board, Terrain
 from turncoat.dorasure.content import Content
 from turncoat.dorasure.events import Happened
 from turncoat.dorasure.options import DorasureOptions
 from turncoat.dorasure.pack import DorasurePack
+from turncoat.dorasure.rules.heroes import values
 from turncoat.dorasure.state import Purpose, Question, State, Tile, rewards_taken
-from turncoat.dorasure.text import chances
+from turncoat.dorasure.text import chances, recap
 from turncoat.dorasure.text.narration import ENDINGS, Names
 from turncoat.dorasure.text.rulebook import EASY, ERRATA, hero_in_words
+from turncoat.dorasure.text.skipped import skipped
 
 CHOICES: dict[str, dict[Any, str]] = {
     "difficulty": {
@@ -39,18 +41,6 @@ GROUPS = {
 
 FORESEEABLE = {Happened.MOVED, Happened.PRAYED, Happened.REGAINED, Happened.CHALLENGED}
 """The events that follow from a player's own choice and what lies in plain view."""
-
-NOTABLE = {
-    Happened.QUEST_SOLVED,
-    Happened.QUEST_FAILED,
-    Happened.DIED,
-    Happened.DRAGON_ACTED,
-    Happened.RAMPAGED,
-    Happened.BATTLE_BEGAN,
-    Happened.ATTACKED,
-    Happened.DRAGON_DAMAGED,
-    Happened.GAME_ENDED,
-}
 
 
 class DorasureGuide(Guide):
@@ -86,6 +76,24 @@ class DorasureGuide(Guide):
     def verdict(self, state: State, seat: int) -> str:
         return ENDINGS[state.outcome]
 
+    def status(self, view: State, seat: int) -> list[str]:
+        hero = view.heroes[seat]
+        now, dice = values(self.content, hero), [str(face) for face in view.move_dice if face]
+        facts = {
+            f"{self.names.heroes[hero.sheet]}: life {hero.life}/{now.life}": True,
+            f"resources {hero.resource}/{now.resource_cap}": now.resource_cap,
+            f"gold {hero.gold}": hero.gold,
+            f"dice {', '.join(dice)}": dice and seat == view.turn,
+            f"gauge {view.gauge}/{self.pack.gauge.last}": not view.battle,
+        }
+        return [fact for fact, applies in facts.items() if applies]
+
+    def on_turn(self, view: State) -> int:
+        return view.turn
+
+    def skipped(self, state: State, action: int, seats: int) -> Iterator[tuple[State, int]]:
+        return skipped(state, self.content, action, seats)
+
     def label(self, view: State, action: int) -> MoveLabel:
         kind, number = split(action)
         if kind != Action.MOVE_TO:
@@ -99,14 +107,22 @@ class DorasureGuide(Guide):
             f"site {' and '.join(map(str, sites))}": sites,
         }
         detail = ", ".join(words for words, applies in details.items() if applies)
-        return MoveLabel(group, key, self.board.name(number), order=order, detail=detail)
+        odds = chances.arrival_odds(view, self.content, number)
+        return MoveLabel(group, key, self.board.name(number), odds, order, detail)
 
     def can_cancel(self, after: State, events: Sequence[Event]) -> bool:
         """A step that does nothing visible is an answer, such as to spend nothing."""
-        return bool(events) and all(event.kind in FORESEEABLE for event in events)
+        sets_out = after.question == Question.BOOST and after.check.purpose == Purpose.ADVENTURE
+        return bool(events or sets_out) and all(event.kind in FORESEEABLE for event in events)
 
     def is_notable(self, event: Event) -> bool:
-        return event.kind in NOTABLE
+        return event.kind in recap.NOTABLE
+
+    def recap(self, view: State, events: Sequence[SeenEvent]) -> list[Fact]:
+        return recap.recap(events, self.names)
+
+    def losses(self, events: Sequence[SeenEvent]) -> list[Fact]:
+        return recap.losses(events, self.names)
 
     def sites_beside(self, view: State, place: int) -> list[int]:
         """The numbers, as on the map, of the unsolved sites next to a hex."""
@@ -114,19 +130,22 @@ class DorasureGuide(Guide):
         return [s + 1 for s in range(SITES) if near >> s & 1 and view.sites[s].tile != Tile.SOLVED]
 
     def _odds(self, view: State, kind: Action, number: int) -> str:
-        content, check = self.content, view.check
+        content, check, hero = self.content, view.check, view.heroes[view.seat]
+        boosted = check.purpose if kind == Action.BOOST else Purpose.NONE
         if kind == Action.CHALLENGE:
             return chances.challenge_odds(view, content, number)
-        if kind == Action.ADVENTURE or (
-            kind == Action.BOOST and check.purpose == Purpose.ADVENTURE
-        ):
+        if kind == Action.ADVENTURE or boosted == Purpose.ADVENTURE:
             return chances.adventure_odds(view, content, number)
-        if kind == Action.REROLL or (kind == Action.BOOST and check.purpose == Purpose.ATTACK):
-            return chances.attack_odds(view, content, chances.attack_totals(view, content, number))
-        if kind == Action.KEEP_ROLL and view.question == Question.REROLL:
-            return chances.attack_odds(view, content, chances.kept_totals(check.roll))
+        if kind == Action.REROLL or boosted == Purpose.ATTACK:
+            totals = chances.attack_totals(view, content, number)
+            return chances.attack_odds(view, content, totals, number)
+        if Action.KEEP_ROLL <= kind <= Action.SET_PLUS_TO_SIX:
+            worth = None if kind == Action.KEEP_ROLL else kind - Action.SET_BLANK_TO_SIX
+            return chances.attack_odds(view, content, chances.kept_totals(view, content, worth))
         if kind in (Action.JOIN, Action.STAY_OUT, Action.BOOST):
             party = check.party | (kind == Action.JOIN) << view.seat
-            chance = chances.challenge_chance(view, content, check.site, party, number)
-            return f"{chance} to succeed{' so far' * bool(check.waiting & ~(1 << view.seat))}"
+            return chances.party_odds(view, content, party, number)
+        if kind == Action.DEFEND:
+            left = hero.life - hero.harm + number
+            return f"leaves {left} life" if left > 0 else "you die"
         return ""

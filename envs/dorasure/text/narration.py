@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from turncoat.core.events import NOBODY, Event
+from turncoat.core.events import NOBODY, Event, SeenEvent
 from turncoat.dorasure.board import Board, Terrain
 from turncoat.dorasure.events import Happened
 
@@ -66,7 +66,7 @@ class Names:
     board: Board
 
 
-def sentence(event: Event, names: Names) -> str:
+def sentence(event: Event | SeenEvent, names: Names) -> str:
     who = f"Player {event.seat}"
     a, b, c, d = event.a, event.b, event.c, event.d
     match Happened(event.kind):

@@ -19,9 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--others",
         nargs="+",
-        default=["expert"],
         metavar="AGENT",
-        help="one agent for all other seats, or one for each (default expert)",
+        help="one agent for all other seats, or one for each (default: veteran, or else expert)",
     )
     parser.add_argument(
         "--role",
@@ -53,10 +52,10 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _sit_down(arguments: argparse.Namespace) -> "Session":
     from turncoat.agents.names import resolve
-    from turncoat.play.session import ROLES, Player, Session
+    from turncoat.play.session import ROLES, Player, Session, usual_agent
 
     game = flags.game_from(arguments)
-    wanted, names = arguments.seat.strip().lower(), arguments.others
+    wanted, names = arguments.seat.strip().lower(), arguments.others or [usual_agent(game)]
     others = [seat for seat in range(game.players) if wanted not in (str(seat), "all")]
     if len(others) == game.players:
         raise InputError(f"--seat is 0 to {game.players - 1} or all, not {arguments.seat!r}")

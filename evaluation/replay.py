@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints
-from pydantic_core import to_json
 
 from turncoat.core.engine import Engine
 from turncoat.core.game import Game
@@ -122,7 +121,7 @@ class Replay(Schema):
         """The game with this replay's options and pack."""
         if reserved := {"self", "name", "content"} & set(self.options):
             raise InputError(f"options: unknown key {min(reserved)!r}")
-        settings = to_json([self.content, self.options, self.content_hash])
+        settings = json.dumps([self.content, self.options, self.content_hash])
         game = _game(find_engine(self.game), settings)
         if game.content_hash != self.content_hash:
             raise InputError(
@@ -193,7 +192,7 @@ class Replay(Schema):
 
 
 @functools.lru_cache(8)
-def _game(engine: Engine[Any, Any], settings: bytes) -> Game:
+def _game(engine: Engine[Any, Any], settings: str) -> Game:
     """The replays of a folder share a few games, which take longer to make than to play."""
     return Game.stored(engine, *json.loads(settings))
 

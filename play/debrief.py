@@ -1,11 +1,12 @@
-"""What is told once a game is over: the roles, why each seat won or lost, and the misdeeds."""
+"""What is told once a game is over: each seat's role and reasons, the deaths and the misdeeds."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from turncoat.core.engine import Role
-from turncoat.core.guide import guide_of
+from turncoat.core.events import unpack
+from turncoat.core.guide import Fact, guide_of
 from turncoat.core.state import State
 
 
@@ -27,6 +28,10 @@ def verdicts(state: State) -> list[str]:
     return [guide.verdict(state.record, seat) for seat in range(state.game.players)]
 
 
+def losses(state: State) -> list[Fact]:
+    return guide_of(state.game.narrator).losses(unpack(state.packed_events()))
+
+
 def misdeeds(states: Sequence[State]) -> list[Moment]:
     """`states` are a game as dealt and after each action."""
     guide, found = guide_of(states[0].game.narrator), []
@@ -43,5 +48,6 @@ def debrief(states: Sequence[State], agents: Sequence[str]) -> Iterator[str]:
     for seat, (role, reward, verdict) in enumerate(seats):
         who = ", ".join([*agents[seat : seat + 1], *[f"the {traitor}"] * (role == Role.TRAITOR)])
         yield f"Seat {seat}{f' ({who})' * bool(who)} {result(reward)}. {verdict}".rstrip()
+    yield from (text for _, text in losses(last))
     for step, _, kind, text in misdeeds(states):
         yield f"{kind.capitalize()} at step {step}. {text}"

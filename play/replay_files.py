@@ -5,14 +5,15 @@ import os
 from pathlib import Path
 from typing import Any
 
-from turncoat.core.registry import find_engine
+from turncoat.core.engine import Role
 from turncoat.errors import InputError
-from turncoat.evaluation.replay import VERSION, Replay, parse_replay
+from turncoat.evaluation.replay import VERSION, Replay, parse_replay, replay_paths
 from turncoat.files.formats import check_format
 from turncoat.files.reading import parse_json, read_bytes
 from turncoat.files.schema import validate
 
 MOST_FILES = 20_000
+KEY_LENGTH = 16
 
 
 def opened(data: bytes, name: str) -> Replay:
@@ -37,73 +38,84 @@ def _document(data: bytes, name: str) -> dict[str, Any]:
     raise InputError(f"{name} {problem}")
 
 
+def key_of(data: bytes) -> str:
+    """A link holds this, so it can lead to no other game."""
+    return hashlib.sha256(data).hexdigest()[:KEY_LENGTH]
+
+
 class Folder:
-    """The replays in a folder, or a single one. Each has a key that follows from its name.
+    """The replays in a folder, or a single one. A file's key is that of its name and of its bytes.
 
     Attributes:
-        only: The key of the single file, if it was not a folder.
+        only: The key of the single file as it was at the start, if it was not a folder.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path)
-        self.only = None if self.path.is_dir() else _key(self.path)
+        self.path, self.only = Path(path), None
         self._entries: dict[tuple[Path, int, int], dict[str, Any]] = {}
-        if self.only:
-            opened(read_bytes(path), str(path))
-        elif not self._files():
-            raise InputError(f"{path} holds no .json file; `turncoat eval --replays` saves replays")
+        if not self.path.is_dir():
+            opened(data := read_bytes(path), str(path))
+            self.only = _name_key(self.path) + key_of(data)
+        self._files()
 
     def entries(self) -> list[dict[str, Any]]:
         """What each file says of itself. It is played through and checked only when opened."""
         known, found = self._entries, {}
         for path in self._files():
             version = path, (status := path.stat()).st_mtime_ns, status.st_size
-            found[version] = known.get(version) or _entry(path)
+            found[version] = known.get(version) or self._entry(path)
         self._entries = found
         return list(found.values())
 
-    def find(self, key: str) -> Path | None:
-        return next((path for path in self._files() if _key(path) == key), None)
+    def open(self, key: str) -> tuple[Replay, str] | None:
+        """The replay and the name of the file that a key was made from, if a file has that name."""
+        path = next((path for path in self._files() if key.startswith(_name_key(path))), None)
+        if path is None:
+            return None
+        data, name = read_bytes(path), _printable(path.name)
+        if key != _name_key(path) + key_of(data):
+            raise InputError(
+                f"{name} may hold another game than when that link was made; open it from the list"
+            )
+        return opened(data, name), name
 
     def _files(self) -> list[Path]:
-        if self.only:
-            return [self.path] * self.path.is_file()
-        paths = self.path.glob("[!.]*.[jJ][sS][oO][nN]")
-        files = sorted(path for path in paths if path.is_file())
+        files = [path for path in replay_paths(self.path) if path.is_file()]
         if len(files) > MOST_FILES:
             raise InputError(f"{self.path} holds {len(files)} replays; the limit is {MOST_FILES}")
         return files
 
+    def _entry(self, path: Path) -> dict[str, Any]:
+        name = _printable(path.name)
+        try:
+            document = _document(data := read_bytes(path), name)
+            check_format(document, name, "replay", VERSION)
+            replay = validate(Replay, document, name)
+        except InputError as error:
+            return {"name": name, "error": _printable(str(error))}
+        try:
+            game = replay.make_game()
+        except InputError as error:
+            return {"name": name, "error": _printable(f"{name}: {error}")}
+        return {
+            "name": name,
+            "key": _name_key(path) + key_of(data),
+            "game": replay.game,
+            "options": {
+                option: set_to for option, set_to in game.options.items() if set_to is not None
+            },
+            "seed": str(replay.seed),
+            "agents": replay.agents,
+            "traitors": [role == Role.TRAITOR for role in game.new(replay.seed).roles()],
+            "steps": len(replay.actions),
+            "outcome": replay.result.outcome if replay.result else replay.note or "unfinished",
+            "rewards": replay.result.rewards if replay.result else [],
+        }
 
-def name_of(path: Path) -> str:
-    """Printable, whatever its bytes."""
-    return path.name.encode(errors="replace").decode()
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
-def _key(path: Path) -> str:
-    return hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]
-
-
-def _entry(path: Path) -> dict[str, Any]:
-    name = name_of(path)
-    try:
-        document = _document(read_bytes(path), name)
-        check_format(document, name, "replay", VERSION)
-        replay = validate(Replay, document, name)
-    except InputError as error:
-        return {"name": name, "error": str(error).encode(errors="replace").decode()}
-    try:
-        options = find_engine(replay.game).options.as_stored(replay.options)
-    except InputError as error:
-        return {"name": name, "error": f"{name}: {error}"}
-    return {
-        "name": name,
-        "key": _key(path),
-        "game": replay.game,
-        "options": {option: value for option, value in options.items() if value is not None},
-        "seed": str(replay.seed),
-        "agents": replay.agents,
-        "steps": len(replay.actions),
-        "outcome": replay.result.outcome if replay.result else replay.note or "unfinished",
-        "rewards": replay.result.rewards if replay.result else [],
-    }
+def _name_key(path: Path) -> str:
+    return key_of(os.fsencode(path.name))

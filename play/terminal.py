@@ -3,7 +3,6 @@
 from turncoat.agents.language.prompts import menu, moves
 from turncoat.agents.language.replies import plain
 from turncoat.agents.names import resolve
-from turncoat.core.social import social_of
 from turncoat.core.state import View
 from turncoat.core.talk import Move
 from turncoat.errors import InputError
@@ -20,22 +19,19 @@ CANCEL = ("cancel", "back", "undo")
 def play(session: Session) -> None:
     """Play until the game ends or the person quits."""
     print(HELP)
-    heard = talk = 0
+    heard = 0
     while True:
         while session.agent_decides:
             session.advance()
         print("", *(line.sentence for line in session.story[heard:]), sep="\n")
         heard = len(session.story)
-        for remark in session.view().talk[talk:]:
-            print(remark.quoted())
-        talk = len(session.view().talk)
         print(f"\n{session.view().text}\n")
         if session.state.done:
             break
         if not _decide(session):
             print("You leave the table.")
             return
-        heard, talk = min(heard, len(session.story)), min(talk, len(session.view().talk))
+        heard = min(heard, len(session.story))
     replay = session.replay()
     print(*debrief(list(replay.states(session.game)), replay.agents), sep="\n")
     print(f"The seed was {session.seed}.")
@@ -92,8 +88,8 @@ def _decide(session: Session) -> bool:
                 print("Taken back.")
                 return True
             elif word.lower() == "say:":
-                if not social_of(view.game.narrator).talks:
-                    raise InputError("there is no talk at this table")
+                if not session.can_talk:
+                    raise InputError("there is no talk at this table, or with this move")
                 say = rest
             else:
                 session.act(Move(_typed(line, view), say))

@@ -11,16 +11,18 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import Field
 
-from turncoat.agents.names import playable_roles
+from turncoat.core import talk
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.game import Game
 from turncoat.core.guide import guide_of
+from turncoat.core.social import social_of
 from turncoat.drawing.scene import SEAT_COLOURS
 from turncoat.errors import InputError
 from turncoat.files.reading import parse_json
 from turncoat.files.schema import M, Schema, validate
 from turncoat.play.replay_files import opened
-from turncoat.play.session import ROLES, AgentFailure, Line, Player, Session, ask
+from turncoat.play.session import ROLES, AgentFailure, Player, Session, ask, usual_agent
+from turncoat.play.story import Line
 from turncoat.play.web import opinions
 from turncoat.play.web.forms import option_fields, settled
 from turncoat.play.web.frames import Json, frame, misdeeds_of
@@ -51,6 +53,8 @@ class Choice(Schema):
 
 class Move(Choice):
     action: int
+    then: int | None = None
+    say: Annotated[str, Field(max_length=talk.LONGEST_SAYING)] = ""
 
 
 def create_app(lobby: Lobby, host: str = "127.0.0.1") -> FastAPI:
@@ -90,8 +94,7 @@ Body = Annotated[bytes, Depends(_body)]
 @api.get("/games")
 def list_games(lobby: Served) -> Json:
     games = [_form(lobby, game) for game in lobby.games.values()]
-    folder = bool(lobby.folder and not lobby.folder.only)
-    return {"games": games, "colours": SEAT_COLOURS, "folder": folder}
+    return {"games": games, "colours": SEAT_COLOURS, "folder": bool(lobby.folder)}
 
 
 @api.post("/options")
@@ -120,7 +123,9 @@ def sit_down(body: Body, lobby: Served) -> Json:
 def resume(key: str, lobby: Served, narrow: bool = False) -> Json:
     with lobby.held(key) as session:
         about, players = _about(lobby, session.game), [player.name for player in session.players]
-        return {**about, "players": players, "frame": _live(session, 0, narrow)}
+        heard = any(lobby.roster.listens(name, session.game) for name in players)
+        heard &= social_of(session.game.narrator).talks
+        return {**about, "players": players, "heard": heard, "frame": _live(session, 0, narrow)}
 
 
 @api.get("/sittings/{key}/moment")
@@ -133,7 +138,9 @@ def moment(key: str, lobby: Served) -> Json:
 def act(key: str, body: Body, lobby: Served, heard: int = 0, narrow: bool = False) -> Json:
     with lobby.held(key) as session:
         _require_current(session, move := _parsed(Move, body))
-        session.act(move.action)
+        session.act(talk.Move(move.action, move.say))
+        if move.then is not None and session.can_cancel:
+            session.act(move.then)
         return _live(session, heard, narrow)
 
 
@@ -193,20 +200,19 @@ def upload(body: Body, lobby: Served, name: str = "") -> Json:
 
 @api.get("/replays/{key}")
 def open_replay(key: str, lobby: Served) -> Json:
-    """`policy` is the one under study: the last offered that played, or else the last offered."""
     recording = lobby.recording(key)
     replay, game = recording.replay, recording.game
-    policies = lobby.roster.policies(game)
     return {
         **_about(lobby, game),
         "file": recording.name,
         "players": replay.agents or ["unknown"] * game.players,
-        "policies": policies,
-        "policy": max(reversed(policies), key=lambda p: bool(recording.seats_of(p)), default=""),
+        "policies": lobby.roster.analysts(game),
+        "policy": recording.under_study(),
         "steps": len(replay.actions),
         "seed": str(replay.seed),
         "note": replay.note,
         "misdeeds": misdeeds_of(recording.states),
+        "reasoned": recording.reasoned(),
     }
 
 
@@ -223,7 +229,7 @@ def story(key: str, lobby: Served, seat: int | None = None) -> Json:
     told = lobby.recording(key).story(seat)
     return {
         "story": [(line.actor, line.sentence, step) for line, step in told],
-        "notable": _notable([line for line, _ in told]),
+        **_marks([line for line, _ in told]),
     }
 
 
@@ -233,25 +239,15 @@ def replay_frame(
     step: int,
     lobby: Served,
     seat: int | None = None,
-    policy: str | None = None,
+    policy: str = "",
     narrow: bool = False,
 ) -> Json:
-    recording = lobby.recording(key)
-    if not policy:
-        return recording.frame(step, seat, None, narrow)
-    with recording.consulting(policy, lobby.roster.policy) as agent:
-        return recording.frame(step, seat, agent, narrow)
+    return lobby.recording(key).frame(step, seat, policy, narrow)
 
 
 @api.get("/replays/{key}/trace")
 def trace(key: str, policy: str, lobby: Served, seat: int | None = None) -> Json:
-    """With no seat, from the one that is likeliest to be under study."""
-    recording = lobby.recording(key)
-    with recording.consulting(policy, lobby.roster.policy) as agent:
-        if seat is None:
-            seat = recording.subject(policy, playable_roles(agent, recording.game))
-        found = opinions.trace(recording.states, recording.replay.actions, seat, agent)
-    return {"seat": seat, **found}
+    return lobby.recording(key).trace(policy, seat)
 
 
 def _parsed(model: type[M], body: bytes) -> M:
@@ -275,6 +271,7 @@ def _about(lobby: Lobby, game: Game) -> Json:
         "options": game.options,
         "rules": game.narrator.rules(),
         "agents": lobby.roster.names(game),
+        "usual": usual_agent(game),
     }
 
 
@@ -294,18 +291,24 @@ def _form(lobby: Lobby, game: Game) -> Json:
 
 
 def _live(session: Session, heard: int, narrow: bool) -> Json:
-    news = session.story[heard:]
+    news, recap = session.story[heard:], [] if session.agent_decides else session.recap
     shown = {
         **frame(session.state, session.seat, narrow),
         "moment": session.moment,
         "can_cancel": session.can_cancel,
+        "can_talk": session.can_talk,
         "news": [(line.actor, line.sentence) for line in news],
-        "notable": _notable(news),
+        **_marks(news),
+        "recap": {"news": [(line.actor, line.sentence) for line in recap], **_marks(recap)},
     }
     if session.state.done:
         shown["misdeeds"] = misdeeds_of(list(session.replay().states(session.game)))
     return shown
 
 
-def _notable(lines: Sequence[Line]) -> list[int]:
-    return [number for number, line in enumerate(lines) if line.notable]
+def _marks(lines: Sequence[Line]) -> Json:
+    """Which lines stand out, and which are a player's own words."""
+    return {
+        "notable": [number for number, line in enumerate(lines) if line.notable],
+        "quotes": {number: line.quote for number, line in enumerate(lines) if line.quote},
+    }

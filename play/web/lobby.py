@@ -15,8 +15,8 @@ from turncoat.core.registry import find_engine, game_names
 from turncoat.core.seeds import checked_seed
 from turncoat.errors import InputError
 from turncoat.evaluation.replay import Replay
-from turncoat.files.reading import read_bytes, read_toml
-from turncoat.play.replay_files import Folder, name_of, opened
+from turncoat.files.reading import read_toml
+from turncoat.play.replay_files import Folder, key_of
 from turncoat.play.session import Player, Session
 from turncoat.play.web.agents import Roster
 from turncoat.play.web.forms import configured, filled
@@ -106,25 +106,31 @@ class Lobby:
             yield session
 
     def watch(self, replay: Replay, name: str = "") -> str:
-        return self.recordings.add(Recording(replay, name))
+        """The same replay always gets the same key, so opening its file again mends a link."""
+        return self.recordings.add(
+            Recording(replay, self.roster, name), key_of(replay.to_json().encode())
+        )
 
     def recording(self, key: str) -> Recording:
         """A finished game and a file of the folder open again under their own keys."""
-        if key not in self.recordings and (found := self._reopened(key)):
-            self.recordings.add(found, key)
+        if key not in self.recordings:
+            self.recordings.add(self._reopened(key), key)
         return self.recordings[key]
 
-    def _reopened(self, key: str) -> Recording | None:
+    def _reopened(self, key: str) -> Recording:
         if key in self.sessions:
             with self.held(key) as session:
                 if not session.state.done:
                     raise InputError(
                         "a replay shows every secret, so it is offered once the game is over"
                     )
-                return Recording(session.replay())
-        if self.folder and (path := self.folder.find(key)):
-            return Recording(opened(read_bytes(path), name_of(path)), name_of(path))
-        return None
+                return Recording(session.replay(), self.roster)
+        if self.folder and (found := self.folder.open(key)):
+            return Recording(found[0], self.roster, found[1])
+        raise Closed(
+            f"that replay is {'not in the folder, and ' * bool(self.folder)}no longer open: the "
+            f"server keeps the last {MOST_REPLAYS}, and none once it stops; open its file again"
+        )
 
 
 def _default_games() -> dict[str, Game]:

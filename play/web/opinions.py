@@ -1,23 +1,26 @@
-"""What a policy makes of a game, read only where it was trained to hold.
+"""What an agent makes of a game, read only where a policy was trained to hold.
 
 A critic learns from the decisions of its own seat that have more than one answer. Anywhere else its
 output is a guess, which differs from seat to seat and points at the wrong moments.
 """
 
+import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from turncoat.agents.names import playable_roles
 from turncoat.agents.policy import Inspection
+from turncoat.agents.suspicion import suspicion_of
 from turncoat.core.engine import Role
 from turncoat.core.events import EVERYONE
 from turncoat.core.game import Game
 from turncoat.core.guide import guide_of
+from turncoat.core.social import social_of
 from turncoat.core.state import State, View
-from turncoat.play.session import told
+from turncoat.play.story import summed_up, told
 from turncoat.play.web.frames import Json
 
 MOST_TURNING_POINTS = 5
@@ -25,6 +28,7 @@ LEAST_CHANGE = 0.02
 MOST_EVENTS = 3
 
 Readings = dict[int, Inspection]
+Beliefs = dict[int, list[float]]
 
 
 class Curve(NamedTuple):
@@ -43,6 +47,15 @@ class Curve(NamedTuple):
     suspect: int | None = None
 
 
+class Change(NamedTuple):
+    """From a curve's reading at one step to its next."""
+
+    by: float
+    start: int
+    end: int
+    curve: Curve
+
+
 def objection(policy: Any, state: State, seat: int) -> str:
     """Why a policy has no opinion from a seat, if it has none."""
     role = state.roles()[seat]
@@ -58,24 +71,39 @@ def odds(policy: Any, view: View) -> dict[int, float]:
     return {action: round(float(probabilities[action]), 4) for action in view.legal_actions}
 
 
-def trace(states: Sequence[State], actions: Sequence[int], seat: int, policy: Any) -> Json:
+def trace(
+    states: Sequence[State], actions: Sequence[int], seat: int, policy: Any, sparing: bool = False
+) -> Json:
     """The charts and turning points from one seat, or in a cooperative game from whoever decides.
 
-    `value` and `suspicion` hold the latest reading at each step.
+    `value` and `suspicion` hold the latest reading at each step. An agent that is no policy has
+    only a suspicion, and if `sparing` it is asked for that once a round.
     """
     game, seat = states[0].game, states[0].view(seat).seat
     reader = None if game.cooperative else seat
-    readings = _read(states, reader, policy)
+
+    @functools.cache
+    def beliefs(of: int) -> Beliefs:
+        steps = _choices(states, of, policy)
+        if sparing:
+            round_of = social_of(game.narrator).round
+            steps = list({round_of(states[step].record): step for step in steps}.values())
+        read = ((step, suspicion_of(policy, states[step].view())) for step in steps)
+        return {step: each.round(3).tolist() for step, each in read if each is not None}
+
+    steps = _choices(states, reader, policy) if hasattr(policy, "inspect") else []
+    readings = {step: policy.inspect(states[step].view()) for step in steps}
     title, value = _value(states, reader, readings)
     charts = {"value": (title, [value])}
     if reader is not None:
-        charts["suspicion"] = _suspicion(states, reader, readings, policy)
+        charts["suspicion"] = _suspicion(states[0].roles(), reader, beliefs)
     charts = {kind: chart for kind, chart in charts.items() if any(c.points for c in chart[1])}
     suspicions = {step: reading.suspicion.round(3).tolist() for step, reading in readings.items()}
     return {
         "value": _held(value.points, len(states)),
         "suspicion": _held(suspicions, len(states)),
         "note": objection(policy, states[0], seat),
+        "traitors": [role == Role.TRAITOR for role in states[0].roles()],
         "charts": [
             {
                 "kind": kind,
@@ -88,14 +116,11 @@ def trace(states: Sequence[State], actions: Sequence[int], seat: int, policy: An
     }
 
 
-def _read(states: Sequence[State], seat: int | None, policy: Any) -> Readings:
+def _choices(states: Sequence[State], seat: int | None, policy: Any) -> list[int]:
     if seat is not None and objection(policy, states[0], seat):
-        return {}
-    return {
-        step: policy.inspect(state.view())
-        for step, state in enumerate(states)
-        if seat in (None, state.seat) and len(state.legal_actions()) > 1
-    }
+        return []
+    own = (step for step, state in enumerate(states) if seat in (None, state.seat))
+    return [step for step in own if len(states[step].legal_actions()) > 1]
 
 
 def _value(states: Sequence[State], seat: int | None, readings: Readings) -> tuple[str, Curve]:
@@ -115,22 +140,19 @@ def _value(states: Sequence[State], seat: int | None, readings: Readings) -> tup
 
 
 def _suspicion(
-    states: Sequence[State], seat: int, readings: Readings, policy: Any
+    roles: Sequence[int], seat: int, beliefs: Callable[[int], Beliefs]
 ) -> tuple[str, list[Curve]]:
     """Whom a loyal seat suspects. A traitor knows, so for one it is how far the others see it."""
 
-    def curve(of: int, by: int, read: Readings, named: int) -> Curve:
-        shares = {step: r.suspicion[of] for step, r in read.items() if len(r.suspicion)}
-        points = {step: round(float(share), 3) for step, share in shares.items()}
+    def curve(of: int, by: int, named: int) -> Curve:
+        points = {step: shares[of] for step, shares in beliefs(by).items()}
         return Curve(f"P{named}", named, by, points, of)
 
-    roles = states[0].roles()
     if roles[seat] == Role.LOYAL:
         others = [other for other in range(len(roles)) if other != seat]
-        return f"Whom player {seat} suspects", [curve(o, seat, readings, o) for o in others]
+        return f"Whom player {seat} suspects", [curve(other, seat, other) for other in others]
     loyal = [other for other, role in enumerate(roles) if role == Role.LOYAL]
-    curves = [curve(seat, other, _read(states, other, policy), other) for other in loyal]
-    return f"Who suspects player {seat}", curves
+    return f"Who suspects player {seat}", [curve(seat, other, other) for other in loyal]
 
 
 def _held(points: dict[int, Any], steps: int) -> list[Any]:
@@ -142,39 +164,51 @@ def _held(points: dict[int, Any], steps: int) -> list[Any]:
 def _turning_points(
     states: Sequence[State], actions: Sequence[int], curves: Sequence[Curve]
 ) -> list[Json]:
-    """The largest changes from one reading to the next, the largest first."""
+    """The largest changes from one reading to the next, always with the largest rise and fall."""
     changes = [
-        (abs(curve.points[end] - curve.points[start]), start, end, curve)
+        Change(curve.points[end] - curve.points[start], start, end, curve)
         for curve in curves
         for start, end in itertools.pairwise(curve.points)
     ]
-    largest: dict[int, Json] = {}
-    for change, start, end, curve in sorted(changes, key=lambda change: -change[0]):
-        if change >= LEAST_CHANGE and len(largest) < MOST_TURNING_POINTS and start not in largest:
-            largest[start] = _turning_point(states, actions[start], start, end, curve)
-    return list(largest.values())
+    changes = sorted((c for c in changes if abs(c.by) >= LEAST_CHANGE), key=lambda c: -abs(c.by))
+    chosen = list({change.by > 0: change for change in reversed(changes)}.values())
+    for change in changes:
+        if len(chosen) < MOST_TURNING_POINTS and all(change.start != c.start for c in chosen):
+            chosen.append(change)
+    return [_turning_point(states, actions, change) for change in changes if change in chosen]
 
 
-def _turning_point(
-    states: Sequence[State], action: int, start: int, end: int, curve: Curve
-) -> Json:
+def _turning_point(states: Sequence[State], actions: Sequence[int], change: Change) -> Json:
     """Its step is the decision that led to it; but after others' play, the step that shows it."""
+    _, start, end, curve = change
     state, reader = states[start], curve.reader
-    seats = EVERYONE if reader is None else 1 << reader
-    lines = [line for later in states[start + 1 : end + 1] for line in told(later, seats)]
-    suspicious = [line for line in lines if line.actor == curve.suspect]
     others = reader is not None and any(each.seat != reader for each in states[start:end])
-    notable = [line for line in lines if line.notable]
-    shown = notable or suspicious or ([] if others else lines)
-    # A decision's own effects come first, but a game's end and others' play lead up to the last.
-    shown = shown[-MOST_EVENTS:] if others or states[end].done else shown[:MOST_EVENTS]
-    move = f"Player {state.seat}: {state.game.narrator.action(state.view().record, action)}"
+    move = state.game.narrator.action(state.view().record, actions[start])
     return {
         "step": end if others else start,
         "name": curve.name,
         "seat": curve.seat,
         "before": curve.points[start],
         "after": curve.points[end],
-        "cause": f"While others played, from step {start}" if others else move,
-        "events": [line.sentence for line in shown],
+        "cause": f"While others played, from step {start}"
+        if others
+        else f"Player {state.seat}: {move}",
+        "events": _explanation(states, change),
     }
+
+
+def _explanation(states: Sequence[State], change: Change) -> list[str]:
+    """What the reader saw meanwhile. Of a suspicion, that is what named the suspect."""
+    _, start, end, curve = change
+    seats = EVERYONE if curve.reader is None else 1 << curve.reader
+    lines = [line for later in states[start + 1 : end + 1] for line in told(later, seats)]
+    lines = [line for line in lines if not line.quote]
+    facts = [fact.sentence for fact in summed_up(states[end].view(curve.reader), lines)]
+    sentences = [line.sentence for line in lines]
+    if curve.suspect is None:
+        return (facts or sentences)[-MOST_EVENTS:] or ["Nothing was seen to happen."]
+    name = f"player {curve.suspect}"
+    for texts in (facts, sentences):
+        if named := [text for text in texts if name in text.lower()]:
+            return named[-MOST_EVENTS:]
+    return [f"Nothing was seen of {name}.", *(facts or sentences)[1 - MOST_EVENTS :]]

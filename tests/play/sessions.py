@@ -1,7 +1,9 @@
 """Games with a person in seat 0, played up to the moment that a test needs."""
 
+from tests.tables import game_at
 from turncoat.adapters.text import moves
 from turncoat.agents.baselines import baseline
+from turncoat.evaluation.replay import Replay
 from turncoat.play.session import Player, Session
 
 
@@ -21,10 +23,10 @@ def decisions(session, guide="expert"):
             session.act(session.hint(adviser))
 
 
-def until(game, wanted, seed=0, **seating):
+def until(game, wanted, seed=0, guide="expert", **seating):
     """The first game that brings the person a decision for which `wanted` holds."""
     for trial in range(seed, seed + 60):
-        if found := next(filter(wanted, decisions(seated(game, trial, **seating))), None):
+        if found := next(filter(wanted, decisions(seated(game, trial, **seating), guide)), None):
             return found
     raise AssertionError("no game came to that")
 
@@ -43,6 +45,20 @@ def offering(*beginnings):
         return all(any(text.startswith(words) for text in texts) for words in beginnings)
 
     return holds
+
+
+def at_a_turn(least=0):
+    def wanted(session):
+        many = len(session.view().legal_actions) >= least
+        return many and offering("Move the", "Put a card on the crisis", "Play")(session)
+
+    return until(game_at("winter"), wanted)
+
+
+def played(table, seed=1, agents=None, role=None):
+    session = finished(seated(game_at(table), seed, role=role))
+    agents = agents or ["trained-1"] * session.game.players
+    return Replay.record(session.game, session.seed, session.actions, agents)
 
 
 def action_for(session, beginning):

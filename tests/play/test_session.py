@@ -9,7 +9,7 @@ from turncoat.agents.names import resolve
 from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
 from turncoat.errors import InputError
-from turncoat.play.session import Player, Session, stepped
+from turncoat.play.session import Player, Session, stages
 
 
 def tried(session, action):
@@ -59,7 +59,8 @@ def test_what_can_be_cancelled_would_look_the_same_in_any_deal_and_with_any_dice
             for action in session.view().legal_actions:
                 if (trial := tried(session, action)).can_cancel:
                     cancellable += 1
-                    seen = {bytes(stepped(other, action).view(0).record) for other in others}
+                    after = (stages(other, action, 1)[0].state for other in others)
+                    seen = {bytes(state.view(0).record) for state in after}
                     assert len(seen) == 1
                     assert bytes(trial.state.record.dice) == bytes(session.state.record.dice)
     assert cancellable > 20
@@ -94,4 +95,4 @@ def test_a_policy_that_cannot_betray_does_not_give_the_betrayer_away():
     session = Session(game, [Player(), *[Player("run", loyal)] * 3], 1, Role.LOYAL)
     agents, traitor = finished(session).replay().agents, session.state.roles().index(Role.TRAITOR)
     assert [player.name for player in session.players[1:]] == ["run"] * 3
-    assert (agents[traitor], agents.count("run")) == ("expert", 2)
+    assert (agents[traitor], agents.count("run")) == ("veteran", 2)

@@ -1,12 +1,10 @@
 // Beside a replay: a policy's charts, and the moments that are worth jumping to.
 
 import { chart } from "./chart.js";
-import { byId, html, inSeatColour, percent } from "./dom.js";
-import { misdeedList } from "./results.js";
+import { byId, heading, html, inSeatColour, percent } from "./dom.js";
+import { momentList } from "./results.js";
 
 const HEADINGS = { value: "Turning points in value", suspicion: "Turning points in suspicion" };
-
-const heading = (text) => html("h2", { className: "heading" }, text);
 
 function turningPoints({ kind, turning_points }, link) {
   const rows = turning_points.map(({ step, name, seat, before, after, cause, events }, rank) => {
@@ -21,18 +19,22 @@ function turningPoints({ kind, turning_points }, link) {
 }
 
 /** Returns what moves the charts and the lists to a step. `trace` is missing with no policy. */
-export function showAnalysis(game, trace, misdeeds, link, seek) {
+export function showAnalysis(game, trace, viewer, link, seek) {
+  const wholeTruth = !viewer;
   const found = trace?.charts ?? [];
-  const charts = found.map((each) => chart(each, game.steps, link, seek));
-  const idle = "Choose a policy to see its odds, its value and its turning points.";
-  const note = trace ? trace.note : game.policies.length ? idle : "";
-  byId("charts").replaceChildren(
-    ...charts.map(({ element }) => element),
-    html("p", { className: "aside" }, note),
-  );
+  const misdeeds = wholeTruth ? game.misdeeds : [];
+  const reasoned = game.reasoned.filter(({ seat }) => wholeTruth || `${seat}` === viewer);
+  const moves = reasoned.map((move) => ({ ...move, kind: `player ${move.seat}` }));
+  const roles = (trace?.traitors ?? []).map((traitor) => (traitor && wholeTruth ? game.traitor : ""));
+  const charts = found.map((each) => chart(each, game.steps, roles, link, seek));
+  const idle = "Choose an agent to see what it makes of this game.";
+  const absent = trace?.played ? "" : "It did not play in this game.";
+  byId("remark").textContent = trace ? trace.note || absent : game.policies.length ? idle : "";
+  byId("charts").replaceChildren(...charts.map(({ element }) => element));
   byId("moments").replaceChildren(
     ...found.flatMap((each) => turningPoints(each, link)),
-    ...(misdeeds.length ? [heading("Lies and sabotage"), misdeedList(misdeeds, link)] : []),
+    ...(misdeeds.length ? [heading("Lies and sabotage"), momentList("misdeeds", misdeeds, link)] : []),
+    ...(moves.length ? [heading("Moves with a reasoning"), momentList("reasoned", moves, link)] : []),
   );
   return (step) => {
     for (const each of charts) each.moveTo(step);

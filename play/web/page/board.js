@@ -46,10 +46,10 @@ const SHAPES = {
 
 const drawShape = ([kind, ...details]) => SHAPES[kind](...details);
 
-/** `choose` takes an action; without it the board only explains itself. */
+/** `choose` takes a move; without it the board only explains itself. A card being read stays open. */
 export function drawBoard(game, frame, choose) {
   const board = byId("board");
-  closeMenu();
+  if (byId("menu").querySelector("button")) closeMenu();
   board.className = !game.painted ? "plain" : frame.narrow ? "narrow" : "wide";
   if (!game.painted) return board.replaceChildren(html("pre", {}, frame.text));
   const moves = new Map(frame.moves.map((move) => [move.action, move]));
@@ -88,13 +88,13 @@ function onSpotKey(event) {
   event.preventDefault();
 }
 
-function drawSpot({ outline, tip, actions }, frame, moves, choose) {
+function drawSpot({ outline, tip, actions, shortcuts }, frame, moves, choose) {
   const spot = drawShape(outline);
   spot.append(svg("title", {}, tip));
   spot.setAttribute("role", "button");
   spot.setAttribute("tabindex", -1);
   spot.classList.add("spot");
-  spot.classList.toggle("legal", actions.length > 0);
+  spot.classList.toggle("legal", actions.length + shortcuts.length > 0);
   spot.classList.toggle("chosen", actions.includes(frame.chosen));
   spot.dataset.actions = actions.join(" ");
   if (frame.odds) {
@@ -102,18 +102,18 @@ function drawSpot({ outline, tip, actions }, frame, moves, choose) {
     spot.style.setProperty("--heat", 0.6 * share);
     spot.classList.toggle("heated", share > 0.05);
   }
-  const offered = choose ? actions.map((action) => moves.get(action)) : [];
+  const offered = choose ? [...actions.map((action) => moves.get(action)), ...shortcuts] : [];
   spot.addEventListener("click", (event) => {
     openMenu(spot, tip, offered, choose);
-    shield(byId("menu"), event);
+    shield(event);
   });
   return spot;
 }
 
 function openMenu(spot, tip, moves, choose) {
   const menu = byId("menu");
-  const buttons = moves.map(({ action, text, label }) =>
-    onChoice(html("button", {}, text, " ", html("small", {}, label.note)), () => choose(action)),
+  const buttons = moves.map((move) =>
+    onChoice(html("button", {}, move.text, " ", html("small", {}, move.label.note)), () => choose(move)),
   );
   menu.replaceChildren(html("p", {}, tip), ...buttons);
   menu.onkeydown = (event) => {

@@ -1,32 +1,35 @@
-// One gesture makes one move, although the next moves appear under the same finger.
+// A press plays what it was on when it began, and one gesture makes one move.
 
 import { byId } from "./dom.js";
 
 const DOUBLE_TAP_TIME = 450;
-const DOUBLE_TAP_REACH = 12;
+const DOUBLE_TAP_REACH = 24;
 
-/** Keep the pointer off an element until it moves away, or a double tap could no longer end. */
-export function shield(element, click) {
-  if (!click.detail) return;
-  const lifted = new AbortController();
-  const lift = () => {
-    if (!lifted.signal.aborted) element.classList.remove("shielded");
-    lifted.abort();
-  };
-  const onMove = ({ clientX, clientY }) =>
-    Math.hypot(clientX - click.clientX, clientY - click.clientY) > DOUBLE_TAP_REACH && lift();
-  element.classList.add("shielded");
-  addEventListener("pointermove", onMove, { signal: lifted.signal });
-  setTimeout(lift, DOUBLE_TAP_TIME);
+let pressed = null;
+let shielded = null;
+
+const isShielded = ({ clientX, clientY }) =>
+  shielded && Math.hypot(clientX - shielded.clientX, clientY - shielded.clientY) < DOUBLE_TAP_REACH;
+
+addEventListener("pointerdown", (event) => {
+  pressed = isShielded(event) ? null : event.target.closest("button");
+});
+addEventListener("pointermove", (event) => isShielded(event) || (shielded = null));
+
+/** After a click that puts other moves under the pointer, the rest of a double tap plays none. */
+export function shield(click) {
+  shielded = click.detail ? click : null;
+  setTimeout(() => shielded === click && (shielded = null), DOUBLE_TAP_TIME);
 }
 
 /** Focus leaves the moves as one is made, so a second Enter finds nothing to press. */
 export function onChoice(button, act) {
   button.onclick = (event) => {
-    if (event.detail > 1) return;
-    shield(document.querySelector("main"), event);
+    if (event.detail > 1 || (event.detail && pressed !== button)) return;
+    shield(event);
     byId("caption").focus({ preventScroll: true });
     act();
   };
+  button.onkeydown = button.onkeyup = (event) => event.key !== " ";
   return button;
 }

@@ -5,8 +5,6 @@ import { narrow } from "./layout.js";
 import { get, post, showError, working } from "./server.js";
 
 const WATCH_TIME = 1500;
-const FIRST_RETRY = 500;
-const LAST_RETRY = 8000;
 
 /** `show` takes each frame, and how many lines of the story come before its news. */
 export function connect(path, first, show, left) {
@@ -14,7 +12,7 @@ export function connect(path, first, show, left) {
   let heard = 0;
   let busy = false;
   let timer;
-  let failures = 0;
+  let paused = false;
 
   function later(work, wait) {
     clearTimeout(timer);
@@ -22,11 +20,16 @@ export function connect(path, first, show, left) {
   }
 
   function arrive(next, from) {
-    if (failures) showError("");
-    [frame, heard, failures] = [next, from + next.news.length, 0];
+    [frame, heard] = [next, from + next.news.length];
     show(frame, from);
+    goOn(paused && !frame.moves.length);
+  }
+
+  function goOn(pausing) {
+    paused = pausing;
+    byId("pause").textContent = paused ? "Go on" : "Pause";
     if (frame.narrow !== narrow.matches) later(refresh, 0);
-    else if (frame.moves.length) later(watch, WATCH_TIME);
+    else if (frame.moves.length || paused) later(watch, WATCH_TIME);
     else if (!frame.ending) later(advance, pace());
   }
 
@@ -49,9 +52,9 @@ export function connect(path, first, show, left) {
   /** An agent that has failed is asked again only if the person says so. */
   function recover({ status, message }) {
     if (status === 404) return showError(message);
-    if (status === 400 && !frame.moves.length) return showError(message, refresh);
-    showError(status === 400 ? message : `${message} Trying again…`);
-    later(refresh, status === 400 ? 0 : Math.min(FIRST_RETRY * 2 ** failures++, LAST_RETRY));
+    if (status >= 500 || (status && !frame.moves.length)) return showError(message, refresh);
+    showError(message);
+    later(refresh, status ? 0 : WATCH_TIME);
   }
 
   async function watch() {
@@ -59,7 +62,7 @@ export function connect(path, first, show, left) {
     try {
       const { moment } = document.hidden ? seen : await get(`${path}/moment`);
       if (frame !== seen || busy) return;
-      if (moment === seen.moment) later(watch, WATCH_TIME);
+      if (moment === seen.moment) goOn(paused);
       else refresh();
     } catch (error) {
       if (!left.aborted && frame === seen && !busy) recover(error);
@@ -75,11 +78,14 @@ export function connect(path, first, show, left) {
     );
 
   narrow.addEventListener("change", refresh, { signal: left });
+  byId("pause").onclick = () => goOn(!paused);
   byId("dock").ariaBusy = false;
   arrive(first, 0);
   return {
-    act: (action) =>
-      send("Playing", heard, (query) => post(`${path}/act`, query, { action, moment: frame.moment })),
+    act: ({ action, then }, say) =>
+      send("Playing", heard, (query) =>
+        post(`${path}/act`, query, { action, then, say, moment: frame.moment }),
+      ),
     cancel: () =>
       send("Cancelling", 0, (query) => post(`${path}/cancel`, query, { moment: frame.moment })),
   };

@@ -15,6 +15,8 @@ export function svg(tag, attributes = {}, ...children) {
   return element;
 }
 
+export const heading = (text) => html("h2", { className: "heading" }, text);
+
 /** Fill a select from pairs of a value and its words, and choose `wanted` if it is among them. */
 export function fillSelect(select, pairs, wanted) {
   const option = ([value, text]) => html("option", { value, selected: value === wanted }, text);

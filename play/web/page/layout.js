@@ -5,15 +5,21 @@ import { byId } from "./dom.js";
 /** Matches where the wide table's text would be too small to read. */
 export const narrow = matchMedia("(max-width: 1229px), (max-height: 500px)");
 
+const enlargers = document.querySelectorAll(".enlarge");
+
 export function showPane(name) {
   document.body.dataset.pane = name;
   for (const tab of byId("tabs").children) tab.ariaPressed = tab.dataset.pane === name;
   byId("turn-over").textContent = name === "debrief" ? "Show the table" : "Show the result";
-  scrollStory();
+  for (const each of enlargers) each.textContent = name === "story" ? "Table" : "Whole story";
+  byId("story").scrollTop = byId("story").scrollHeight;
 }
 
-export function scrollStory() {
-  byId("story").scrollTop = byId("story").scrollHeight;
+/** At a table, a message takes its room from the panes, so that it neither hides nor shifts a move. */
+export function showMode(mode) {
+  document.body.dataset.mode = mode;
+  if (["live", "replay"].includes(mode)) byId("panes").prepend(byId("error"));
+  else document.querySelector("header").after(byId("error"));
 }
 
 export function read(title, ...contents) {
@@ -25,8 +31,9 @@ export function read(title, ...contents) {
 
 export function buildLayout() {
   for (const tab of byId("tabs").children) tab.onclick = () => showPane(tab.dataset.pane);
-  byId("turn-over").onclick = () =>
-    showPane(document.body.dataset.pane === "debrief" ? "table" : "debrief");
+  const toggle = (name) => () => showPane(document.body.dataset.pane === name ? "table" : name);
+  byId("turn-over").onclick = toggle("debrief");
+  for (const each of enlargers) each.onclick = toggle("story");
   byId("close-reader").onclick = () => byId("reader").close();
   byId("show-keys").onclick = () => read("Keys", byId("keys").content.cloneNode(true));
   const more = byId("more");

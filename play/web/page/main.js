@@ -2,7 +2,7 @@
 
 import { byId } from "./dom.js";
 import { openFolder } from "./folder.js";
-import { buildLayout } from "./layout.js";
+import { buildLayout, showMode } from "./layout.js";
 import { openLive } from "./live.js";
 import { openReplay } from "./replay.js";
 import { get, post, reporting, showError, working } from "./server.js";
@@ -14,21 +14,41 @@ let visit = new AbortController();
 let place;
 
 /** What follows a `?` in the address is the open page's own affair. */
-function route() {
+function route({ oldURL } = {}) {
+  const inFolder = place === "#folder";
   if (place === (place = location.hash.split("?")[0])) return;
   visit.abort();
-  visit = new AbortController();
+  const { signal } = (visit = new AbortController());
   showError("");
-  document.title = "Turncoat";
-  document.body.dataset.mode = "setup";
   const [, kind, key] = place.match(/^#(play|replay)\/(\w+)$/) ?? place.match(/^#(folder)$/) ?? [];
-  if (kind) reporting(PAGES[kind], visit.signal)(key, visit.signal);
+  const listed = inFolder && kind === "replay";
+  if (!listed) {
+    document.title = "Turncoat";
+    showMode("setup");
+  }
+  if (!kind) return showError(place.length > 1 ? `This address leads nowhere: ${place}` : "");
+  const open = () => PAGES[kind](key, signal);
+  reporting(listed ? () => open().catch((error) => relist(error, oldURL, signal)) : open, signal)();
+}
+
+/** A row that does not open leaves the person in the folder, as it now is. */
+async function relist(error, address, left) {
+  if (!left.aborted && document.body.dataset.mode === "folder") {
+    history.replaceState(null, "", address);
+    place = "#folder";
+    await openFolder("", left);
+  }
+  throw error;
 }
 
 async function upload(file) {
   try {
     const sent = post("replays", { name: file.name }, file);
-    location.hash = `replay/${(await working(`Checking ${file.name}`, sent)).replay}`;
+    const address = `#replay/${(await working(`Checking ${file.name}`, sent)).replay}`;
+    if (address !== place) return void (location.hash = address);
+    // It is the file that the present link was made from, so the link holds again.
+    place = undefined;
+    route();
   } catch ({ message }) {
     showError(message.includes(file.name) ? message : `${file.name}: ${message}`);
   }

@@ -23,24 +23,26 @@ function groups(frame, choose) {
   const moves = frame.moves.toSorted((a, b) => a.label.order - b.label.order);
   return [...new Set(moves.map((move) => move.label.group))].map((name) => {
     const members = moves.filter((move) => move.label.group === name);
-    const buttons = members.map((move, place) => moveButton(move, place, choose));
-    const { key } = members[0].label;
+    const { key, note } = members[0].label;
+    const shared = name && members.length > 1 && members.every(({ label }) => label.note === note);
+    const buttons = members.map((move, place) => moveButton(move, place, shared, choose));
     const group = html("div", { className: name ? "group" : "group plain", role: "group" });
     if (name) group.append(html("b", {}, html("kbd", {}, key), name));
     Object.assign(group, { ariaLabel: name || null }).dataset.key = key;
-    group.append(html("div", {}, ...buttons));
+    group.append(html("div", {}, html("small", {}, shared ? note : ""), ...buttons));
     return group;
   });
 }
 
-function moveButton(move, place, choose) {
+/** A note that all of a group `shared` stands once, above them. */
+function moveButton(move, place, shared, choose) {
   const { text, detail, note } = move.label;
-  const button = moveRow("button", move, text || move.text, `${detail} ${note}`.trim());
+  const button = moveRow("button", move, text || move.text, [detail, shared ? "" : note].filter(Boolean).join(" · "));
   const meaning = [move.text, note].filter(Boolean).join(": ");
   Object.assign(button, { ariaLabel: meaning, tabIndex: place ? -1 : 0 });
   const explain = () => text && (byId("meaning").textContent = meaning);
   for (const kind of ["pointerenter", "focus"]) button.addEventListener(kind, explain);
-  return onChoice(button, () => choose(move.action));
+  return onChoice(button, () => choose(move));
 }
 
 function moveRow(tag, { action }, text, note) {
@@ -55,12 +57,13 @@ function moveRow(tag, { action }, text, note) {
 /** Show on a row whether it is `chosen`, and its share of the `odds`. */
 function markMove(row, { chosen, odds }, word) {
   const action = Number(row.dataset.action);
-  row.replaceChildren(row.firstChild);
+  const marks = html("i");
+  row.replaceChildren(row.firstChild, marks);
   row.classList.toggle("chosen", action === chosen);
-  if (action === chosen) row.append(html("em", {}, word));
+  if (action === chosen) marks.append(html("em", {}, word));
   row.style.setProperty("--share", percent(odds?.[action] ?? 0));
   if (odds && (row.tagName === "DIV" || odds[action] >= 0.005)) {
-    row.append(html("output", {}, percent(odds[action])));
+    marks.append(html("output", {}, percent(odds[action])));
   }
 }
 

@@ -2,10 +2,11 @@
 
 import { nextMoment, showAnalysis } from "./analysis.js";
 import { byId, fillSelect, html, isShortcut } from "./dom.js";
-import { narrow, scrollStory } from "./layout.js";
+import { quotation, retell, storyLines } from "./journal.js";
+import { narrow } from "./layout.js";
 import { allResults } from "./results.js";
-import { get, reporting, working } from "./server.js";
-import { openTable, optionsOf, showFrame, storyLines } from "./table.js";
+import { get, reporting, showError, working } from "./server.js";
+import { openTable, optionsOf, showFrame } from "./table.js";
 
 const STEP_TIME = 450;
 
@@ -17,6 +18,7 @@ export async function openReplay(key, left) {
   const [viewer, policy, subject] = ["viewer", "policy", "subject"].map(byId);
   let step = 0;
   let seat = "";
+  let weights = "";
   let traced = "";
   let story = [];
   let markStep = () => {};
@@ -25,11 +27,12 @@ export async function openReplay(key, left) {
   let asked = 0;
   let loaded;
 
-  const lenses = () => `${[viewer.value, policy.value, seat]}`;
+  const lenses = () => `${[viewer.value, policy.value, seat, weights]}`;
 
   function link(at) {
-    const query = new URLSearchParams({ step: at, view: viewer.value, policy: policy.value, seat });
-    for (const name of ["view", "seat"]) if (!query.get(name)) query.delete(name);
+    const query = new URLSearchParams({ step: at, policy: policy.value });
+    const optional = Object.entries({ weights, view: viewer.value, seat });
+    for (const [name, value] of optional) if (value) query.set(name, value);
     return `#replay/${key}?${query}`;
   }
 
@@ -54,11 +57,15 @@ export async function openReplay(key, left) {
     showFrame(game, frame);
     byId("ending").replaceChildren(...(frame.ending ? allResults(game, frame.ending) : []));
     byId("position").value = `${at} / ${game.steps}`;
-    for (const { when, line } of story) {
-      line.hidden = when > at;
-      line.classList.toggle("past", when < at);
-    }
-    scrollStory();
+    byId("status").textContent = frame.status.join(" · ");
+    const reasoning = frame.reasoning ? quotation("Its private reasoning:", frame.reasoning) : [];
+    byId("reasoning").replaceChildren(...reasoning);
+    retell(() => {
+      for (const { when, line } of story) {
+        line.hidden = when > at;
+        line.classList.toggle("past", when < at);
+      }
+    });
     markStep(at);
     if (at === step && location.hash.startsWith(`#replay/${key}`)) {
       history.replaceState(null, "", link(step));
@@ -92,14 +99,14 @@ export async function openReplay(key, left) {
     const turn = ++asked;
     const stale = () => left.aborted || turn !== asked;
     const analyse = (trace) => {
-      markStep = showAnalysis(game, trace, viewer.value ? [] : game.misdeeds, link, seek);
+      markStep = showAnalysis(game, trace, viewer.value, link, seek);
     };
     if (traced !== policy.value) traced = "";
     byId("subject-label").hidden = Boolean(viewer.value || !policy.value || game.cooperative);
     const told = await working("Loading", get(`${path}/story`, { seat: viewer.value }));
     if (stale()) return;
     loaded = lenses();
-    story = storyLines(told.story, told.notable).map((line, at) => ({ when: told.story[at][2], line }));
+    story = storyLines(told.story, told).map((line, at) => ({ when: told.story[at][2], line }));
     const preface = [game.file && `${game.file}.`, `Seed ${game.seed}.`, optionsOf(game), game.note];
     const opening = html("li", { className: "past" }, preface.join(" ").trim());
     byId("story").replaceChildren(opening, ...story.map(({ line }) => line));
@@ -107,22 +114,37 @@ export async function openReplay(key, left) {
     const query = { seat: viewer.value || seat, policy: policy.value };
     const trace = policy.value ? await getTrace(query) : undefined;
     if (stale()) return;
-    if (trace) [traced, subject.value] = [policy.value, trace.seat];
+    if (trace) [traced, subject.value, weights] = [policy.value, trace.seat, weights || trace.fingerprint];
+    if (trace && weights !== trace.fingerprint) {
+      showError(`${traced} has changed since this link was made. These are its present opinions.`);
+    }
+    loaded = lenses();
     analyse(trace);
     await refresh();
   }, left);
 
-  /** What the address lacks, or names wrongly, takes its default. */
+  /** What the address lacks takes its default. The server says why a policy cannot be shown. */
   function follow() {
     if (!location.hash.startsWith(`#replay/${key}`)) return;
     const query = new URLSearchParams(location.hash.split("?")[1]);
-    const among = (select, value) => [...select.options].some((each) => each.value === value);
-    viewer.value = among(viewer, query.get("view")) ? query.get("view") : "";
-    policy.value = among(policy, query.get("policy")) ? query.get("policy") : game.policy;
-    seat = among(subject, query.get("seat")) ? query.get("seat") : "";
+    const faults = [];
+    const numbered = (name, count) => {
+      const given = query.get(name) ?? "";
+      if (/^(0|[1-9]\d*|)$/.test(given) && Number(given) < count) return given;
+      faults.push(`This link asks for ${name} ${given}, but this game has 0 to ${count - 1}.`);
+      return "";
+    };
+    const wanted = query.get("policy") ?? game.policy;
+    const names = [...new Set(["", ...game.policies, wanted])];
+    fillSelect(policy, names.map((name) => [name, name || "none"]), wanted);
+    viewer.value = numbered("view", game.players.length);
+    seat = numbered("seat", game.players.length);
+    weights = query.get("weights") ?? "";
+    const at = Number(numbered("step", game.steps + 1));
+    if (faults.length || lenses() !== loaded) showError(faults.join(" "));
     pause();
     if (lenses() !== loaded) loaded = undefined;
-    seek(Number(query.get("step")));
+    seek(at);
     return loaded ?? reload();
   }
 
@@ -130,8 +152,11 @@ export async function openReplay(key, left) {
   const seats = game.players.map((_, each) => [`${each}`, `Player ${each}`]);
   fillSelect(viewer, [["", "Whole truth"], ...seats]);
   fillSelect(subject, seats);
-  fillSelect(policy, [["", "none"], ...game.policies.map((name) => [name, name])]);
-  viewer.onchange = policy.onchange = () => (location.hash = link(step));
+  viewer.onchange = () => (location.hash = link(step));
+  policy.onchange = () => {
+    weights = "";
+    location.hash = link(step);
+  };
   subject.onchange = () => {
     seat = subject.value;
     location.hash = link(step);

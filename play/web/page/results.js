@@ -1,6 +1,7 @@
 // Objectives as checklists, and how a game ended for each seat.
 
-import { html, inSeatColour, sentenceCase } from "./dom.js";
+import { heading, html, inSeatColour, sentenceCase } from "./dom.js";
+import { storyLines } from "./journal.js";
 
 const MARKS = { true: "✓", false: "✗", null: "?" };
 
@@ -35,15 +36,17 @@ export const teamResult = (ending) =>
 export const allResults = (game, ending) =>
   game.cooperative ? [teamResult(ending)] : game.players.map((_, seat) => resultOf(game, ending, seat));
 
+export const lossList = ({ losses }) => html("ol", { className: "losses" }, ...storyLines(losses));
+
 /** `link` gives the address of a step of the replay. */
-export function misdeedList(misdeeds, link) {
-  const rows = misdeeds.map(({ step, seat, kind, text }) => {
+export function momentList(name, moments, link) {
+  const rows = moments.map(({ step, seat, kind, text }) => {
     const what = [html("b", {}, `${sentenceCase(kind)}.`), ` ${text} `, html("u", {}, `Step ${step}`)];
     const anchor = html("a", { href: link(step) }, ...what);
     anchor.dataset.step = step;
     return inSeatColour(html("li", {}, anchor), seat);
   });
-  return html("ol", { className: "moments misdeeds" }, ...rows);
+  return html("ol", { className: `moments ${name}` }, ...rows);
 }
 
 function unmasking(game, ending, own) {
@@ -70,8 +73,8 @@ export function debrief(game, { ending, misdeeds, seat: own }, link) {
     ...(game.cooperative ? [] : [html("p", { className: "lead" }, unmasking(game, ending, own))]),
     ...ending.shared.map(checklist),
     ...(game.cooperative ? [] : [seatList(game, ending)]),
+    ...(ending.losses.length ? [heading("Who was lost"), lossList(ending)] : []),
   ];
-  const heading = html("h2", { className: "heading" }, "Lies and sabotage");
-  if (misdeeds.length) return [...parts, heading, misdeedList(misdeeds, link)];
-  return game.no_misdeeds ? [...parts, heading, html("p", {}, game.no_misdeeds)] : parts;
+  const found = misdeeds.length ? momentList("misdeeds", misdeeds, link) : html("p", {}, game.no_misdeeds);
+  return found.textContent ? [...parts, heading("Lies and sabotage"), found] : parts;
 }

@@ -5,7 +5,6 @@ import { byId, fillSelect, html, inSeatColour } from "./dom.js";
 const PERSON = "";
 
 const selects = (kind) => [...byId("seats").querySelectorAll(`select.${kind}`)];
-const usualAgent = (form) => (form.agents.includes("expert") ? "expert" : form.agents[0]);
 
 /** A select, and under it what its value means. */
 function explained(properties, pairs, wanted, meanings) {
@@ -27,7 +26,7 @@ export function showSeats(form, changed) {
     pieces.forEach((name, seat) => name === changed.value && seat !== at && (pieces[seat] = ""));
   }
   const cards = Array.from({ length: form.seats }, (_, seat) =>
-    seatCard(form, seat, agents[seat] ?? usualAgent(form), pieces[seat]),
+    seatCard(form, seat, agents[seat] ?? form.usual, pieces[seat]),
   );
   byId("seats").replaceChildren(...cards);
   byId("seats").onchange = ({ target }) => showSeats(form, target);

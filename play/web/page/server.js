@@ -3,17 +3,27 @@
 import { byId } from "./dom.js";
 
 const LONG_WAIT = 3000;
+const RETRY_TIME = 1500;
+const SILENCE = "The server does not answer. Is `turncoat serve` running?";
 
-/** A failure's `status` is 0 if there was no answer. */
+/** A failure's `status` is 0 if there was no answer. A read waits until there is one. */
 async function request(method, path, query, body) {
   const fail = (status, message) => Promise.reject(Object.assign(new Error(message), { status }));
   const given = Object.entries(query).filter(([, value]) => value !== "");
-  const silence = () => fail(0, "The server does not answer. Is `turncoat serve` running?");
-  const address = `api/${path}?${new URLSearchParams(given)}`;
-  const response = await fetch(address, { method, body }).catch(silence);
-  if (response.ok) return response.json().catch(silence);
-  const { error } = await response.json().catch(() => ({}));
-  return fail(response.status, error ?? "The server failed; its terminal says why.");
+  const ask = () =>
+    fetch(`api/${path}?${new URLSearchParams(given)}`, { method, body })
+      .then(async (response) => [response, await response.text()])
+      .catch(() => null);
+  let answer;
+  while (!(answer = await ask())) {
+    if (method !== "GET") return fail(0, SILENCE);
+    showError(`${SILENCE} Trying again…`);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_TIME));
+  }
+  if (byId("error-text").textContent.startsWith(SILENCE)) showError("");
+  const [{ ok, status }, text] = answer;
+  if (status >= 500) return fail(status, "The server failed; its terminal says why.");
+  return ok ? JSON.parse(text) : fail(status, JSON.parse(text).error ?? text);
 }
 
 export const get = (path, query = {}) => request("GET", path, query);

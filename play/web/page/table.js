@@ -1,17 +1,18 @@
-// What live games and replays both show: the players, the board, the moves and the story.
+// What live games and replays both show: the players, the board and the moves.
 
 import { drawBoard } from "./board.js";
 import { byId, html, inSeatColour, inWords, sentenceCase } from "./dom.js";
-import { read, showPane } from "./layout.js";
+import { read, showMode, showPane } from "./layout.js";
 import { listMoves } from "./moves.js";
 
 /** Emptied for each game, since a replay's first frame can take seconds to come. */
 const FILLED =
-  "players board position aim latest caption ending moves meaning charts moments debrief story";
+  "players board position aim status latest caption reasoning ending moves meaning remark charts moments debrief facts story";
 
 export function openTable(game, mode) {
   document.title = `${game.file || game.title} · Turncoat`;
-  document.body.dataset.mode = mode;
+  document.body.dataset.table = game.name;
+  showMode(mode);
   byId("title").textContent = game.title;
   const rules = html("pre", { className: "prose" }, `${optionsOf(game)}\n\n${game.rules}`);
   byId("show-rules").onclick = () => read("Rules", rules);
@@ -19,6 +20,7 @@ export function openTable(game, mode) {
   for (const id of FILLED.split(" ")) byId(id).replaceChildren();
   byId("story").setAttribute("aria-live", mode === "live" ? "polite" : "off");
   byId("tabs").firstElementChild.hidden = true;
+  byId("recap").hidden = byId("open-recap").hidden = true;
   byId("stage").scrollTop = 0;
   showPane("table");
 }
@@ -46,10 +48,4 @@ function player(name, seat, frame) {
   const className = `${seat === frame.deciding ? "deciding" : ""} ${seat === frame.seat ? "own" : ""}`;
   const chip = html("li", { className, title: name }, html("b", {}, seat), html("span", {}, name));
   return inSeatColour(chip, seat);
-}
-
-export function storyLines(entries, notable) {
-  const lines = entries.map(([actor, sentence]) => inSeatColour(html("li", {}, sentence), actor));
-  for (const number of notable) lines[number].classList.add("notable");
-  return lines;
 }

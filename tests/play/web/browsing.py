@@ -7,13 +7,15 @@ from contextlib import contextmanager
 
 import pytest
 import uvicorn
+from fastapi.testclient import TestClient
 from playwright.sync_api import expect
 
 from turncoat.play.web.app import create_app
 
 PATIENCE = 300_000
 """In milliseconds. The first deal may have to compile the rules."""
-DESK, PHONE, SMALL_PHONE, ON_ITS_SIDE = (1366, 768), (390, 720), (360, 600), (740, 340)
+DESK, TABLET, PHONE = (1366, 768), (768, 1024), (390, 720)
+SMALL_PHONE, ON_ITS_SIDE = (360, 600), (740, 340)
 
 expect.set_options(timeout=PATIENCE / 5)
 
@@ -30,6 +32,15 @@ def serving(lobby):
         finally:
             server.should_exit = True
             thread.join()
+
+
+def client_of(lobby, host="127.0.0.1"):
+    return TestClient(create_app(lobby, host), base_url="http://127.0.0.1:8000")
+
+
+def refusal(response, status=400):
+    assert response.status_code == status
+    return response.json()["error"]
 
 
 def resize(page, size):

@@ -96,6 +96,8 @@ def page(tab):
     resize(tab, DESK)
     tab.complaints.clear()
     yield tab
+    if tab.url.startswith("http"):
+        tab.evaluate("localStorage.clear()")
     tab.goto("about:blank")
     tab.unroute_all()
     assert tab.complaints == []

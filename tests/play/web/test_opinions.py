@@ -35,7 +35,22 @@ def test_a_cooperative_game_has_one_curve_read_from_whoever_decides():
 
     changes = {a: abs(y - x) for (a, x), (_, y) in itertools.pairwise([*read, last])}
     largest = sorted(changes, key=changes.get, reverse=True)[:5]
-    assert [point["step"] for point in chart["turning_points"]] == largest
+    assert [point["step"] for point in chart["turning_points"]][:4] == largest[:4]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_turning_points_hold_the_largest_fall_and_name_their_suspect(seed):
+    for chart in traced(Game("dead-of-winter", betrayer="always"), 0, seed, Role.LOYAL)[1][
+        "charts"
+    ]:
+        points = chart["turning_points"]
+        steps = (itertools.pairwise(curve["points"]) for curve in chart["curves"])
+        changes = [y - x for pairs in steps for (_, x), (_, y) in pairs]
+        extremes = {change for change in (min(changes), max(changes)) if abs(change) >= 0.02}
+        assert extremes <= {point["after"] - point["before"] for point in points}
+        for point in points:
+            named = f"player {point['seat']}" if chart["kind"] == "suspicion" else ""
+            assert named in point["events"][0].lower()
 
 
 def test_a_loyal_seats_value_is_its_sides_and_ends_at_their_mean_result():

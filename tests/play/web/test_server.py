@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 
 from tests.play.sessions import action_for, decisions, offering, seated, until
+from tests.play.web.browsing import client_of, refusal
 from tests.tables import both_games, game_at
 from turncoat import Game
 from turncoat.agents.names import resolve
@@ -14,16 +14,11 @@ from turncoat.errors import InputError
 from turncoat.evaluation.replay import Replay, parse_replay
 from turncoat.files.reading import MAX_BYTES
 from turncoat.play.web import recording
-from turncoat.play.web.app import create_app
 from turncoat.play.web.frames import frame
 from turncoat.play.web.lobby import MOST_GAMES, Lobby
 
 SEED = 8_765_432_109_876_543_211
 AGENTS = [None, "greedy", "greedy", "greedy"]
-
-
-def client_of(lobby, host="127.0.0.1"):
-    return TestClient(create_app(lobby, host), base_url="http://127.0.0.1:8000")
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +45,6 @@ def my_turn(client, path):
     return client.post(f"{path}/advance?hurry=true").json()
 
 
-def refusal(response, status=400):
-    assert response.status_code == status
-    return response.json()["error"]
-
-
 def as_sent(value):
     return json.loads(json.dumps(value))
 
@@ -63,18 +53,18 @@ def as_sent(value):
 def test_a_live_game_sends_only_what_the_seat_may_know(client, lobby, name):
     path = sit(client, name)
     session, sent = lobby.sessions[path.rpartition("/")[2]], [client.get(path).text]
-    state, heard = session.game.new(SEED), []
+    heard = []
     while True:
         shown = client.post(f"{path}/advance?hurry=true&heard={len(heard)}").json()
-        for action in session.actions[state.record.decisions :]:
-            state.step(action)
+        state = session.state
         heard += [sentence for _, sentence in shown.pop("news")]
         assert heard == [line for line in state.history(0) if line]
         if shown["ending"]:
             break
         sent.append(json.dumps(shown))
         moment = shown.pop("moment")
-        del shown["can_cancel"], shown["notable"]
+        for key in ("can_cancel", "can_talk", "notable", "quotes", "recap"):
+            del shown[key]
         assert shown == as_sent(frame(state.resample(0, seed=moment), 0))
         assert "once the game is over" in refusal(client.post(f"{path}/replay"))
         action = client.post(f"{path}/hint?agent=greedy").json()["chosen"]

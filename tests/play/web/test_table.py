@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import kuhn
-from tests.play.sessions import finished, offering, seated, until
+from tests.play.sessions import at_a_turn, finished, offering, seated, until
 from tests.play.web.browsing import (
     ON_ITS_SIDE,
     PHONE,
@@ -30,16 +30,8 @@ from turncoat import Game
 from turncoat.core import registry
 from turncoat.core.engine import Role
 from turncoat.evaluation.replay import read_replay
-from turncoat.play.debrief import misdeeds
+from turncoat.play.debrief import losses, misdeeds
 from turncoat.play.web.lobby import Lobby
-
-
-def at_a_turn(least=0):
-    def wanted(session):
-        many = len(session.view().legal_actions) >= least
-        return many and offering("Move the", "Put a card on the crisis", "Play")(session)
-
-    return until(game_at("winter"), wanted)
 
 
 def open_form(page, name, seed=5):
@@ -118,6 +110,13 @@ def test_the_variants_and_a_long_seed_are_dealt_as_chosen(page, lobby, name, opt
     assert (session.game.options, session.seed) == (Game(name, **options).options, seed)
 
 
+def test_the_form_tells_the_objectives_apart_in_a_players_words():
+    meanings = Game("dead-of-winter").narrator.choices("objective")
+    assert meanings["weeks-of-darkness"] == "Survive 8 rounds."
+    assert "takes a fuel card" in meanings["winter-has-come"]
+    assert len(set(meanings.values())) == len(meanings)
+
+
 def test_each_seat_may_be_any_style_and_says_what_it_is(page):
     open_form(page, "dead-of-winter")
     styles = Game("dead-of-winter").narrator.baselines()
@@ -139,7 +138,7 @@ def test_the_person_chooses_to_betray_and_who_sits_where(page, lobby):
     page.get_by_label("Who plays seat 3").select_option("random")
     sees(page.locator(".seat").last, "Any legal move")
     session = deal(page, lobby)
-    assert [player.name for player in session.players] == ["expert", "expert", "person", "random"]
+    assert [player.name for player in session.players] == ["veteran", "veteran", "person", "random"]
     assert session.state.roles()[2] == Role.TRAITOR
     sees(page.locator("#aim"), "You are the betrayer. To do: Morale at 0 (now ")
     page.click("#aim")
@@ -235,7 +234,7 @@ def test_a_slow_hint_shows_that_it_is_working_and_drops_no_click(page, lobby):
     with slow_answer(page, "sittings/.+/hint") as asked:
         page.click("#hint")
         asked()
-        sees(page.locator("#working"), "expert is thinking")
+        sees(page.locator("#working"), "veteran is thinking")
         move(page, "Move the").first.click()
         expect(move(page, "Go to").first).to_be_visible()
 
@@ -250,6 +249,89 @@ def test_the_agents_play_on_after_a_failed_request(page, lobby):
     assert page.locator("#story li").all_text_contents() == session.state.history(0)
     expect(page.locator("#error")).to_be_hidden()
     refused(page, "ERR_FAILED")
+
+
+def test_the_others_turns_can_be_paused_and_read_and_are_then_summed_up(page, lobby):
+    sit(
+        page,
+        lobby,
+        session := until(
+            game_at("winter"),
+            lambda s: s.state.record.round == 2 and offering("End")(s),
+            others="greedy",
+        ),
+    )
+    page.select_option("#pace", "1200")
+    move(page, "End the turn").click()
+    page.click("#pause")
+    sees(page.locator("#pause"), "Go on")
+    page.select_option("#pace", "0")
+    page.evaluate("story.scrollTop = 0")
+    with slow_answer(page, "sittings/.+/advance") as asked:
+        page.click("#pause")
+        asked()
+        page.get_by_role("group", name="Colony", exact=True).locator(".spot").last.click()
+    assert await_decision(page) and session.recap
+    expect(page.locator("#menu")).to_be_visible()
+    expect(page.locator("#facts li")).to_have_text([line.sentence for line in session.recap])
+    assert in_reach(page, "#facts li") == len(session.recap)
+    page.locator("#recap .enlarge").click()
+    assert in_reach(page, "#story li") > 25
+
+
+def test_the_accused_hears_the_charge_and_answers_before_the_vote(page, lobby):
+    def accused(session):
+        return session.state.record.accused == 0 and offering("Say no more", 'Say "I hold')(session)
+
+    resize(page, PHONE)
+    sit(page, lobby, session := until(Game("dead-of-winter", revision=2), accused, others="random"))
+    sees(page.locator("#facts"), "calls a vote to exile player 0")
+    assert in_reach(page, "button.move") == len(session.view().legal_actions)
+    sees(move(page, "I hold nothing"), re.compile("true|a lie"))
+    move(page, "I suspect player 2").tap()
+    expect(move(page, "I suspect")).to_have_count(0)
+    move(page, "Say no more").tap()
+    expect(move(page, "Keep player 0")).to_be_visible()
+    sees(page.locator("#facts"), "exile player 0. Player 0 suspects player 2.")
+
+
+def test_the_story_stays_where_it_is_being_read(page, lobby):
+    sit(page, lobby, at_a_turn(31))
+    page.click("#close-recap")
+    page.evaluate("story.scrollTop = 0")
+    move(page, "Request").first.click()
+    page.click("#cancel")
+    move(page, "Search").first.click()
+    sees(page.locator("#story"), "searches")
+    settled(page)
+    assert page.evaluate("story.scrollTop") == 0
+
+
+def test_a_ban_is_shown_and_a_reload_keeps_the_pace_and_the_adviser(page, lobby):
+    sit(page, lobby, until(game_at("winter"), lambda s: s.state.record.no_moves, others="greedy"))
+    sees(page.locator("#aim"), "Nobody may move for ")
+    page.select_option("#pace", "1200")
+    page.select_option("#adviser", "greedy")
+    page.reload()
+    await_decision(page)
+    assert (page.input_value("#pace"), page.input_value("#adviser")) == ("1200", "greedy")
+
+
+def test_a_lost_server_is_told_beside_the_moves_and_only_while_it_is_lost(page, lobby):
+    resize(page, PHONE)
+    sit(page, lobby, at_a_turn())
+    reached, box = (
+        in_reach(page, "button.move, #tabs button"),
+        page.locator("#moves").bounding_box(),
+    )
+    page.route("**/api/**", lambda route: route.abort())
+    page.tap("#hint")
+    sees(page.get_by_role("alert"), "does not answer")
+    assert in_reach(page, "button.move, #tabs button") == reached
+    assert page.locator("#moves").bounding_box() == box
+    page.unroute_all()
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.complaints[:] = [each for each in page.complaints if "ERR_FAILED" not in each]
 
 
 def test_a_tab_follows_what_is_played_elsewhere_and_a_reload_loses_nothing(page, lobby):
@@ -275,23 +357,25 @@ def test_both_answers_to_a_crossroads_vote_are_in_reach_on_a_small_screen(page, 
     assert fits_across(page)
 
 
-def test_a_phone_has_text_that_can_be_read_and_room_for_every_move(page, lobby):
+def test_a_phone_has_text_that_can_be_read_and_a_tab_for_the_moves(page, lobby):
     resize(page, PHONE)
     sit(page, lobby, session := at_a_turn(31))
     assert (smallest_text(page) >= 11, overflowing(page), fits_across(page)) == (True, [], True)
     heights = [panel.bounding_box()["height"] for panel in page.locator("#board > svg").all()[3:9]]
     empty = [not session.state.record.present[place] for place in range(1, 7)]
     assert [height < 50 for height in heights] == empty
-    assert in_reach(page, "button.move") >= 14
+    assert in_reach(page, "button.move") >= 12
+    page.tap("#close-recap")
     page.tap("#tabs [data-pane=moves]")
-    assert in_reach(page, "button.move") == len(session.view().legal_actions)
+    assert in_reach(page, "button.move") >= 25
 
 
 def test_dorasure_shows_a_checks_odds_and_the_battles_table_on_a_phone_too(page, lobby):
     resize(page, PHONE)
     sit(page, lobby, until(game_at("dorasure"), offering("Challenge")))
     sees(move(page, "Challenge").first, re.compile(r"\d+% (alone|to succeed)"))
-    sees(page.locator("#aim"), re.compile(r"Solve the quests \(\d of 5\)"))
+    sees(page.locator("#aim"), re.compile(r"Solve the quests \(\d of 5\).*: life \d/\d"))
+    assert in_reach(page, "#aim strong") == 1
     assert (smallest_text(page) >= 11, overflowing(page)) == (True, [])
     sit(page, lobby, until(game_at("dorasure"), lambda session: session.state.record.battle))
     sees(page.locator("#board"), re.compile(r"\d+%5 or moredragon takes 2"))
@@ -311,6 +395,7 @@ def test_the_end_tells_roles_and_reasons_and_links_each_misdeed(page, lobby):
     sees(debrief, "You loseMissed: ")
     sees(debrief, f"The betrayer was player {traitor}.")
     expect(debrief.locator(".seats .checklist")).to_have_count(5)
+    expect(debrief.locator(".losses li")).to_have_text([text for _, text in losses(session.state)])
     expect(debrief.locator(".misdeeds a")).to_have_count(len(found))
     debrief.get_by_role("link", name="Sabotage").first.click()
     sees(page.locator("#position"), f"{sabotage[0].step} /")

@@ -8,11 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import kuhn
-from tests.play.sessions import finished, seated
+from tests.play.sessions import finished, played, seated
 from tests.play.web.browsing import (
     PHONE,
     await_decision,
     fits_across,
+    in_reach,
     refused,
     resize,
     sees,
@@ -36,12 +37,6 @@ MARKUP = "<img src=x>"
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
-def played(table, seed=1, agents=None, role=None):
-    session = finished(seated(game_at(table), seed, role=role))
-    agents = agents or ["trained-1"] * session.game.players
-    return Replay.record(session.game, session.seed, session.actions, agents)
-
-
 @pytest.fixture
 def replay_file(tmp_path):
     """A game of one move."""
@@ -61,7 +56,7 @@ def test_a_cooperative_game_has_one_legible_chart_whose_turning_points_are_links
     sees(figure.locator(".plot"), "0%50%100%step 0")
     for link, point in (
         (points.first, points.first),
-        (figure.locator(".marker").last, points.last),
+        (figure.locator(".marker", has_text="5"), points.last),
     ):
         link.click()
         sees(page.locator("#position"), f"{point.get_attribute('data-step')} /")
@@ -85,6 +80,21 @@ def test_charts_open_on_the_agent_under_study_whatever_its_role(page, lobby):
     ):
         watch(page, lobby, played("winter", agents=agents, role=Role.TRAITOR))
         sees(page.locator("figcaption b"), titles)
+
+
+def test_the_charts_mark_the_betrayer_and_hide_neither_a_marker_nor_the_table(page, lobby):
+    resize(page, (1024, 700))
+    watch(page, lobby, played("winter", role=Role.TRAITOR), "?seat=1")
+    sees(page.locator("figure.suspicion"), "P0 (betrayer)")
+    assert (
+        in_reach(page, ".marker")
+        == page.locator(".moments u").count() - page.locator(".misdeeds u").count()
+        > 5
+    )
+    assert page.locator("#stage").bounding_box()["height"] > 440
+    page.select_option("#viewer", "1")
+    expect(page.locator("figure.suspicion")).not_to_contain_text("betrayer")
+    settled(page)
 
 
 def test_a_policy_of_one_role_leaves_the_board_at_the_others_decisions(page, lobby, policies):

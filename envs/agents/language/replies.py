@@ -1,14 +1,15 @@
 """Reading a model's reply by a small grammar. What it does not cover is unread, never guessed.
 
     reply  = any reasoning, then a label and an answer; the last label counts
-    label  = "Move:", "Answer:", "Action:" or "Choice:" at the start of a clause
+    label  = "Move:", "Answer:", "Action:" or "Choice:" at the start of a sentence
            | a JSON object with such a key | <answer>...</answer>
            | a sentence that is just "I choose N" or "My answer is N"
     answer = a move's number, then perhaps its own words or a remark that punctuation sets off
            | a move's words
 
-With no label, the answer must stand alone: as the last line after whole sentences, or as a bare
-number on the first. Markup and `<think>` blocks are ignored, and a line that begins "Say:" is talk.
+"Move:" in mid-sentence counts if there is no other label. With none at all, the answer must stand
+alone: as the last line after whole sentences, or as a bare number on the first. Markup and
+`<think>` blocks are ignored, and a line that begins "Say:" is talk.
 """
 
 import contextlib
@@ -27,14 +28,14 @@ Forms = Sequence[str]
 _READ_AT_MOST, _LONGEST_ANSWER, _MOST_OBJECTS = 200_000, 1000, 50
 _KEYS = ("move", "answer", "action", "choice")
 _MARKUP = r"""[ \t*_`"'$#>(){}\[\]-]{0,12}"""
-_CLAUSE = rf"(?:^|(?<=[.!?,;:])){_MARKUP}(?:(?:so|therefore|here is|my|the|final|chosen),? ){{0,3}}"
-_LABEL = re.compile(
-    rf"{_CLAUSE}(?:(?:{'|'.join(_KEYS)})[ *_`\"']{{0,6}}[:=][*_]{{0,3}}"
-    rf"|(?:i(?: will|'ll)? (?:choose|pick)|(?:{'|'.join(_KEYS)}) is:?)"
-    r"(?= (?:move |option )?[*_`$]{0,3}(?:\\boxed\{)?\d{1,9}[*_`$}. ]{0,6}$))",
-    re.I | re.M,
-)
-_TAGGED = re.compile(r"<answer>([^<]*)</answer>", re.I)
+_KEY = f"(?:{'|'.join(_KEYS)})"
+_OPENING = rf"(?:^|(?<=[.!?;:])){_MARKUP}(?:(?:so|therefore|here is|my|the|final|best),? ){{0,3}}"
+_KEYED = rf"{_KEY}[ *_`\"']{{0,6}}[:=][*_]{{0,3}}"
+_STATED = rf"(?:i(?: will|'ll)? (?:choose|pick)|{_KEY} is:?)"
+_LAST_NUMBER = r" (?:move |option )?[*_`$]{0,3}(?:\\boxed\{)?(\d{1,9})[*_`$})., ]{0,6}$"
+_LABEL = re.compile(rf"{_OPENING}(?:{_KEYED}|{_STATED}(?={_LAST_NUMBER}))", re.I | re.M)
+_AFTERTHOUGHT = re.compile(rf"\b(?:{_KEYED}|{_STATED}){_LAST_NUMBER}", re.I | re.M)
+_TAGGED = re.compile(rf"<({_KEY})>([^<]*)</\1>", re.I)
 _SAYING = re.compile(rf"^{_MARKUP}say[*_]{{0,3}}:[*_]{{0,3}}(.*)", re.I | re.M)
 _TEX = re.compile(r"\\(?:boxed|text|textbf|[()\[\]])")
 _NUMBER = r"""[ *_`"'$#({\[]*(?:(?:move|option|number|action) *#?)?(\d{1,9})\b[*_`"'$)}\]]*"""
@@ -42,7 +43,8 @@ _ONE, _NEXT = re.compile(_NUMBER, re.I), re.compile(rf" *(?:, *(?:and )?|and |\+
 _REMARK = re.compile(r" *(?:[.,;:!(\[\u2013\u2014-]|because |since |as )", re.I)
 _SECOND_THOUGHT = re.compile(r"-?\d|(?:or|and|then|no|not|but|wait|maybe|perhaps|actually)\b")
 _CHANCE = re.compile(
-    rf"{_CLAUSE}(?:player|seat) (\d){_MARKUP}[:=][ *_`\"]{{0,6}}(\d{{1,3}}(?:\.\d{{1,20}})?) ?(%?)"
+    rf"(?:^|(?<=[.,;:])){_MARKUP}(?:player|seat) (\d){_MARKUP}[:=][ *_`\"]{{0,6}}"
+    r"(\d{1,3}(?:\.\d{1,20})?) ?(%?)"
     r"(?=[*_`\"]{0,3}(?:[.,;]?[ \t]*$|[.,;] |\}| [(\u2013\u2014-] ?[a-z]))",
     re.I | re.M,
 )
@@ -57,11 +59,11 @@ class Reading(NamedTuple):
 
 def read_choice(reply: object, menu: Sequence[Forms], several: bool = False) -> Reading:
     """An `InputError` says what was wrong, in words that can be sent to the model."""
-    text = _TAGGED.sub(lambda tag: f"\nMove: {tag[1].strip()}\n", _json_as_lines(_aloud(reply)))
+    text = _TAGGED.sub(lambda tag: f"\nMove: {tag[2].strip()}\n", _json_as_lines(_aloud(reply)))
     sayings, text = _SAYING.findall(text), _SAYING.sub("", text).strip()
     labelled = _labelled(text)
     places = _places(_alone(text) if labelled is None else labelled, menu, several, bool(labelled))
-    if not places:
+    if not places or any(int(n) - 1 not in places for n in _afterthoughts(text)):
         raise InputError(
             f'that names no legal move; give "Move:" and a number from 1 to {len(menu)}'
         )
@@ -116,6 +118,12 @@ def _labelled(text: str) -> str | None:
         if line := text[end : end + _LONGEST_ANSWER].strip().partition("\n")[0]:
             return line
     return None
+
+
+def _afterthoughts(text: str) -> list[str]:
+    """Numbers that are labelled in mid-sentence after the last label: another choice, or not."""
+    ends = [label.end() for label in _LABEL.finditer(text)]
+    return _AFTERTHOUGHT.findall(text, ends[-1]) if ends else []
 
 
 def _alone(text: str) -> str:

@@ -1,13 +1,18 @@
 """A session played by typing."""
 
+import itertools
+from collections.abc import Iterator, Sequence
+
 from turncoat.agents.language.prompts import menu, moves
 from turncoat.agents.language.replies import plain
 from turncoat.agents.names import resolve
+from turncoat.core.guide import guide_of
 from turncoat.core.state import View
 from turncoat.core.talk import Move
 from turncoat.errors import InputError
 from turncoat.play.debrief import debrief
 from turncoat.play.session import Player, Session
+from turncoat.play.story import Line
 
 HELP = (
     "Type a move's number or its words, or: cancel, hint [AGENT], table, rules, help, quit. "
@@ -23,7 +28,7 @@ def play(session: Session) -> None:
     while True:
         while session.agent_decides:
             session.advance()
-        print("", *(line.sentence for line in session.story[heard:]), sep="\n")
+        print("", *_retold(session, session.story[heard:]), sep="\n")
         heard = len(session.story)
         print(f"\n{session.view().text}\n")
         if session.state.done:
@@ -35,6 +40,13 @@ def play(session: Session) -> None:
     replay = session.replay()
     print(*debrief(list(replay.states(session.game)), replay.agents), sep="\n")
     print(f"The seed was {session.seed}.")
+
+
+def _retold(session: Session, story: Sequence[Line]) -> Iterator[str]:
+    guide = guide_of(session.game.narrator)
+    for spoken, run in itertools.groupby(story, lambda line: line.event is None):
+        _, sentences, _, events, _ = zip(*run, strict=True)
+        yield from filter(None, sentences if spoken else guide.retold(events, sentences))
 
 
 def _typed(line: str, view: View) -> int:

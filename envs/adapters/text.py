@@ -45,8 +45,8 @@ def prompt(
             seat's last decision are told in any case.
     """
     check_recall(recall)
-    known, new = prompts.past(view, warn=history is None)
-    events = prompts.window(known if history is None else history, new, recall)
+    known = prompts.past(view) if history is None else history
+    events = prompts.window(known, prompts.news(view, warn=history is None), recall)
     question = prompts.asking_to_move(view, prompts.noted_moves(view)) * bool(view.legal_actions)
     return prompts.composed(view, events, question, rules)
 

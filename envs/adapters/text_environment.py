@@ -133,6 +133,6 @@ class TextEnv(gymnasium.Env[str, str]):
         if answer:
             return answer.prompt, 0.0, False, False, info
         view = state.view(seat)
-        events = prompts.window(*prompts.past(view, warn=False), self._recall)
+        events = prompts.window(prompts.past(view), prompts.news(view), self._recall)
         info |= {"roles": state.roles(), "rewards": state.rewards(), "summary": state.summary()}
         return prompts.composed(view, events, "", False), state.rewards()[seat], True, False, info

@@ -130,6 +130,10 @@ class Guide:
         """What one step did against the table, judged on the whole truth."""
         return None
 
+    def retold(self, events: Sequence[SeenEvent], sentences: Sequence[str]) -> Sequence[str]:
+        """A line for each event, for a reader of text: empty if merged, or not worth telling."""
+        return sentences
+
     def is_notable(self, event: Event) -> bool:
         """Whether an event stands out in the story of a game."""
         return False

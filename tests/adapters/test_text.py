@@ -10,6 +10,7 @@ from tests.tables import both_games, every_table, game_at
 from turncoat.adapters.text import TextAgent, ThreadedTextAgent, moves, parse, prompt
 from turncoat.agents.base import play_out
 from turncoat.agents.baselines import baseline
+from turncoat.agents.language.prompts import past
 from turncoat.cli import main
 from turncoat.core.batch import Batch
 from turncoat.errors import InputError
@@ -81,12 +82,12 @@ def test_a_model_is_told_every_event_since_it_was_last_asked(table, recall):
             state.step((expert if view.seat else agent).act(view))
             skipped += view.seat == 0 and len(prompts) == asked
             if len(prompts) > asked:
-                story = "\n".join(filter(None, view.history)).splitlines()
-                told, new = events_in(prompts[-1]), len(story) - heard
+                story = list(filter(None, past(view)))
+                told, new = events_in(prompts[-1]), sum(map(bool, past(view)[heard:]))
                 least = len(story) if recall is None else min(max(new, recall), len(story))
                 assert least <= len(told) <= least + (recall or 0)
                 assert told == story[len(story) - len(told) :]
-                heard, longest = len(story), max(longest, new)
+                heard, longest = len(view.history), max(longest, new)
         if table == "dorasure" or (skipped and longest > 40):
             return
     pytest.fail("no game had both a forced move and a long wait")

@@ -39,7 +39,7 @@ def deeds_of(env, seat):
     ]
 
 
-@pytest.mark.parametrize("table", ["winter", "winter-3-rulebook", "winter-5-betrayed"])
+@pytest.mark.parametrize("table", ["winter-revision-0", "winter-3-rulebook", "winter-5-betrayed"])
 @pytest.mark.parametrize(("role", "delegate"), [("traitor", "veteran"), ("loyal", "expert")])
 def test_with_a_delegate_the_seats_deeds_are_just_those_that_the_model_chose(table, role, delegate):
     env = turncoat.text_env(game_at(table), role=role, others="veteran", delegate=delegate)
@@ -78,6 +78,16 @@ def test_one_reply_may_give_several_cards_or_say_several_things():
     kinds = [row["kind"] for row in deeds_of(env, info["seat"])]
     assert kinds[-3:] == ["claim", "suspect", "accusation"] and len(kinds) >= 5
     assert f'player {info["seat"]}: "Away with them!"' in prompt
+
+
+def test_before_a_vote_the_model_speaks_and_then_votes():
+    env = turncoat.text_env("dead-of-winter", revision=2, **BETRAYER)
+    env.reset(seed=0)
+    *_, info = env.step("Move: 1")
+    for _ in range(2):
+        *_, info = env.step(f"Move: {len(info['moves'])}")
+    kinds = [row["kind"] for row in deeds_of(env, info["seat"])]
+    assert kinds == ["accusation", "suspect"] and info["moves"][1].startswith("Exile player")
 
 
 def test_a_seat_that_has_used_up_its_calls_does_nothing_more_of_its_own(monkeypatch):

@@ -8,6 +8,7 @@ from tests.play.sessions import finished, seated
 from tests.tables import both_games, game_at
 from turncoat.cli import main
 from turncoat.core import registry
+from turncoat.core.guide import guide_of
 from turncoat.evaluation.replay import read_replay
 
 
@@ -33,7 +34,23 @@ def test_a_whole_game_tells_what_the_seat_saw_and_no_more(play, name, tmp_path):
     assert said.count("424242") == 1
     assert said.index("424242") > said.index(f"Seat 1 ({who})")
     seen, everything = set(state.history(1)), set(map(state.game.narrator.event, state.events()))
-    assert set(said.splitlines()) & everything | {""} == seen | {""}
+    assert [sentence for sentence in everything - seen if sentence in said] == []
+    guide, events = guide_of(state.game.narrator), state.view(1).all_events
+    alone = [
+        guide.retold([event], [line])[0]
+        for event, line in zip(events, state.history(1), strict=True)
+    ]
+    untold = {line for line in alone if line in seen and line not in said}
+    assert all("lays down" in line for line in untold) and "rolls an action die" not in said
+
+
+def test_a_person_gives_part_of_a_moves_words_and_speaks(play, tmp_path):
+    file = tmp_path / "game.json"
+    typed = 'move\nnot c1\nsay: Follow "me".\nc1\nquit\n'
+    _, said = play(typed, "dorasure", "--seat", "all", "--seed", 1, "--save", file)
+    assert said.count("Sorry") == 2 and "could be any of" in said
+    assert 'player 1: "Follow \\"me\\"."' in said and "moves from G1 to C1" in said
+    assert read_replay(file).talk == {0: 'Follow "me".'}
 
 
 def test_mistakes_and_hints_cost_nothing_and_leaving_saves_the_game(play, tmp_path):

@@ -12,12 +12,13 @@ from turncoat.agents.language.calls import LONGEST_PAUSE, Answer, Caller, ModelU
 from turncoat.agents.language.replies import read_chances
 from turncoat.agents.language.seat import TextSeat, check_delegation, moment_of
 from turncoat.agents.language.transcripts import kept_replies, record, usage_of
+from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.spec import GameSpec
 from turncoat.core.state import View, is_whole
 from turncoat.errors import InputError
 
 MOST_THREADS = 1000
-_MOST_SEATS = 50_000
+_MOST_SEATS = MOST_THREADS * MAX_PLAYERS
 """How many seats of games in play are remembered: those of the largest batch."""
 
 
@@ -136,7 +137,7 @@ class ModelAgent(Agent):
 
     def _whom_it_suspects(self, view: View) -> Question:
         others = [seat for seat in range(view.game.players) if seat != view.seat]
-        events = prompts.window(*prompts.past(view, warn=True), self.recall)
+        events = prompts.window(prompts.past(view), prompts.news(view), self.recall)
         prompt = prompts.composed(view, events, prompts.asking_for_suspicion(view, others))
         read = functools.partial(read_chances, seats=others)
         return Question(moment_of(view), prompt, read, self.tries)
@@ -155,7 +156,7 @@ class ThreadedModelAgent(ModelAgent):
     @property
     def batch_size(self) -> int:
         """More games than threads, since some are over, or at a forced move or a chore."""
-        return self.threads * (4 if self.delegate is None else 16)
+        return min(self.threads * (4 if self.delegate is None else 16), MOST_THREADS)
 
     def act_batch(self, views: Iterable[View]) -> list[int | Exception]:
         """An action for each view, or the exception that `act` would have raised."""

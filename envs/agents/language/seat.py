@@ -60,7 +60,7 @@ class TextSeat:
             raise InputError(f"seat {view.seat} has nothing to decide")
         if self.step != view.record.decisions:
             self.step, self._topics = view.record.decisions, self._topics_of(view)
-            self._untold += prompts.past(view, warn=history is None)[1]
+            self._untold += prompts.news(view, warn=history is None)
         planned = self._planned_action(view)
         found = self._chore(view) if planned is None else planned
         if isinstance(found, Topic):
@@ -129,10 +129,11 @@ class TextSeat:
         topic, tries = self._asked, self._tries
         if self._delegate is not None:
             tries = min(tries, MOST_DELEGATED_CALLS - self._calls)
-        known = prompts.past(view, warn=False)[0] if history is None else history
+        known = prompts.past(view) if history is None else history
         events, self._untold = prompts.window(known, self._untold, self._recall), 0
+        asking = f"{prompts.DELEGATED * (self._delegate is not None)}{topic.question}"
         several = len({choice.group for choice in topic.choices if choice.moves}) > 1
-        question = prompts.asking_to_move(view, self.menu, topic.question, several)
+        question = prompts.asking_to_move(view, self.menu, asking, several)
         read = functools.partial(_read, topic, several)
         return Question(moment_of(view), prompts.composed(view, events, question), read, tries)
 

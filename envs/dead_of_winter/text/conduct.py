@@ -21,7 +21,7 @@ def deeds(before: State, action: int, events: Sequence[Event], words: Wording) -
         yield _about(before, "ballot", said, accused, aye)._replace(stated=int(aye))
     for event in events:
         if event.kind == Saw.CLAIMED:
-            yield _claim(before, event.a, words)
+            yield claim_made(before, event.a, words)
         elif event.kind in (Saw.CONTRIBUTION, Saw.UNEQUIPPED):
             yield _crisis_card(before, event, words)
         elif event.kind == Saw.SUSPECTS:
@@ -30,7 +30,7 @@ def deeds(before: State, action: int, events: Sequence[Event], words: Wording) -
             yield _about(before, "accusation", f"Vote on exiling {player(event.a)}.", event.a)
 
 
-def _claim(state: State, claimed: int, words: Wording) -> Deed:
+def claim_made(state: State, claimed: int, words: Wording) -> Deed:
     """A claim of 0 is about the hand, and any other about the cards given."""
     speaker, content = state.seats[state.seat], words.content
     pile = speaker.given if claimed else speaker.hand

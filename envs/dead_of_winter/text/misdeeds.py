@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from turncoat.core.events import Event
 from turncoat.core.guide import Misdeed
 from turncoat.dead_of_winter.events import Saw
-from turncoat.dead_of_winter.rules.crisis import current, pile_worth, worth
+from turncoat.dead_of_winter.rules.crisis import current
 from turncoat.dead_of_winter.rules.steps import top
-from turncoat.dead_of_winter.state import NONE, Do, Pile, State
-from turncoat.dead_of_winter.text.narration import claim, player
-from turncoat.dead_of_winter.text.wording import Wording, listed
+from turncoat.dead_of_winter.state import NONE, Do, State
+from turncoat.dead_of_winter.text.conduct import claim_made
+from turncoat.dead_of_winter.text.narration import player
+from turncoat.dead_of_winter.text.wording import Wording
 
 
 def misdeed(before: State, after: State, events: Sequence[Event], words: Wording) -> Misdeed | None:
@@ -19,25 +20,12 @@ def misdeed(before: State, after: State, events: Sequence[Event], words: Wording
     own = {event.kind: event for event in events if event.seat == seat}
     found = _hostility(before, own, events, words) if was.betrayer else None
     if now.lies > was.lies:
-        found = Misdeed("lie", _lie(before, words, own[Saw.CLAIMED].a))
+        lie = claim_made(before, own[Saw.CLAIMED].a, words)
+        found = Misdeed("lie", f'said "{lie.said}" {lie.truth}')
     elif now.sabotage > was.sabotage:
         given = own.get(Saw.CONTRIBUTION) or own[Saw.UNEQUIPPED]
         found = Misdeed("sabotage", _sabotage(before, words, given.a))
     return found and found._replace(text=f"Round {before.round}: {player(seat)} {found.text}")
-
-
-def _cards(pile: Pile) -> list[int]:
-    return list(pile.cards)[: pile.count]
-
-
-def _lie(state: State, words: Wording, claimed: int) -> str:
-    speaker, content = state.seats[state.seat], words.content
-    if claimed:
-        truth = f"They were worth {pile_worth(state, content, speaker.given)}."
-    else:
-        useful = (card for card in _cards(speaker.hand) if worth(state, content, card) > 0)
-        truth = f"The hand held {listed(map(words.card, useful))}."
-    return f'said "{claim(claimed)}" {truth}'
 
 
 def _sabotage(state: State, words: Wording, card: int) -> str:

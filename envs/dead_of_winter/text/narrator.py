@@ -1,20 +1,22 @@
 """The table in words, for people and language models."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from turncoat.core.events import Event
+from turncoat.core.events import Event, SeenEvent
 from turncoat.core.guide import Objective
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS
-from turncoat.dead_of_winter.rules.board import entrances_of, has, members, people
-from turncoat.dead_of_winter.rules.colony import food_needed
+from turncoat.dead_of_winter.rules.board import clockwise, entrances_of, has, members, people
+from turncoat.dead_of_winter.rules.colony import food_needed, zombies_due
 from turncoat.dead_of_winter.rules.crisis import current
 from turncoat.dead_of_winter.rules.goals import own_goals
 from turncoat.dead_of_winter.rules.steps import top
 from turncoat.dead_of_winter.rules.survivors import health
 from turncoat.dead_of_winter.state import HIDDEN, NONE, CrisisRecord, Do, Pile, State
+from turncoat.dead_of_winter.text.items import cards_with_symbols
 from turncoat.dead_of_winter.text.narration import ENDINGS, claim, counted, player, sentence
 from turncoat.dead_of_winter.text.objectives import main_objective, own_objective
 from turncoat.dead_of_winter.text.prompts import meaning, question
+from turncoat.dead_of_winter.text.retelling import retold
 from turncoat.dead_of_winter.text.rulebook import rulebook
 from turncoat.dead_of_winter.text.social import WinterSocial
 from turncoat.dead_of_winter.text.wording import listed
@@ -33,6 +35,11 @@ def _times(count: int) -> str:
     return {1: "", 2: " twice"}.get(count, f" {count} times")
 
 
+def _claimed(record: CrisisRecord, seat: int) -> str:
+    said = {NONE: "", 0: " and claimed to hold no help"}
+    return said.get(record.claimed[seat], f" and claimed a worth of {record.claimed[seat]}")
+
+
 def _checklist(objective: Objective, indent: str = "") -> Iterator[str]:
     yield f"{indent}{objective.title}. {objective.note}".rstrip()
     for text, progress, met in objective.checks:
@@ -45,6 +52,9 @@ class WinterNarrator(WinterSocial):
 
     def event(self, event: Event) -> str:
         return sentence(event, self.words)
+
+    def retold(self, events: Sequence[SeenEvent], sentences: Sequence[str]) -> list[str]:
+        return retold(events, sentences)
 
     def action(self, view: State, action: int) -> str:
         return meaning(view, self.words, action)
@@ -60,15 +70,22 @@ class WinterNarrator(WinterSocial):
     def _colony(self, view: State) -> Iterator[str]:
         words = self.words
         when = f"Round {view.round}" if view.round else "The draft"
+        left = (
+            f"{counted(view.rounds_left, 'round')} left{', counting this one' * bool(view.round)}"
+        )
         yield (
-            f"{when}; {counted(view.rounds_left, 'round')} left. Morale {view.morale}. "
-            f"Food {view.food} (the colony eats {food_needed(view)}). Starvation "
-            f"{view.starvation}. Waste {view.waste_count}. Helpless {view.helpless}."
+            f"{when}; {left}. Morale {view.morale}. "
+            f"Food {view.food} (the colony eats {food_needed(view)}). Starvation tokens "
+            f"{view.starvation}. Waste {view.waste_count}. Helpless survivors {view.helpless}."
         )
         yield from _checklist(main_objective(view, words))
         if view.round:
             needed = members(view).bit_count()
             yield f"Crisis: {words.crisis(current(view).crisis)}. A total of {needed} averts it."
+        if view.round and not view.done:
+            later = range(view.turns_taken, view.players)
+            waiting_seats = (player(clockwise(view, view.first_player, at)) for at in later)
+            yield f"Still to take a turn this round: {listed(waiting_seats, 'nobody')}."
         if view.crises.cards[0] != HIDDEN:
             foreseen = (words.crisis(card) for card in list(view.crises.cards)[:2] if card)
             yield f"Next crises: {listed(foreseen)}."
@@ -91,8 +108,10 @@ class WinterNarrator(WinterSocial):
         name = self.words.places[place].capitalize()
         crowd = f"{people(view, place)}/{content.survivor_spaces[place]} people"
         line = f"{name}: {crowd} [{'|'.join(entrances)}]"
+        if due := zombies_due(view, place):
+            line += f", due to draw {counted(due, 'zombie')}"
         if place == COLONY:
-            return f"{line} (Z zombie, # barricade, . empty)"
+            return f"{line} (entrances from 1; Z zombie, # barricade, . empty space)"
         line += f", noise {view.noise[place]}/{content.noise_spaces[place]}"
         line += f", {counted(deck.count, 'card')}"
         return "; ".join(filter(None, [line, self.known(view, place)]))
@@ -108,7 +127,7 @@ class WinterNarrator(WinterSocial):
 
     def _pile(self, pile: Pile) -> str:
         if pile.count and pile.cards[0] != HIDDEN:
-            return listed(self.words.card(pile.cards[index]) for index in range(pile.count))
+            return cards_with_symbols(list(pile.cards)[: pile.count], self.words)
         return counted(pile.count, "card")
 
     def character(self, who: int) -> str:
@@ -143,7 +162,7 @@ class WinterNarrator(WinterSocial):
         }
         dice = listed(unused_dice(view, seat))
         title = listed([player(seat).capitalize(), *_noted(marks)])
-        yield f"{title}. Dice: {dice}. Hand: {self._pile(me.hand)}."
+        yield f"{title}. Unused dice: {dice}. Hand: {self._pile(me.hand)}."
         if seat == view.turn.seat and view.turn.held_die:
             yield f"  Will spend the {view.turn.held_die} next."
         if reader is not None and (
@@ -156,6 +175,11 @@ class WinterNarrator(WinterSocial):
             yield f"  On the crisis: {self._pile(me.given)}."
         if conduct := self.conduct(view, seat):
             yield f"  {conduct}"
+        if seat != reader and me.hand.count + me.given.count:
+            drawn = (self._deck(at) for at, count in enumerate(me.conduct.drawn) if count > 0)
+            yield f"  May hold cards of these decks: {listed(drawn)}."
+        if deeds := self._deeds(view, seat):
+            yield f"  So far: {deeds}."
         yield from (
             f"  - {self.survivor(view, who)}"
             for who in sorted(words.survivors)
@@ -187,26 +211,44 @@ class WinterNarrator(WinterSocial):
             "Suspects": player(conduct.suspect) if conduct.suspect != NONE else "",
             "Searched": listed(searches, ""),
             "Attacked": by_seat(list(conduct.assaults)),
+            "Called a vote on": by_seat(list(conduct.accusations)),
             "Voted to exile": by_seat(list(conduct.votes_against)),
             "Voted to keep": by_seat(list(conduct.votes_for)),
         }
         return " ".join(f"{label}: {fact}." for label, fact in facts.items() if fact)
 
+    def _deck(self, place: int) -> str:
+        return "starting" if place == COLONY else self.words.places[place]
+
+    def _deeds(self, view: State, seat: int) -> str:
+        conduct = view.seats[seat].conduct
+        counts = {
+            "zombies killed": conduct.kills,
+            "barricades built": conduct.barricades,
+            "food added": conduct.food_added,
+            "food spent on dice": conduct.food_spent,
+            "zombies attracted": conduct.attracted,
+            "cards stolen": conduct.thefts,
+            "cards given to the main objective": conduct.donations,
+        }
+        return listed((f"{what} {count}" for what, count in counts.items() if count), "")
+
     def past_crisis(self, view: State, record: CrisisRecord, index: int) -> str:
         if not record.resolved:
             return ""
         givers = (
-            f"{player(seat)} gave {record.given[seat]}"
-            + (f" and claimed {record.claimed[seat]}" if record.claimed[seat] != NONE else "")
+            f"{player(seat)} gave {counted(record.given[seat], 'card')}{_claimed(record, seat)}"
             for seat in range(view.players)
         )
-        decks = {**self.words.places, COLONY: "starting"}
-        bad = (f"{n} from the {decks[at]} deck" for at, n in enumerate(record.harmful_from) if n)
+        bad = (
+            f"{n} from the {self._deck(at)} deck" for at, n in enumerate(record.harmful_from) if n
+        )
         symbols = self.words.symbols(self.content.crisis_symbols[record.crisis])
         return (
-            f"Crisis {index + 1} ({symbols}) "
-            f"{'struck' if record.failed else 'was averted'} at +{record.help} -{record.harm} of "
-            f"{record.needed}: {listed(givers)}. Bad cards: {listed(bad)}."
+            f"Round {index + 1}'s crisis needed {record.needed} {symbols}, and "
+            f"{'failed' if record.failed else 'was averted'}: good cards added {record.help} and "
+            f"bad ones took off {record.harm}. Bad cards: {listed(bad)}. "
+            f"{listed(givers).capitalize()}."
         )
 
     def crossroads(self, view: State) -> str:

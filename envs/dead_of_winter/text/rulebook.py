@@ -2,12 +2,13 @@
 
 from turncoat.dead_of_winter.content import Content, Profile
 from turncoat.dead_of_winter.options import WinterOptions
+from turncoat.dead_of_winter.text.items import decks, glossary
 from turncoat.dead_of_winter.text.wording import Wording, listed
 from turncoat.dead_of_winter.vocabulary import Chore, Exposure, word
 
 BETRAYERS = {
-    "dealt": "At most one player is a hidden betrayer",
-    "likely": "Most likely one player is a hidden betrayer",
+    "dealt": "In a little under half of all games, one player is a hidden betrayer",
+    "likely": "In most games, one player is a hidden betrayer",
     "always": "One player is a hidden betrayer",
     "never": "At this table nobody is dealt the role of betrayer",
 }
@@ -19,27 +20,30 @@ def _aim(options: WinterOptions) -> str:
     return (
         "Each player wins or loses alone, by a secret objective. A loyal one needs the main "
         f"objective and a private condition. {BETRAYERS[options.betrayer]}, who needs morale at 0 "
-        "and a private condition."
+        "and a private condition. Conditions are checked only as the game ends, so loyal players "
+        "too hold cards back, and may lose if the colony wins before they are ready."
     )
 
 
 def _chore(chore: int, profile: Profile) -> str:
     if chore == Chore.FOOD:
         return (
-            "Food: the colony eats 1 for every two people in it. If there is too little, it gains "
-            "a starvation token and loses 1 morale for each such token."
+            "Food: the colony eats 1 for every two people in it, rounded up. If there is too "
+            "little, none is eaten, and it gains a starvation token and loses 1 morale for each "
+            "that it has."
         )
     if chore == Chore.WASTE:
         cost = "each full ten cards cost" if profile.waste_per_ten else "more than ten cards cost"
         return f"Waste: {cost} 1 morale."
-    counts = "its printed quantity" if profile.crisis_counts_quantity else "1"
-    tally = f"Each counts {counts}; those that match add and the others subtract"
+    counts = "its worth (1 unless marked)" if profile.crisis_counts_quantity else "1"
+    tally = f"Each counts {counts}; those with the symbol needed add, and the others subtract"
     if profile.bad_cards_count_one:
-        tally = f"Each that matches adds {counts}, and each other subtracts 1"
+        tally = f"Each with the symbol needed adds {counts}, and each other subtracts 1"
     return (
-        f"Crisis: its cards are shuffled and shown. {tally}. "
-        "Below the number of players not in exile, the penalty applies. A "
-        f"surplus of {profile.surplus} gains 1 morale. A card names the deck that it came from."
+        f"Crisis: its cards are shuffled and shown. {tally}. Below the number of players not in "
+        f"exile, the penalty applies. A surplus of {profile.surplus} gains 1 morale. A card names "
+        "the deck that it came from, or is a starting card, so a bad one points to the givers who "
+        "could have held it."
     )
 
 
@@ -55,9 +59,21 @@ def _exile(profile: Profile) -> str:
         " It adds nothing to the food, morale or main objective.": not profile.exiles_help_colony,
     }
     return (
-        "- Once a turn, call a vote to exile a player; the first player breaks a tie. An exile "
-        f"leaves the colony, cannot vote or give to crises, and {'' if draws else 'if loyal '}gets "
-        f"a new objective.{''.join(right for right, held in rights.items() if held)} {end}."
+        "- Once a turn, call a vote to exile a player. Ballots are shown once all are cast. The "
+        "majority decides, and the first player breaks a tie. An exile is shown to be loyal or "
+        "the betrayer, leaves the colony, cannot vote or give to crises, and "
+        f"{'' if draws else 'if loyal '}gets a new "
+        f"objective.{''.join(right for right, held in rights.items() if held)} {end}."
+    )
+
+
+def _talk(options: WinterOptions, profile: Profile) -> str:
+    suspecting = "; and name a suspect" * (not options.cooperative)
+    floor = " Before a vote to exile, the accused and then everyone else may talk."
+    return (
+        "- Talk: claim what your cards on the crisis are worth, or, if you gave none, that you "
+        f"hold nothing that would help{suspecting}. You may lie, but claims are compared with the "
+        f"cards that come out.{floor * (profile.speeches_before_votes and not options.cooperative)}"
     )
 
 
@@ -89,8 +105,6 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
     consent = " (another player may refuse it)" * profile.hand_off_needs_consent
     asking = ", ask for equipment borne in the same place" * profile.equipment_on_request
     exposed = " Then roll exposure." * profile.assault_rolls_exposure
-    speeches = profile.speeches_before_votes and not options.cooperative
-    floor = " Before a vote to exile, the accused and then everyone else may talk." * speeches
     leaders = "The first survivor that you keep leads, and the most influential leader starts."
     lines = [
         f"Dead of Winter, for {options.players} players. {_aim(options)} The game ends when morale "
@@ -98,35 +112,36 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
         "",
         *[leaders] * profile.leaders,
         "Each round a crisis is revealed, and you roll one die plus one for each of your "
-        "survivors. On your turn, take any number of actions, then pass. An action spends the "
-        "lowest die that will do, unless you have picked out another.",
+        "survivors. Turns go up through the players' numbers from the first player, and a round's "
+        "last player opens the next. On your turn, take any number of actions, then pass. An "
+        "action spends the lowest die that will do, unless you have picked out another.",
         "- Move each survivor once, and roll exposure unless you play fuel to do it.",
         "- Attack: with a die at or above the attack value, kill a zombie and roll exposure.",
         "- Search outside: with a die at or above the search value, see the top card, and one more "
         f"for each noise that you make{limit}. Keep one.",
-        "- With any die: build a barricade, remove 3 cards from the waste, or attract 2 zombies"
-        f"{_attracting(profile)}.",
-        f"- Assault another player's survivor with an attack die: {hits}wound it and take a card."
-        f"{exposed}",
+        "- With any die, where a survivor stands: build a barricade, remove 3 cards from the "
+        f"waste (in the colony), or attract 2 zombies{_attracting(profile)}.",
+        f"- Assault another player's survivor in the same place, with an attack die: {hits}wound "
+        f"it and take a random card.{exposed}",
         "- Spend 1 food to raise a die by 1.",
-        "- Play or equip cards. Equipment and abilities that are actions work once a round. "
-        f"Medicine heals {heals}.",
+        "- Play a card, which then goes on the waste, or equip one, which leaves the hand. Food "
+        "in the hand feeds nobody until it is played. Equipment and abilities that are actions "
+        f"work once a round. Medicine heals {heals}.",
         *["- An unused knife or the like lets any die pay for another weapon's attack."]
         * profile.any_die_combines,
         f"- Put cards on the crisis face down{equipped}, or give them to the main objective "
         "face up.",
         f"- Hand off equipment{consent}{asking}, or request a card, which if given {gift}.",
         *([] if options.cooperative else [_exile(profile)]),
-        *(
-            [f"- Talk: say what you gave to the crisis, or whom you suspect. You may lie.{floor}"]
-            * options.talk
-        ),
+        *[_talk(options, profile)] * options.talk,
         "A hidden crossroads card may interrupt your turn with "
         f"{'a vote' if profile.crossroads_always_voted else 'a choice or a vote'}.",
         "",
         f"The exposure die has these faces: {exposure}. A survivor dies at {profile.deadly_wounds} "
         "wounds. Frostbite counts as a wound and adds one each turn. A bite kills, and spreads to "
-        "the least influential survivor there. Each death costs 1 morale.",
+        "the least influential survivor there. Each death costs 1 morale. A survivor's health is "
+        "the wounds that would kill it. Helpless survivors stay in the colony, and only eat and "
+        "draw zombies.",
         "",
         "After all turns comes the colony phase:",
         *(f"- {_chore(chore, profile)}" for chore in profile.order),
@@ -134,7 +149,10 @@ def rulebook(options: WinterOptions, content: Content, wording: Wording) -> str:
         f"one for half of the noise tokens. {_arrival(profile)} kills the least influential "
         "survivor there.",
         "",
-        "Items:",
-        *(f"- {name}: {wording.power(item)}" for item, name in sorted(wording.items.items())),
+        "Items. Crises and objectives go by a card's symbol.",
+        *glossary(wording),
+        "",
+        "The decks at the start:",
+        *decks(wording),
     ]
     return "\n".join(lines)

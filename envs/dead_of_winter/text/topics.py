@@ -33,6 +33,9 @@ def topics(view: State, legal: Sequence[int], words: Wording) -> list[Topic]:
                 (Act.PASS,),
             ),
         ]
+    if kind == Do.SPEAK:
+        choices = [Choice("None of these"), *_talk(view, legal, words)]
+        return [Topic("speech", question(view, words), choices, (Act.PASS,))]
     if view.accused == NONE:
         return []
     ballots = [Choice(meaning(view, words, action), ((action,),), "ballot") for action in legal]

@@ -23,6 +23,11 @@ REVISION_1 = {
     "winter-2": "f87b47568f1aa91f",
     "winter-3-rulebook": "b134b589e367e5c4",
 }
+REVISION_2 = {
+    "winter": "6ed246fa830b6d62",
+    "winter-2": "2e211521731effee",
+    "winter-3-rulebook": "a91b7624018c4f5a",
+}
 
 
 def digest(game):
@@ -47,3 +52,8 @@ def test_seeded_games_show_what_they_always_have(table):
 @pytest.mark.parametrize("table", REVISION_1)
 def test_revision_1_shows_what_it_always_has(table):
     assert digest(game_at(table).with_options(revision=1)) == REVISION_1[table]
+
+
+@pytest.mark.parametrize("table", REVISION_2)
+def test_revision_2_shows_what_it_always_has(table):
+    assert digest(game_at(table).with_options(revision=2)) == REVISION_2[table]

@@ -17,15 +17,15 @@ from turncoat.dead_of_winter.observation import (
     Observation,
     Row,
     SeatView,
-    by_item,
     by_place,
 )
 from turncoat.dead_of_winter.slots import slots_of
 from turncoat.dead_of_winter.state import Purpose
 
-GEAR_SHOWN = 4
+GEAR_SHOWN = 24
+ITEMS_SHOWN = 4
 BY_PURPOSE = (*labels_of(Purpose)[1:], "speak", "hand-over")
-BY_ACTION_POWER = labels_of(v.Ability)[1 : v.Ability.RETIRE + 1]
+BY_POWER = labels_of(v.Ability)[1:]
 
 
 def _highs(record: type[Record], names: str) -> dict[str, tuple[int, int]]:
@@ -55,13 +55,18 @@ class Figure(Record):
     place: Annotated[u8, Shown(v.PLACES, "1 + where it is")]
     health: Annotated[u8, Shown(8, "Wounds that would kill it")]
     frostbite: Annotated[u8, Shown(8, "Its frostbite tokens")]
-    gear: Annotated[Row, GEAR_SHOWN, Shown(v.MAX_ITEMS, "1 + each item that it bears")]
 
 
 class Candidate(Figure):
     attack: Annotated[u8, Shown(6, "Faces with which it can attack")]
     search: Annotated[u8, Shown(6, "Faces with which it can search")]
     influence: Annotated[u8, Shown(99, "Influence")]
+    gear: Annotated[Row, ITEMS_SHOWN, Shown(v.MAX_ITEMS, "1 + each item that it bears")]
+
+
+class EquipmentView(Record):
+    items: Annotated[Row, GEAR_SHOWN, Shown(v.MAX_ITEMS, "1 + the item of each piece in play")]
+    bearers: Annotated[Row, GEAR_SHOWN, Shown(v.MAX_SURVIVORS, "The `name` of its bearer")]
 
 
 class SubjectView(Record):
@@ -72,9 +77,9 @@ class SubjectView(Record):
     ]
     survivor: Annotated[u8, Shown(v.MAX_SURVIVORS, "The `name` of the survivor concerned")]
     power: Annotated[
-        Row, len(BY_ACTION_POWER), Shown(1, "What the power in use does, one-hot", BY_ACTION_POWER)
+        Row, len(BY_POWER), Shown(1, "What the power or the items in question do", BY_POWER)
     ]
-    items: Annotated[Row, v.MAX_ITEMS, Shown(1, "The items turned up, or in question", by_item)]
+    items: Annotated[Row, ITEMS_SHOWN, Shown(v.MAX_ITEMS, "1 + each item turned up or in question")]
     place: Annotated[u8, Shown(v.PLACES, "1 + the place that zombies are being attracted to")]
     looked: Annotated[u8, Shown(v.MAX_PILE, "Cards turned up in this search")]
 
@@ -125,7 +130,7 @@ class PlayerView(Record):
     weakest: Annotated[u8, Shown(8, "The least health among those survivors")]
     dice: Annotated[Row, 6, Shown(8, "Its unused dice showing each face")]
     held_die: Annotated[u8, Shown(6, "The die that it picked out to spend next")]
-    places: Annotated[Row, v.PLACES, Shown(v.MAX_PARTY, "Its survivors at each place", by_place)]
+    drawn: Annotated[Row, v.PLACES, Shown(1, "The decks of which it may hold cards", by_place)]
     seen: Annotated[Row, v.SYMBOLS, Shown(8, "Cards seen to enter its hand", BY_SYMBOL)]
     suspect: Annotated[u8, Shown(MAX_PLAYERS, "1 + the seat that it names as its suspect")]
     assaults: Annotated[Row, MAX_PLAYERS, Shown(16, "Its attacks on each seat's survivors")]
@@ -148,5 +153,6 @@ class WholeTable(Observation):
     stories: StoriesView
     stores: StoresView
     own: OwnView
+    equipment: EquipmentView
     reveals: Annotated[Array[RevealView], PAST_CRISES]
     players: Annotated[Array[PlayerView], MAX_PLAYERS]

@@ -8,8 +8,9 @@ from turncoat.compiler.language import (
     lowest_bit,
     nonzero_bits,
     rule,
+    spread_bits,
 )
-from turncoat.compiler.records import Array
+from turncoat.compiler.records import Array, u8
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Betrayer, Content
@@ -26,6 +27,7 @@ from turncoat.dead_of_winter.table import (
     BY_PURPOSE,
     COLONY_HIGHS,
     GEAR_SHOWN,
+    ITEMS_SHOWN,
     SEAT_HIGHS,
     Candidate,
     Figure,
@@ -75,6 +77,14 @@ def figure_of(state: State, seat: int, who: int, views: Array[PlayerView]) -> Fi
 
 
 @rule
+def note_item(row: Array[u8], item: int) -> None:
+    """Put an item in a row's first empty place, if there is one."""
+    filled = count_bits(nonzero_bits(row, 0, ITEMS_SHOWN))
+    if filled < ITEMS_SHOWN:
+        row[filled] = 1 + item
+
+
+@rule
 def see_survivors(state: State, content: Content, seat: int, view: WholeTable) -> None:
     """One loop serves every party, since each mispredicted exit costs as much as a survivor."""
     left = content.cast & ~state.unmet & ~state.dead
@@ -87,21 +97,18 @@ def see_survivors(state: State, content: Content, seat: int, view: WholeTable) -
         figure.health = max(content.profile.deadly_wounds - injuries(state, who), 1)
         if has(HARDENING, figure.power):
             figure.health = max(health(state, content, who), 1)
-        view.players[relative(state, seat, survivor.owner)].places[survivor.place] += 1
         view.own.party[figure.name - 1] = bit(survivor.owner == seat)
 
 
 @rule
-def see_equipment(state: State, content: Content, seat: int, views: Array[PlayerView]) -> None:
+def see_equipment(state: State, content: Content, seat: int, view: WholeTable) -> None:
     for index in range(state.gear_count):
-        gear = state.gear[index]
-        if gear.bearer != NONE:
-            figure, item = figure_of(state, seat, gear.bearer, views), content.cards[gear.card].item
-            borne = count_bits(nonzero_bits(figure.gear, 0, GEAR_SHOWN))
-            if borne < GEAR_SHOWN:
-                figure.gear[borne] = 1 + item
-            if has(HARDENING, content.powers[item].does):
-                figure.health = max(health(state, content, gear.bearer), 1)
+        who, item = state.gear[index].bearer, content.cards[state.gear[index].card].item
+        if index < GEAR_SHOWN:
+            view.equipment.items[index] = 1 + item
+            view.equipment.bearers[index] = name_of(content, who)
+        if has(HARDENING, content.powers[item].does) and who != NONE:
+            figure_of(state, seat, who, view.players).health = max(health(state, content, who), 1)
 
 
 @rule
@@ -112,6 +119,7 @@ def see_player(state: State, content: Content, seat: int, other: int, view: Play
     view.suspect = (1 + relative(state, seat, conduct.suspect)) * (conduct.suspect != NONE)
     for face in range(6):
         view.dice[face] = player.dice[face + 1]
+    spread_bits(view.drawn, 0, PLACES, nonzero_bits(conduct.drawn, 0, PLACES))
     for card in state.knowledge[seat].hands[other].cards:
         if card == 0:
             break
@@ -137,17 +145,24 @@ def items_in_question(state: State, content: Content, step: Step) -> int:
 
 
 @rule
+def see_power(content: Content, index: int, view: SubjectView) -> None:
+    if content.powers[index].does != Ability.NOTHING:
+        view.power[content.powers[index].does - 1] = 1
+
+
+@rule
 def see_subject(state: State, content: Content, step: Step, view: SubjectView) -> None:
     view.survivor, items = name_of(content, step.who), items_in_question(state, content, step)
     while items:
-        view.items[lowest_bit(items)] = 1
+        note_item(view.items, lowest_bit(items))
+        see_power(content, lowest_bit(items), view)
         items &= items - 1
     view.purpose[SPEAK] = bit(step.kind == Do.SPEAK)
     view.purpose[HAND_OVER] = bit(step.kind == Do.HAND_OVER)
     if step.purpose != Purpose.USUAL:
         view.purpose[step.purpose - 1] = 1
     if has(WITH_POWER, step.kind):
-        view.power[content.powers[step.power].does - 1] = 1
+        see_power(content, step.power, view)
     view.place = 1 + step.place if step.kind == Do.PULL else 0
     view.looked = step.extra if step.kind == Do.SEARCH else 0
 
@@ -167,6 +182,9 @@ def see_candidates(state: State, content: Content, step: Step, view: WholeTable)
         if step.options & ~party == 0:
             copy(as_bytes(answer), as_bytes(figure))
             see_values(content, who, answer)
+            for index in range(state.gear_count):
+                if state.gear[index].bearer == who:
+                    note_item(answer.gear, content.cards[state.gear[index].card].item)
 
 
 @rule
@@ -246,7 +264,7 @@ def see_table(state: State, content: Content, seat: int, view: WholeTable) -> No
         for place in range(len(SEAT_INDEX)):
             excess[place] = max(counts[SEAT_INDEX[place]] - SEAT_HIGH[place], 0)
     see_survivors(state, content, seat, view)
-    see_equipment(state, content, seat, view.players)
+    see_equipment(state, content, seat, view)
     if not state.done and state.seat == seat and top(state).kind != Do.TURN:
         see_subject(state, content, top(state), view.subject)
         see_answers(state, content, top(state), view)

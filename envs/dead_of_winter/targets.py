@@ -19,11 +19,8 @@ _FAMILIES = {
     Act.DIE: ("die", ("me.dice[{n}]", *(f"players[{s}].dice[{{n}}]" for s in range(MAX_PLAYERS)))),
     Act.SURVIVOR: ("answer", ("answers[{n}]",)),
     Act.PLAYER: _SEAT,
-    Act.PLACE: (
-        "place",
-        ("places[{n}]", *(f"players[{s}].places[{{n}}]" for s in range(MAX_PLAYERS))),
-    ),
-    Act.ITEM: ("item", ("me.hand[{n}]", "subject.items[{n}]")),
+    Act.PLACE: ("place", ("places[{n}]",)),
+    Act.ITEM: ("item", ("me.hand[{n}]",)),
 }
 
 

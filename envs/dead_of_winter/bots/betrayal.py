@@ -21,7 +21,7 @@ from turncoat.dead_of_winter.rules.board import (
 from turncoat.dead_of_winter.rules.colony import food_needed, waste_penalty, zombies_due
 from turncoat.dead_of_winter.rules.crisis import current, pile_worth, worth
 from turncoat.dead_of_winter.rules.exile import count_exiles
-from turncoat.dead_of_winter.rules.goals import own_goals
+from turncoat.dead_of_winter.rules.goals import needs_met, own_goals
 from turncoat.dead_of_winter.rules.survivors import destinations, health
 from turncoat.dead_of_winter.rules.trade import assailants, victims
 from turncoat.dead_of_winter.rules.votes import tie_breaker
@@ -36,16 +36,17 @@ def wants_collapse(view: State, content: Content) -> bool:
 
 
 @rule
-def wins_by_exile(view: State, content: Content, prices: Prices) -> bool:
+def wins_by_exile(view: State, content: Content) -> bool:
     """W30: whether it needs only one more loyal player exiled."""
     decisive = content.profile.two_wrong_exiles_end_morale and count_exiles(view, False) == 1
-    return decisive and wants_collapse(view, content) and prices.wishes.steps == 0
+    goal = content.goals[own_goals(view, view.seat)[0]]
+    return decisive and goal.collapse and needs_met(view, content, view.seat, goal)
 
 
 @rule
-def can_force_exile(view: State, content: Content, prices: Prices, mask: Mask) -> bool:
+def can_force_exile(view: State, content: Content, mask: Mask) -> bool:
     """W20: with one other player left in the colony, whoever breaks the tie decides."""
-    if not (mask[Act.CALL_VOTE] and wins_by_exile(view, content, prices)):
+    if not (mask[Act.CALL_VOTE] and wins_by_exile(view, content)):
         return False
     return count_bits(members(view)) == 2 and tie_breaker(view, content) == view.seat
 

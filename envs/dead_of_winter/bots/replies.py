@@ -185,7 +185,7 @@ def die_merit(
 @rule
 def vote_merit(view: State, content: Content, weights: Weights, prices: Prices) -> float:
     """How much better yes is than no, in a vote or on a crossroads card."""
-    if view.accused != NONE and wins_by_exile(view, content, prices):
+    if view.accused != NONE and wins_by_exile(view, content):
         return -1.0 if view.accused == view.seat else 1.0
     if view.accused != NONE:
         vendetta = prices.wishes.vendetta

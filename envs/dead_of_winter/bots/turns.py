@@ -238,7 +238,7 @@ def weigh_work(
 
 @rule
 def take_turn(view: State, content: Content, weights: Weights, prices: Prices, mask: Mask) -> int:
-    if can_force_exile(view, content, prices, mask):
+    if can_force_exile(view, content, mask):
         return Act.CALL_VOTE
     if prices.striking:
         action = strike(view, content, prices, mask)

@@ -33,7 +33,7 @@ def convinced(view: State, content: Content, traits: Traits, chance: float, bar:
 @rule
 def votes_to_exile(view: State, content: Content, traits: Traits, prices: Prices) -> bool:
     """Whoever called the vote stands by it."""
-    if wins_by_exile(view, content, prices):
+    if wins_by_exile(view, content):
         return view.accused != view.seat
     chance = guilt_of(view, content, traits, view.seat, view.accused)
     bar = min(traits.assent, traits.exile) if view.seat == view.turn.seat else traits.assent

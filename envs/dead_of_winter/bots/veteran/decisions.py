@@ -137,7 +137,7 @@ def take_turn(
     mask: Mask,
 ) -> int:
     action = NONE
-    if can_force_exile(view, content, outlook, mask):
+    if can_force_exile(view, content, mask):
         return Act.CALL_VOTE
     if outlook.striking:
         action = strike(view, content, outlook, plan, mask)

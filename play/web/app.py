@@ -139,7 +139,7 @@ def act(key: str, body: Body, lobby: Served, heard: int = 0, narrow: bool = Fals
     with lobby.held(key) as session:
         _require_current(session, move := _parsed(Move, body))
         session.act(talk.Move(move.action, move.say))
-        if move.then is not None and session.can_cancel:
+        if move.then is not None:
             session.act(move.then)
         return _live(session, heard, narrow)
 

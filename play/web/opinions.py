@@ -193,12 +193,15 @@ def _turning_point(states: Sequence[State], actions: Sequence[int], change: Chan
         "cause": f"While others played, from step {start}"
         if others
         else f"Player {state.seat}: {move}",
-        "events": _explanation(states, change),
+        "events": _explanation(states, change, others or states[end].done),
     }
 
 
-def _explanation(states: Sequence[State], change: Change) -> list[str]:
-    """What the reader saw meanwhile. Of a suspicion, that is what named the suspect."""
+def _explanation(states: Sequence[State], change: Change, late: bool) -> list[str]:
+    """What the reader saw meanwhile. Of a suspicion, that is what named the suspect.
+
+    A decision's own effects come first, but others' play and a game's end are `late`.
+    """
     _, start, end, curve = change
     seats = EVERYONE if curve.reader is None else 1 << curve.reader
     lines = [line for later in states[start + 1 : end + 1] for line in told(later, seats)]
@@ -206,7 +209,8 @@ def _explanation(states: Sequence[State], change: Change) -> list[str]:
     facts = [fact.sentence for fact in summed_up(states[end].view(curve.reader), lines)]
     sentences = [line.sentence for line in lines]
     if curve.suspect is None:
-        return (facts or sentences)[-MOST_EVENTS:] or ["Nothing was seen to happen."]
+        shown = [line.sentence for line in lines if line.notable] or facts or sentences
+        return shown[-MOST_EVENTS if late else 0 :][:MOST_EVENTS] or ["Nothing was seen to happen."]
     name = f"player {curve.suspect}"
     for texts in (facts, sentences):
         if named := [text for text in texts if name in text.lower()]:

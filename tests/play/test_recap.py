@@ -37,7 +37,7 @@ def test_it_has_each_crisis_death_claim_and_vote_and_the_morale(table, others):
         assert all(re.search(rf"Morale [^.]*(to|at) {last}\.", recap) for last in morale)
         for _, sentence, _, (kind, seat, a, _, _, d), _ in lines:
             wanted = {
-                Saw.CRISIS: f"{names.crises.get(a)} {'strikes' if d else 'is averted'}",
+                Saw.CRISIS: f"{names.crises.get(a)}, {'strikes' if d else 'is averted'}",
                 Saw.ROUND: f"Round {a} begins",
                 Saw.DIED: rf"Player {seat}'s {names.survivors.get(a)} dies at the [\w ]+, \w",
                 Saw.CLAIMED: rf"Player {seat} [^.]*{claim(a)[:-1]}",

@@ -17,7 +17,7 @@ VERDICTS = {Saw.BROKE_TIE, Saw.SPARED, Saw.EXILED}
 
 
 def recap(view: State, events: Sequence[SeenEvent], words: Wording) -> list[Fact]:
-    """One fact for each player's gifts and words in a round, each vote, crisis, attack or death."""
+    """A fact for another's gifts and words in a round, and for each vote, crisis or death."""
     topics: dict[Hashable, tuple[int, list[str]]] = {}
     matter, began, speeches = -1, -1, False
     for at, event in enumerate(events):
@@ -28,7 +28,7 @@ def recap(view: State, events: Sequence[SeenEvent], words: Wording) -> list[Fact
         speeches = event.kind == Saw.ACCUSED or (speeches and event.kind != Saw.VOTED)
         if (said := _conduct(events, at)) and speeches:
             topics["matter", matter][1].append(f"{player(event.seat).capitalize()} {said}.")
-        elif said:
+        elif said and event.seat != view.seat:
             told = topics.setdefault((began, event.seat), (event.seat, []))[1]
             told.append(f"and {said}" if told else f"{player(event.seat).capitalize()} {said}")
         elif part := _matter(events, at, words):
@@ -116,8 +116,8 @@ def _crisis(view: State, events: Sequence[SeenEvent], at: int, words: Wording) -
     givers = (f"{player(seat)} gave {n}" for seat, n in enumerate(record.given) if n)
     shown = (e for e in _since(events, at, Saw.COLONY_PHASE) if e.kind == Saw.CRISIS_CARD)
     bad = listed((words.card(e.a) for e in shown if not e.c for _ in range(e.b)), "")
-    result = f"{'strikes' if event.d else 'is averted'}, at {event.b} of {event.c}"
-    told = f"The crisis {words.crises[event.a]} {result}: {listed(givers, 'nobody gave')}."
+    result = f"{'strikes' if event.d else 'is averted'} at {event.b} of {event.c}"
+    told = f"The crisis, {words.crises[event.a]}, {result}: {listed(givers, 'nobody gave')}."
     return told + f" Bad cards: {bad}." * bool(bad)
 
 

@@ -30,7 +30,7 @@ def risk(view: State, words: Wording, action: int) -> str:
     if step.kind == Do.VICTIM and act == Act.SURVIVOR:
         blow = _assault(view, content, chosen(view, step, action))
         if rolls := assault_exposure(view, content, step.who):
-            return f"{blow}; for your own, {_exposure(view, content, step.who, rolls)}"
+            return f"{blow}; your own {_exposure(view, content, step.who, rolls)}"
         return blow
     if step.kind == Do.RISK_BITE and act == Act.YES:
         return f"{1 - _share(content, Exposure.BLANK):.0%} to die and spread it"
@@ -47,7 +47,7 @@ def _exposure(view: State, content: Content, who: int, rolls: int) -> str:
     hurt = 1 - blank - (0 if proof else _share(content, Exposure.BITE))
     borne = range(min(health(view, content, who), rolls + 1))
     lives = sum(math.comb(rolls, n) * hurt**n * blank ** (rolls - n) for n in borne)
-    return f"{abs(1 - lives):.0%} to die, {lives - blank**rolls:.0%} to be hurt"
+    return f"exposure: {abs(1 - lives):.0%} to die, {lives - blank**rolls:.0%} hurt"
 
 
 def _assault(view: State, content: Content, victim: int) -> str:

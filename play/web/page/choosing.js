@@ -12,7 +12,10 @@ const isShielded = ({ clientX, clientY }) =>
   shielded && Math.hypot(clientX - shielded.clientX, clientY - shielded.clientY) < DOUBLE_TAP_REACH;
 
 addEventListener("pointerdown", (event) => {
-  pressed = isShielded(event) ? null : event.target.closest("button");
+  // A finger closes a card by touching anything else.
+  const outside = byId("menu").matches(":popover-open") && !event.target.closest("#menu");
+  const dismisses = outside && event.pointerType !== "mouse";
+  pressed = isShielded(event) || dismisses ? null : event.target.closest("button");
 });
 addEventListener("pointermove", (event) => isShielded(event) || (shielded = null));
 

@@ -15,19 +15,26 @@ export function storyLines(entries, { notable = [], quotes = {} } = {}) {
   });
 }
 
-/** Change the story. It follows its end, unless the person has scrolled up to read. */
-export function retell(change) {
-  const story = byId("story");
-  const following = story.scrollHeight - story.scrollTop - story.clientHeight < NEAR_THE_END;
-  change(story);
-  if (following) story.scrollTop = story.scrollHeight;
+let following = true;
+let lastTop = 0;
+
+byId("story").onscroll = ({ target: { scrollTop, scrollHeight, clientHeight } }) => {
+  following = scrollHeight - scrollTop - clientHeight < NEAR_THE_END || (following && scrollTop >= lastTop);
+  lastTop = scrollTop;
+};
+
+/** Go to the story's end, unless the person has scrolled up to read and it is not `anyway`. */
+export function followStory(anyway = false) {
+  following ||= anyway;
+  if (following) byId("story").scrollTop = byId("story").scrollHeight;
+  lastTop = byId("story").scrollTop;
 }
 
 export function showRecap(shown) {
   if (byId("recap").hidden && !shown) return;
   byId("recap").hidden = !shown;
   byId("facts").scrollTop = 0;
-  if (!shown) byId("story").scrollTop = byId("story").scrollHeight;
+  followStory(true);
 }
 
 /** A new recap opens by itself, and stays until the person moves or closes it. Says if it is new. */

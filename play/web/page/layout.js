@@ -1,6 +1,7 @@
 // What fits the screen: which drawing of the table, and on a small one which pane.
 
 import { byId } from "./dom.js";
+import { followStory } from "./journal.js";
 
 /** Matches where the wide table's text would be too small to read. */
 export const narrow = matchMedia("(max-width: 1229px), (max-height: 500px)");
@@ -12,7 +13,7 @@ export function showPane(name) {
   for (const tab of byId("tabs").children) tab.ariaPressed = tab.dataset.pane === name;
   byId("turn-over").textContent = name === "debrief" ? "Show the table" : "Show the result";
   for (const each of enlargers) each.textContent = name === "story" ? "Table" : "Whole story";
-  byId("story").scrollTop = byId("story").scrollHeight;
+  followStory(true);
 }
 
 /** At a table, a message takes its room from the panes, so that it neither hides nor shifts a move. */

@@ -4,7 +4,7 @@ import { closeMenu, drawBoard } from "./board.js";
 import { onChoice } from "./choosing.js";
 import { connect } from "./connection.js";
 import { byId, fillSelect, html, isShortcut } from "./dom.js";
-import { offerRecap, retell, showRecap, storyLines } from "./journal.js";
+import { followStory, offerRecap, showRecap, storyLines } from "./journal.js";
 import { narrow, read, showPane } from "./layout.js";
 import { markHint, moveFor } from "./moves.js";
 import { checklist, debrief, lossList, resultOf, teamResult } from "./results.js";
@@ -103,11 +103,11 @@ function showAim(game, { traitor, objectives, to_do, status, ending }) {
 
 /** A small screen has the newest lines beside the moves. */
 function tell(frame, from) {
-  retell((story) => {
-    while (story.childElementCount > from) story.lastChild.remove();
-    story.append(...storyLines(frame.news, frame));
-  });
-  const fresh = [...byId("story").querySelectorAll("li:not(.past)")];
+  const story = byId("story");
+  while (story.childElementCount > from) story.lastChild.remove();
+  story.append(...storyLines(frame.news, frame));
+  followStory();
+  const fresh = [...story.querySelectorAll("li:not(.past)")];
   const latest = fresh.slice(-LATEST_LINES[frame.moves.length ? "deciding" : "watching"]);
   byId("latest").replaceChildren(...latest.map((line) => line.cloneNode(true)));
 }

@@ -2,7 +2,7 @@
 
 import { nextMoment, showAnalysis } from "./analysis.js";
 import { byId, fillSelect, html, isShortcut } from "./dom.js";
-import { quotation, retell, storyLines } from "./journal.js";
+import { followStory, quotation, storyLines } from "./journal.js";
 import { narrow } from "./layout.js";
 import { allResults } from "./results.js";
 import { get, reporting, showError, working } from "./server.js";
@@ -60,12 +60,11 @@ export async function openReplay(key, left) {
     byId("status").textContent = frame.status.join(" · ");
     const reasoning = frame.reasoning ? quotation("Its private reasoning:", frame.reasoning) : [];
     byId("reasoning").replaceChildren(...reasoning);
-    retell(() => {
-      for (const { when, line } of story) {
-        line.hidden = when > at;
-        line.classList.toggle("past", when < at);
-      }
-    });
+    for (const { when, line } of story) {
+      line.hidden = when > at;
+      line.classList.toggle("past", when < at);
+    }
+    followStory(!timer);
     markStep(at);
     if (at === step && location.hash.startsWith(`#replay/${key}`)) {
       history.replaceState(null, "", link(step));

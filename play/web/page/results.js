@@ -72,8 +72,8 @@ export function debrief(game, { ending, misdeeds, seat: own }, link) {
     html("p", { className: "lead" }, ending.verdicts[own] || `${sentenceCase(ending.outcome)}.`),
     ...(game.cooperative ? [] : [html("p", { className: "lead" }, unmasking(game, ending, own))]),
     ...ending.shared.map(checklist),
-    ...(game.cooperative ? [] : [seatList(game, ending)]),
     ...(ending.losses.length ? [heading("Who was lost"), lossList(ending)] : []),
+    ...(game.cooperative ? [] : [heading("The players"), seatList(game, ending)]),
   ];
   const found = misdeeds.length ? momentList("misdeeds", misdeeds, link) : html("p", {}, game.no_misdeeds);
   return found.textContent ? [...parts, heading("Lies and sabotage"), found] : parts;

@@ -57,7 +57,9 @@ def move(page, name):
 
 def await_decision(page):
     """Whether the person has a move to make, and not a finished game."""
-    page.wait_for_selector("#dock:not([aria-busy=true]) :is(button.move, #ending p)")
+    page.wait_for_selector(
+        "#dock:not([aria-busy=true]) :is(button.move, #ending p)", state="attached"
+    )
     return page.locator("button.move").count() > 0
 
 

@@ -90,12 +90,16 @@ def test_a_move_that_slides_under_a_finger_is_not_played(page, lobby):
     assert (clicked.value.text, played) == ("BUTTON", [])
 
 
-def test_a_quick_tap_on_a_cards_button_never_reaches_what_lies_beneath(page, lobby):
+def test_a_tap_that_closes_a_card_plays_nothing_and_a_quick_one_on_it_does_what_it_says(page, lobby):
     resize(page, PHONE)
     sit(page, lobby, session := at_a_turn())
     played = standing_still(session)
     page.evaluate("() => { window.setTimeout = () => 0; }")
-    page.get_by_role("group", name="Crisis", exact=True).locator(".spot").tap()
+    crisis = page.get_by_role("group", name="Crisis", exact=True).locator(".spot")
+    crisis.tap()
+    page.touchscreen.tap(*middle(move(page, "End the turn")))
+    expect(page.locator("#menu")).to_be_hidden()
+    crisis.tap()
     with page.expect_response("**/act?*"):
         page.touchscreen.tap(*middle(page.locator("#menu button")))
     assert played == [int(move(page, "Put a card").get_attribute("data-action"))]

@@ -91,6 +91,9 @@ def test_the_charts_mark_the_betrayer_and_hide_neither_a_marker_nor_the_table(pa
         == page.locator(".moments u").count() - page.locator(".misdeeds u").count()
         > 5
     )
+    page.fill("#scrub", "150")
+    sees(page.locator("#position"), "150 /")
+    assert in_reach(page, "#story li:not([hidden]):has(+ [hidden])") == 1
     assert page.locator("#stage").bounding_box()["height"] > 440
     page.select_option("#viewer", "1")
     expect(page.locator("figure.suspicion")).not_to_contain_text("betrayer")

@@ -2,14 +2,9 @@
 
 import argparse
 import os
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from turncoat.errors import InputError
-
-if TYPE_CHECKING:
-    from turncoat.core.state import State
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,9 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from turncoat.core.events import EVERYONE
     from turncoat.files.reading import read_bytes
     from turncoat.play.debrief import debrief
     from turncoat.play.replay_files import opened
+    from turncoat.play.story import told
 
     if arguments.conduct is not None:
         _write_conduct(arguments)
@@ -43,7 +40,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.quiet:
         for seat, agent in enumerate(replay.agents):
             print(f"Seat {seat}: {agent}")
-        print(*_story(states, arguments.seat), sep="\n")
+        seats = EVERYONE if arguments.seat is None else 1 << arguments.seat
+        print(*(line.sentence for state in states for line in told(state, seats)), sep="\n")
         if replay.result and arguments.seat is None:
             print("", *debrief(states, replay.agents), sep="\n")
         if replay.note:
@@ -53,15 +51,6 @@ def run(arguments: argparse.Namespace) -> None:
         rewards = " ".join(f"{reward:g}" for reward in replay.result.rewards)
         ending = f"{replay.result.outcome}; rewards {rewards}"
     print(f"Verified: {replay.game}, seed {replay.seed}, {len(replay.actions)} actions; {ending}.")
-
-
-def _story(states: "Sequence[State]", seat: int | None) -> Iterator[str]:
-    """What a seat saw, or everything. A remark comes before the action that it went with."""
-    last = states[-1]
-    said = {remark.step: remark.quoted() for remark in last.view().talk}
-    for step, state in enumerate(states, -1):
-        seen = (e for e in state.latest_events() if seat is None or e.seen_by >> seat & 1)
-        yield from filter(None, [said.get(step), *map(last.game.narrator.event, seen)])
 
 
 def _write_conduct(arguments: argparse.Namespace) -> None:
@@ -92,4 +81,5 @@ def _list(path: str) -> None:
         options = " ".join(f"{name}={value}" for name, value in entry["options"].items())
         rewards = "".join(f" {reward:g}" for reward in entry["rewards"])
         ending = f"{entry['outcome']}; rewards{rewards}" if rewards else entry["outcome"]
-        print(f"{entry['name']}: {entry['game']} {options}; {ending}")
+        traitors = "".join(f"; seat {n} betrayed" for n, was in enumerate(entry["traitors"]) if was)
+        print(f"{entry['name']}: {entry['game']} {options}; {ending}{traitors}")

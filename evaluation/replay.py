@@ -77,7 +77,7 @@ class Replay(Schema):
     seats: Annotated[str, StringConstraints(strip_whitespace=True, pattern="^[0-9]*$")]
     actions: Annotated[list[int], Field(max_length=MOST_ACTIONS)]
     talk: dict[Step, Annotated[str, StringConstraints(max_length=LONGEST_SAYING)]] = Field({})
-    reasoning: dict[Step, str] = Field({})
+    reasoning: dict[Step, Annotated[str, StringConstraints(max_length=MOST_REASONING)]] = Field({})
 
     @classmethod
     def record(

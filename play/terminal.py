@@ -11,7 +11,7 @@ from turncoat.core.state import View
 from turncoat.core.talk import Move
 from turncoat.errors import InputError
 from turncoat.play.debrief import debrief
-from turncoat.play.session import Player, Session
+from turncoat.play.session import Player, Session, usual_agent
 from turncoat.play.story import Line
 
 HELP = (
@@ -94,7 +94,7 @@ def _decide(session: Session) -> bool:
             if line.lower() in pages:
                 print(pages[line.lower()])
             elif word.lower() == "hint":
-                print(_hint(session, rest.strip() or "expert"))
+                print(_hint(session, rest.strip() or usual_agent(session.game)))
             elif line.lower() in CANCEL:
                 session.cancel()
                 print("Taken back.")

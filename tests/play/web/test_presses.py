@@ -90,7 +90,9 @@ def test_a_move_that_slides_under_a_finger_is_not_played(page, lobby):
     assert (clicked.value.text, played) == ("BUTTON", [])
 
 
-def test_a_tap_that_closes_a_card_plays_nothing_and_a_quick_one_on_it_does_what_it_says(page, lobby):
+def test_a_tap_that_closes_a_card_plays_nothing_and_a_quick_one_on_it_does_what_it_says(
+    page, lobby
+):
     resize(page, PHONE)
     sit(page, lobby, session := at_a_turn())
     played = standing_still(session)

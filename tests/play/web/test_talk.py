@@ -1,5 +1,7 @@
 """Language models at the table and in the viewer, and the suspicions of any agent."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -74,6 +76,13 @@ def test_a_models_suspicion_is_asked_once_a_round_and_a_dead_one_stops_the_table
     deal = {"game": "dead-of-winter", "agents": [MODEL] * 4}
     assert "failed in seat" in refusal(client.post("/api/sittings", json=deal))
     assert "Out of order" in caplog.text
+
+
+def test_words_that_are_no_text_are_refused_by_their_key(lobby):
+    replay = json.loads(played("winter").to_json())
+    for key in ("talk", "reasoning"):
+        odd = json.dumps(replay | {key: {"3": "\ud800"}})
+        assert key in refusal(client_of(lobby).post("/api/replays", content=odd))
 
 
 def test_the_viewer_charts_whatever_has_a_suspicion(tmp_path):

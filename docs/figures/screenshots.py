@@ -28,7 +28,7 @@ def deal(page: Page, game: str, seed: int, agents: list[str]) -> None:
 
 def dorasure(page: Page) -> None:
     """The viewer, at a policy's choice of where to move."""
-    deal(page, "dorasure", 3, ["trained-1"] * 4)
+    deal(page, "dorasure", 3, ["trained"] * 4)
     page.wait_for_selector("figure")
     page.fill("#scrub", "30")
     while True:
@@ -40,15 +40,16 @@ def dorasure(page: Page) -> None:
 
 def dead_of_winter(page: Page) -> None:
     """A person's turn in the third round, reached by following the hints."""
-    deal(page, "dead-of-winter", 2, ["", "expert", "trained-1", "expert"])
+    deal(page, "dead-of-winter", 2, ["", "veteran", "trained", "veteran"])
     page.select_option("#pace", "0")
     while True:
+        page.wait_for_selector("#dock:not([aria-busy=true]) button.move")
         page.click("#hint")
         hint = page.locator("button.move.chosen")
         hint.wait_for()
         if page.get_by_text("Crisis of round 3").count() and page.locator(".group kbd").count():
             return
-        hint.click()
+        hint.press("Enter")
 
 
 def main() -> None:

@@ -64,7 +64,9 @@ class Roster:
                 f"{name!r} is not offered; {suggestion(name, offered)} "
                 "(`turncoat serve --agent` offers more)"
             )
-        return self._addresses[game.name][name]
+        address = self._addresses[game.name][name]
+        # Which shipped policy a name stands for may depend on the revision of the rules.
+        return locate(name, game) if address.kind == "trained" else address
 
     def listens(self, name: str, game: Game) -> bool:
         """Whether an agent could make anything of a person's words."""

@@ -69,7 +69,7 @@ class Recording:
         return found
 
     def trace(self, policy: str, seat: int | None) -> Json:
-        """With no seat, from the likeliest to be under study. A model is asked nothing twice."""
+        """With no seat, from the likeliest to be under study. It is kept, since a model costs."""
         agent, held = self._analyst(policy), self._likeness(policy)
         likeliest = self._subject(held, playable_roles(agent, self.game))
         seat = likeliest if seat is None else self.states[0].view(seat).seat

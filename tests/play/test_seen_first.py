@@ -164,7 +164,7 @@ def test_a_challenge_whose_first_blow_kills_says_so():
 
 @pytest.mark.parametrize("pattern", [r"^Go to.* 8% to die", r"^Kill one.* [1-9]\d% to die"])
 def test_a_survivor_dies_of_exposure_as_often_as_the_move_says(pattern):
-    session, action = offered(game_at("winter-3-rulebook"), pattern)
+    session, action = offered(game_at("winter-3-rulebook"), pattern, "random")
     states = (stepped(session.state.resample(0, seed), action) for seed in range(TRIALS))
     ends = [before(state.latest_events(), [Saw.CROSSROADS]) for state in states]
     assert chance(shown(session, action), "to die") == frequency(ends, Saw.DIED)

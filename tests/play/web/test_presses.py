@@ -22,7 +22,7 @@ PLACES = """top => {
     list.scrollTop = top;
     return [...list.querySelectorAll("button.move")].flatMap(button => {
         const { left, top, width, height } = button.getBoundingClientRect();
-        const [x, y] = [left + width / 2, top + height / 2];
+        const [x, y] = [left + width / 2, top + height * 0.85];
         const visible = button.contains(document.elementFromPoint(x, y));
         return visible ? [[Number(button.dataset.action), x, y]] : [];
     });

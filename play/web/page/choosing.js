@@ -28,7 +28,8 @@ export function shield(click) {
 /** Focus leaves the moves as one is made, so a second Enter finds nothing to press. */
 export function onChoice(button, act) {
   button.onclick = (event) => {
-    if (event.detail > 1 || (event.detail && pressed !== button)) return;
+    const doubleClick = event.detail > 1 && event.pointerType !== "touch";
+    if (doubleClick || (event.detail && pressed !== button)) return;
     shield(event);
     byId("caption").focus({ preventScroll: true });
     act();

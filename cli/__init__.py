@@ -11,6 +11,7 @@ from turncoat.errors import exit_status
 COMMANDS = {
     "demo": "train briefly, then compare the new policy with the baselines",
     "train": "learn a policy",
+    "plot": "draw the learning curves of runs",
     "eval": "benchmark agents",
     "deduce": "score whom agents suspect, on the same recorded games",
     "exploit": "train a best response to an agent, and report what it wins",

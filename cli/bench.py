@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
     names = [arguments.game] if arguments.game else GAMES
     games = [Game(name, **game_options(arguments)) for name in names]
     if arguments.training:
-        from turncoat.training.speed import compare, two_cores
+        from turncoat.evaluation.speed.training import compare, scaling
 
     seconds, repeats = arguments.seconds, arguments.repeats
     document = benchmark(
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         document["games"][game.name] |= {
             "training": compare(game, 4 * seconds * repeats),
             "training_users_network": compare(game, 4 * seconds * repeats, users_network=True),
-            "training_two_cores": two_cores(game, 4 * seconds * repeats) if several else None,
+            "training_scaling": scaling(game, 4 * seconds * repeats) if several else {},
         }
     report.print_report(document)
     if arguments.json:

@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
         recipe = recipe.changed({"steps": arguments.steps}, "--steps")
     out = Path(arguments.out or _new_folder(game.name))
 
-    from turncoat.training.trainer import train
+    from turncoat.training import train
 
     print(f"Training on {game.name} for {recipe.steps:,} decisions, in {out}.", flush=True)
     if recipe.guided:

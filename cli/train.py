@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turncoat.cli.flags import GAME_HELP, add_game_options, game_options, whole_number
+from turncoat.cli.hints import eval_hint, playable
 from turncoat.errors import InputError
 
 if TYPE_CHECKING:
+    from turncoat.core.game import Game
     from turncoat.training.recipe import Recipe
 
 
@@ -25,7 +27,7 @@ def recipe_from(arguments: argparse.Namespace, recipe: "Recipe") -> "Recipe":
     if arguments.recipe:
         recipe = recipe.with_file(arguments.recipe)
     numbers = [f"{k}={v}" for k in ("steps", "seed") if (v := getattr(arguments, k)) is not None]
-    return recipe.with_settings([*arguments.set, *numbers])
+    return recipe.with_settings(arguments.set).with_settings(numbers)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -63,9 +65,9 @@ def run(arguments: argparse.Namespace) -> None:
     from turncoat.agents.lineup import parse_others
     from turncoat.core.game import Game
     from turncoat.core.registry import find_engine
-    from turncoat.training.league import checked_role
+    from turncoat.training.league.seating import checked_role
     from turncoat.training.recipe import shipped_recipe
-    from turncoat.training.start import FROM_THE_POLICY
+    from turncoat.training.runs.plan import read_plan
 
     engine, options, role = find_engine(arguments.game), game_options(arguments), arguments.role
     wants_team = role is not None and role.strip().lower() == "cooperative"
@@ -75,23 +77,19 @@ def run(arguments: argparse.Namespace) -> None:
     out = Path(arguments.out or f"runs/{game.name}-{checked_role(game, role)}")
 
     if arguments.resume:
-        from turncoat.training.runs import Run
-
-        plan = Run(out).read_plan()
+        plan = read_plan(out)
         if plan.game != game.name:
             raise InputError(f"cannot resume {out}: its game is {plan.game}, not {game.name}")
         game = Game(engine, **({"content": plan.content} | plan.options | options))
         role, recipe = role or plan.role, plan.recipe
     else:
         recipe = shipped_recipe(game.name, checked_role(game, role))
-        recipe = recipe.without(FROM_THE_POLICY if arguments.start else ())
     recipe = recipe_from(arguments, recipe)
     others, partners = (
         words and parse_others(words) for words in (arguments.others, arguments.partners)
     )
 
-    from turncoat.training.runs import Run
-    from turncoat.training.trainer import train
+    from turncoat.training import train
 
     try:
         train(
@@ -114,9 +112,24 @@ def run(arguments: argparse.Namespace) -> None:
         words = "turncoat", "train", game.name, "--out", str(out), "--resume", *flags
         print("To continue:", shlex.join(words))
         raise
-    agent = f"torch:{out}" if Run(out).read_plan().network else str(out)
-    flags = ["--mode", "cooperative"] if game.options.get("mode") == "cooperative" else []
-    flags += [] if game.cooperative else ["--role", checked_role(game, role)]
-    baseline = "expert" if "expert" in engine.bots else "random"
-    words = "turncoat", "eval", game.name, baseline, agent, *flags
-    print(f"Saved {out}. To measure it:", shlex.join(words))
+    print(f"Saved {out}. To measure it:", _measuring(out, game, arguments))
+
+
+def _measuring(out: Path, game: "Game", arguments: argparse.Namespace) -> str:
+    """Beside a baseline, at the table that the run's last stage trained for."""
+    from turncoat.training.league.odds import OWN_VERSIONS
+    from turncoat.training.opponents import PYTHON_OBJECT
+    from turncoat.training.runs.plan import read_plan
+
+    plan, baseline = read_plan(out), "expert" if "expert" in game.engine.bots else "random"
+    recipe, words = plan.recipe.each_stage()[-1], [baseline, playable(out, str(out))]
+    shared = {k: v for k, v in recipe.mix[0].items() if all(m.get(k) == v for m in recipe.mix)}
+    words += [] if game.cooperative else ["--role", plan.role]
+    for flag in ("others", "partners"):
+        if (stored := getattr(plan, flag)) and PYTHON_OBJECT not in stored:
+            words += _again(arguments, flag) or [f"--{flag}", *shlex.split(stored)]
+    agents = {name: odds for name, odds in recipe.league.items() if name not in OWN_VERSIONS}
+    commonest = max(agents, key=agents.__getitem__, default="expert")
+    if not (game.cooperative or plan.others or commonest == "expert"):
+        words += ["--others", commonest]
+    return eval_hint(game.with_options(**shared | plan.options), arguments.content, words)

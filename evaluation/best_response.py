@@ -11,7 +11,6 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 from turncoat.evaluation.exploitability import Exploit
 from turncoat.evaluation.plan import Request
-from turncoat.evaluation.running.run import evaluate
 from turncoat.files.schema import tidy, validate
 
 if TYPE_CHECKING:
@@ -31,24 +30,30 @@ def exploit(
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     quiet: bool = False,
+    start: Any = None,
+    network: str | type | None = None,
 ) -> Exploit:
-    """Train a fresh best response to an agent, and measure it. This needs the `train` extra.
+    """Train best responses to an agent, and measure them. This needs the `train` extra.
 
         exploit("dead-of-winter", "trained", "loyal").exploiter_win_rate
+
+    One starts from a policy, and another afresh with a third of the steps. The better is reported.
 
     Args:
         agent: Anything that `resolve` takes. It plays every seat of its role.
         role: The agent's: `loyal` or `traitor`. The exploiter learns the other.
         recipe: By default `shipped_recipe(game, "exploit")`.
         games: The deals to measure on, which are the first that `evaluate` plays.
-        out: A run folder in which to keep the exploiter. By default it is thrown away.
+        out: A folder in which to keep the runs. It plays as the better. By default none is kept.
         resume: Continue the training in `out`.
         quiet: Show no progress.
+        start: By default the stronger of `trained` and the agent's own network for the other
+            role. With neither, there is only a fresh response, which gets all the steps.
+        network: The fresh one's, as `train` takes it.
     """
+    from turncoat.evaluation.attack import Attack
     from turncoat.training.opponents import Opponent
     from turncoat.training.recipe import shipped_recipe
-    from turncoat.training.runs import Run
-    from turncoat.training.trainer import train
 
     game, role = _with_both_roles(game), _checked_role(role)
     validate(Request, {"games": games}, "exploit")
@@ -59,28 +64,33 @@ def exploit(
         raise InputError(f"{victim.label} cannot play the {role} role; --role is the agent's own")
     named = isinstance(agent, str | os.PathLike)
     fingerprint = locate(agent, game).fingerprint() if named else None
-    if recipe is None and not resume:
-        recipe = shipped_recipe(game.name, "exploit")
 
+    recipe = recipe or shipped_recipe(game.name, "exploit")
     with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out)
-        train(game, folder, OTHER_ROLE[role], recipe, others=agent, resume=resume, quiet=quiet)
-        recipe = Run(folder).read_plan().recipe
-        results = evaluate(game, [folder], role=OTHER_ROLE[role], others=agent, games=games)
-    (result,) = results.results
-    found = result.model_dump(include={"games", "interval", "averages"}) | {
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory()) if out is None else out)
+        attack = Attack(game, agent, OTHER_ROLE[role], recipe, games, start, network)
+        if not resume:
+            attack.begin(home.absolute())
+        found = attack.finish(home.absolute(), quiet)
+
+    attempt, results, used, _ = found[0]
+    finding = attempt.model_dump() | {
         "game": game.name,
         "options": game.options,
         "content_hash": game.content_hash,
         "agent": os.fspath(agent) if named else victim.label,
         "fingerprint": fingerprint,
         "role": role,
-        "steps": recipe.steps,
-        "seed": recipe.seed,
-        "exploiter_win_rate": result.win_rate,
-        "recipe": recipe.model_dump(mode="json"),
+        "seed": used.seed,
+        "games": results.results[0].games,
+        "averages": results.results[0].averages,
+        "attempts": [each.attempt for each in found if not results.forfeited_games],
+        "forfeited_games": results.forfeited_games,
+        "forfeits": results.forfeits,
+        "recipe": used.model_dump(mode="json"),
     }
-    return Exploit.model_validate(found)
+    no_claim = {"exploiter_win_rate": None, "interval": None} if results.forfeited_games else {}
+    return Exploit.model_validate(finding | no_claim)
 
 
 def _with_both_roles(game: Game | str) -> Game:

@@ -68,7 +68,13 @@ def test_a_recipe_opens():
 def test_a_recipe_of_version_2_changes_single_entries():
     recipe = Recipe().with_file(SAMPLES / "recipe-2.toml")
     assert recipe.league == Recipe().league | {"expert": 2, "veteran:wary": 1.5}
-    assert (recipe.entropy, recipe.explore) == ((0.01, 0.01), {"call-vote": 0.003})
+    assert recipe.entropy == (0.01, 0.01)
+
+
+def test_a_recipe_of_version_3_has_stages():
+    stages = Recipe().with_file(SAMPLES / "recipe-3.toml").each_stage()
+    assert [(each.steps, each.league["expert"]) for each in stages] == [(600, 1), (400, 1)]
+    assert (stages[1].league["current"], stages[1].learning_rate) == (2, (1e-3, 1e-4))
 
 
 def test_a_best_responses_finding_opens():

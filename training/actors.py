@@ -9,26 +9,16 @@ import numpy as np
 
 from turncoat.agents.base import Agent
 from turncoat.agents.networks.gru import RecurrentTower
-from turncoat.agents.networks.histories import Histories
+from turncoat.agents.networks.histories import Histories, Memories
 from turncoat.agents.networks.mlp import Network, Tower
 from turncoat.agents.networks.sparse import OutputIndex, Sparse, Term, legend, spare_bytes, writable
 from turncoat.compiler.native import bind
 from turncoat.compiler.records import dtype
 from turncoat.core.batch import Batch
-from turncoat.core.engine import MAX_PLAYERS
 from turncoat.core.legal import packing
-from turncoat.training.networks.actor_kernels import (
-    UNCHOSEN,
-    Decision,
-    choose,
-    look_at,
-    note,
-    score,
-    take_legal,
-)
-from turncoat.training.networks.weights import Weights
+from turncoat.training.actor_kernels import UNCHOSEN, choose, look_at, note, take_legal
+from turncoat.training.experience import DECISION
 
-DECISION = dtype(Decision)
 FIRST_ROOM = 2**19
 """Decisions. Memory that is never written costs nothing, while doubling the room means a copy."""
 
@@ -49,22 +39,14 @@ class RolloutBuffer:
     Attributes:
         arrays: The decisions; then bounds and terms of a `Sparse`, and of an `OutputIndex`.
         count: How many decisions are kept. Later ones get overwritten.
-        states: A central critic's inputs for the kept decisions, in parts, given a `usual_state`.
     """
 
-    def __init__(
-        self,
-        batch: Batch,
-        usual: np.ndarray,
-        usual_state: np.ndarray | None = None,
-        room: np.ndarray | None = None,
-    ) -> None:
+    def __init__(self, batch: Batch, usual: np.ndarray, room: np.ndarray | None = None) -> None:
         game = batch.game
         if usual.shape != game.scale.shape:
             raise ValueError(f"expected {len(game.scale)} usual counts, not {usual.shape}")
         self.batch, self.usual, self.legend = batch, writable(usual), legend(game.scale, usual)
         self.count, self.outputs = 0, len(game.action_names) + 1
-        self.usual_state, self.states = usual_state, list[Sparse]()
         rows = _first_rows(batch.size)
         self.arrays: tuple[np.ndarray, ...] = (
             np.zeros(rows, DECISION),
@@ -90,12 +72,6 @@ class RolloutBuffer:
                 _grown(columns, most_columns),
             )
 
-    def keep(self, rows: np.ndarray) -> None:
-        """Keep the decisions just written, which are those of these games."""
-        self.count += len(rows)
-        if self.usual_state is not None:
-            self.states.append(Sparse.of_values(central_inputs(self.batch, rows), self.usual_state))
-
     def kept(self) -> tuple[np.ndarray, Sparse, OutputIndex]:
         decisions, term_bounds, terms, bounds, columns = self.arrays
         term_bounds, bounds = term_bounds[: self.count + 1], bounds[: self.count + 1]
@@ -103,12 +79,6 @@ class RolloutBuffer:
             self.legend["base"], term_bounds[:-1], term_bounds[1:], terms[: term_bounds[-1]]
         )
         return decisions[: self.count], observations, OutputIndex(bounds, columns[: bounds[-1]])
-
-
-def central_inputs(batch: Batch, rows: np.ndarray) -> np.ndarray:
-    """What a central critic reads: the observation, the true state, and which seat is deciding."""
-    seats = np.eye(MAX_PLAYERS, dtype=np.float32)[batch.seats[rows]]
-    return np.hstack([batch.observe(rows), batch.vectors(rows), seats])
 
 
 def _grown(array: np.ndarray, length: int) -> np.ndarray:
@@ -126,7 +96,7 @@ class Actor:
         teacher: Who is asked for advice at each decision, if anyone.
         sample: Whether it draws its actions, rather than taking the likeliest.
         keep: Whether the buffer keeps its decisions.
-        forced: For each action, the chance that it is taken whatever the network says.
+        sparse: Whether an MLP may be played by the kernels that work out only legal actions.
 
     Attributes:
         engine_seconds: Processor time spent on the games' rules, masks and observations.
@@ -139,11 +109,11 @@ class Actor:
         seats: np.ndarray,
         teacher: Agent | None,
         keep: bool,
-        sample: bool = True,
-        forced: np.ndarray | None = None,
+        sample: bool,
+        sparse: bool,
     ) -> None:
         self._buffer, self._tower, self._seats = buffer, network.actor, seats
-        self._teacher, self._keep = teacher, keep
+        self._teacher, self._keep, self._memories = teacher, keep, Memories()
         batch, game, size = buffer.batch, buffer.batch.game, buffer.batch.size
         words = packing(len(game.action_names)).words
         self._chosen, moments = np.full(size, UNCHOSEN), np.zeros((size, 3), np.int64)
@@ -157,9 +127,8 @@ class Actor:
         self._look = bind(look_at(game.engine), *games, *found)
         seen = buffer.usual, buffer.legend, spare_bytes(len(game.scale)), self._counts.reshape(-1)
         self._note = functools.partial(bind, note, *seen, words, legal.ravel(), buffer.outputs - 1)
-        self._mlp = self._sparse_arrays()
-        forced = np.zeros(buffer.outputs, np.float32) if forced is None else writable(forced)
-        how = self._scores, bool(network.guide), sample, forced, self._advice
+        self._score = self._scorer() if sparse else None
+        how = self._scores, bool(network.guide), sample, self._advice
         self._choose = functools.partial(bind, choose, *how, self._rows, moments, self._chosen)
         self._bound_to: Any = None
         self._passes: list[Callable[[int, int], None]] = []
@@ -181,25 +150,22 @@ class Actor:
             self._bind()
         for run in self._passes:
             run(buffer.count, count)
-        if self._keep:
-            buffer.keep(self._rows[:count])
+        buffer.count += count * self._keep
         return count
 
-    def _sparse_arrays(self) -> tuple[np.ndarray, ...] | None:
-        """The first arguments of `score`, if the network is an MLP."""
-        if not (isinstance(self._tower, Tower) and len(self._tower.layers) > 1):
+    def _scorer(self) -> Callable[..., Any] | None:
+        from turncoat.training.sparse.weights import scorer
+
+        if not (isinstance(tower := self._tower, Tower) and len(tower.layers) > 1):
             return None
-        game, base = self._buffer.batch.game, self._buffer.legend["base"]
-        weights = Weights.of(self._tower.layers)
-        if (weights.sizes[0], weights.sizes[-1]) != (game.observation_size, self._buffer.outputs):
-            raise ValueError(f"this network was not made for {game.name}")
-        weights = weights.folded(base.copy(), np.ones_like(base))
-        return *weights.arrays, weights.stack.room(), self._scores
+        if tower.widths[-1] != self._buffer.outputs:
+            raise ValueError(f"this network was not made for {self._buffer.batch.game.name}")
+        return scorer(tower.layers, self._buffer.legend["base"], self._scores)
 
     def _bind(self) -> None:
         self._bound_to = decisions, *lists = self._buffer.arrays
-        if self._mlp:
-            scoring = bind(score, *self._mlp, *lists)
+        if self._score:
+            scoring = self._score(*lists)
         else:
             scoring = functools.partial(self._score_all, bind(take_legal, self._scores, *lists[2:]))
         self._passes = [self._note(*lists), scoring, self._choose(decisions, *lists[2:])]
@@ -207,17 +173,21 @@ class Actor:
     def _score_all(self, take: Callable[..., None], kept: int, count: int) -> None:
         """For a tower that gives all its outputs, of which `take` keeps the legal ones."""
         batch, (decisions, bounds, terms, *_) = self._buffer.batch, self._buffer.arrays
-        histories = None
-        if self._tower.remembers:
-            histories = Histories.of_batch(batch, self._rows[:count])
+        tower, games, histories = self._tower, self._rows[:count], None
+        if tower.remembers:
+            histories = Histories.of_batch(batch, games)._replace(memories=self._memories)
             decisions["events"][kept : kept + count] = histories.counts
-        if isinstance(self._tower, Tower | RecurrentTower):
+        if isinstance(tower, Tower | RecurrentTower):
             # Their compiled layers take no base.
             rows = Sparse.of_counts(self._counts[:count], batch.game.scale)
         else:
             own = bounds[kept : kept + count + 1]
             rows = Sparse(self._buffer.legend["base"], own[:-1], own[1:], terms)
-        outputs = self._tower(rows, histories)
+        if with_values := getattr(tower, "with_values", None):
+            outputs, values = with_values(rows, histories, batch.masks[games])
+            decisions["value"][kept : kept + count] = values
+        else:
+            outputs = tower(rows, histories)
         if outputs.shape != (count, self._buffer.outputs):
             raise ValueError(f"this network was not made for {batch.game.name}")
         take(outputs.ravel(), kept, count)

@@ -1,152 +1,160 @@
-"""One role's networks in training, on the back end that suits them."""
+"""One role's networks in training, and the copies of them that play."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
-from turncoat.agents.networks.extractor import ExtractorNetwork, ExtractorTower
+from turncoat.agents.networks.export import exported, imported
 from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.mlp import CASES, AnyTower, Network, Tower
+from turncoat.agents.networks.module_tower import ModuleTower, WholeActor, WholeCritic
+from turncoat.agents.networks.modules import ActorCritic, Blueprint, arrays_of
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.sparse import Sparse
-from turncoat.core.engine import MAX_PLAYERS
+from turncoat.agents.policy_file import take_within
+from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.errors import InputError
-from turncoat.training.networks import layers
-from turncoat.training.networks.modules import Mlp, RecurrentMlp
-from turncoat.training.networks.sparse_input import SparseInputTower
-from turncoat.training.networks.sparse_tower import SparseTower
-from turncoat.training.networks.torch_tower import TorchTower
-from turncoat.training.networks.trainable import Arrays, Trainable
-from turncoat.training.recipe import Recipe
+from turncoat.training import checks, models
+from turncoat.training.recipe import Phase, Recipe
+from turncoat.training.trainable import Arrays
 
 VARIANCE_FLOOR = 0.05
 """Keeps an input that is rarely set from being magnified without limit."""
+TEACHER_TRUST = 8.0
+"""At the start of cloning the teacher all but plays. Its say then fades, as in DAgger."""
 
-CPU = torch.device("cpu")
 
-
-class Learner(nn.Module):
-    """An actor and a critic, which share no weights, and a central critic if the recipe has one.
+class Learner:
+    """An actor and a critic, which share no weights; or a user's `ActorCritic`, as the actor alone.
 
     Args:
-        code: The user's features extractor, in place of the recipe's network.
+        code: The user's class, in place of the recipe's network.
         cases: How many of the cases in `cases.py` the critic has.
 
     Attributes:
-        actor_beliefs: The actor's outputs that say where the traitors sit, if it has any. They
-            come last, and serve only to train its hidden layers.
+        code: Also a built-in class that was changed, so that only torch can play it.
+        stateless: Whether several threads may call its modules at once.
     """
 
     def __init__(
         self,
         game: Game,
+        role: Role,
         recipe: Recipe,
         code: NetworkCode | None = None,
         cases: int = CASES,
-        device: torch.device = CPU,
+        device: torch.device = checks.CPU,
     ) -> None:
-        super().__init__()
-        self.game, self.recipe, self.code = game, recipe, code
-        self.cases, self.device, self._outputs = cases, device, len(game.action_names) + 1
-        beliefs = cases if recipe.actor_belief and not game.cooperative else 0
-        self.actor_beliefs = self._outputs + np.arange(beliefs)
-        self.actor = self._tower("actor", [*recipe.actor, self._outputs + beliefs])
-        self.critic = self._tower("critic", [*recipe.critic, 2 * cases])
-        self.central: Trainable | None = None
-        if recipe.central_critic:
-            inputs = game.observation_size + game.state_size + MAX_PLAYERS
-            self.central = self._mlp([inputs, *(recipe.critic or Recipe().critic), 1])
-
-    def _tower(self, name: str, widths: Sequence[int]) -> Trainable:
-        if self.code:
-            module = ExtractorNetwork(self.code, self.game, widths)
-            return TorchTower(module, self.device, self._sparse)
-        if len(widths) == 1:
-            raise InputError(f"{name}: {self.recipe.network} needs at least one hidden layer")
-        sizes = [self.game.observation_size, *widths]
-        if self.recipe.network == "gru":
-            return TorchTower(RecurrentMlp(sizes, self.recipe.memory), self.device)
-        return self._mlp(sizes)
-
-    def _mlp(self, sizes: Sequence[int]) -> Trainable:
-        return SparseTower(Mlp(sizes)) if self._sparse else TorchTower(Mlp(sizes), self.device)
+        self.game, self.role, self.cases, self._device = game, role, cases, device
+        self._blueprint = blueprint = _blueprint(game, recipe, code)
+        self._compiled = recipe.backend == "auto"
+        shapes = [[*recipe.actor, len(game.action_names) + 1], [*recipe.critic, 2 * cases]]
+        shapes, sparse = shapes[: 2 - blueprint.whole], self._compiled and device.type == "cpu"
+        found = [checks.examine(blueprint, widths, not code, sparse) for widths in shapes]
+        self.stateless = all(each.stateless for each in found)
+        self.shardable = self.stateless and device.type == "cpu"
+        self.code = None if all(each.exports for each in found) else blueprint.code
+        if self.code and not code:
+            changed = "The kernels do not equal %s as it is now, so torch trains and plays it."
+            logging.getLogger("turncoat").warning(changed, self.code.name)
+        self.parts = {
+            name: each.backend(blueprint.build(widths), device)
+            for name, widths, each in zip(("actor", "critic"), shapes, found, strict=False)
+        }
+        self.actor, self.critic = self.parts["actor"], self.parts.get("critic")
+        self._trust = f"biases.{len(recipe.actor)}"
 
     @property
-    def _sparse(self) -> bool:
-        return self.recipe.backend == "auto" and self.device.type == "cpu"
+    def own_loss(self) -> Any:
+        module: Any = self.actor.module
+        return None if type(module).loss is ActorCritic.loss else module.loss
 
-    @property
-    def _towers(self) -> dict[str, Trainable]:
-        central = {"central.": self.central} if self.central else {}
-        return {"actor.": self.actor, "critic.": self.critic} | central
+    def standardise(self, rows: Sparse) -> None:
+        """Fix each input's mean and spread from these rows, in built-in modules that have not."""
+        modules = [part.module for part in self.parts.values() if self.critic]
+        fresh: Any = [
+            each for each in modules if "gain" in each._buffers and (each.gain == 1).all()
+        ]  # type: ignore[union-attr]
+        if fresh:
+            mean, variance = map(self.actor.tensor, rows.column_moments())
+            for module in fresh:
+                module.mean[: len(mean)] = mean
+                module.gain[: len(mean)] = (variance + VARIANCE_FLOOR) ** -0.5
 
-    def standardise(self, observations: Sparse, states: Sparse | None = None) -> None:
-        """Fix each input's mean and spread from these rows, in built-in towers that have not."""
-        for tower in self._towers.values():
-            rows = states if tower is self.central else observations
-            own = dict(tower.module.named_buffers(recurse=False))
-            if own and rows and (own["gain"] == 1).all():
-                mean, variance = rows.column_moments()
-                for name, values in (("mean", mean), ("gain", (variance + VARIANCE_FLOOR) ** -0.5)):
-                    own[name][: len(values)] = torch.from_numpy(values).to(self.device)
+    def saved(self, phase: Phase) -> Network:
+        """A copy as a policy file holds it."""
+        return self._copy(phase.recipe, phase.recipe.trust if phase.recipe.guided else None, False)
 
-    @property
-    def _trust(self) -> float | None:
-        return self.recipe.trust if self.recipe.guided else None
+    def playing(self, phase: Phase) -> Network:
+        """A copy to play the next games: the module itself, unless kernels are known to equal it."""
+        trust = phase.recipe.trust if phase.recipe.guided else None
+        if phase.cloning:
+            span = 0, phase.cloning_steps / 2
+            trust = float(np.interp(phase.steps, span, (TEACHER_TRUST, trust or 0)))
+        return self._copy(phase.recipe, trust, True)
 
-    def playing(self) -> Network:
-        """A copy that plays as the recipe says."""
-        return self.frozen(self._trust)
+    def _copy(self, recipe: Recipe, trust: float | None, in_training: bool) -> Network:
+        states = [arrays_of(part.module.state_dict()) for part in self.parts.values()]
+        how = (self.actor.reader, str(self._device)) if in_training else (None, "cpu")
+        towers: list[AnyTower]
+        if self._blueprint.whole:
+            (whole := WholeActor(self._blueprint, states[0], *how)).trust = trust or 0
+            towers = [whole, WholeCritic(whole)]
+        else:
+            states[0][self._trust][-1] += trust or 0
+            if self.code or (in_training and not self._compiled):
+                towers = [ModuleTower(self._blueprint, state, *how) for state in states]
+            else:
+                towers = list(map(exported, states))
+        guide, believes = None if trust is None else recipe.teacher, recipe.belief > 0
+        return Network(
+            towers[0], towers[1], guide, recipe.team_reward, believes and len(states) > 1
+        )
 
-    def frozen(self, trust: float | None) -> Network:
-        """A copy to play with, which adds `trust` to its own. With none it is free-standing."""
-        actor, critic = self.actor.weights(), self.critic.weights()
-        actor |= {name: actor[name][..., : self._outputs].copy() for name in self._head}
-        actor[self._head[1]][-1] += trust or 0
-        guide = None if trust is None else self.recipe.teacher
-        learned = self.recipe.team_reward, self.recipe.belief > 0
-        return Network(self._fixed(actor), self._fixed(critic), guide, *learned)
-
-    def take_over(self, network: Network) -> None:
-        """Become the learner whose `playing` plays as this network of the same shape does."""
-        actor = self._thawed(network.actor, self.actor)
-        actor[self._head[1]][-1] -= self._trust or 0
-        for name, own in self.actor.weights().items():
-            if name in self._head:
-                actor[name] = np.concatenate([actor[name], own[..., self._outputs :]], axis=-1)
-        self.actor.restore(actor)
-        self.critic.restore(self._thawed(network.critic, self.critic))
-
-    @property
-    def _head(self) -> tuple[str, str]:
-        return f"weights.{len(self.recipe.actor)}", f"biases.{len(self.recipe.actor)}"
-
-    def _fixed(self, weights: Arrays) -> AnyTower:
-        if self.code:
-            kind = SparseInputTower if self._sparse else ExtractorTower
-            return kind(self.code, self.game, weights, str(self.device))
-        return layers.frozen(weights)
-
-    @staticmethod
-    def _thawed(tower: AnyTower, own: Trainable) -> Arrays:
-        if isinstance(tower, Tower | RecurrentTower):
-            weights = own.weights()
-            return layers.thawed(tower, weights["mean"], weights["gain"])
-        return {name[1:]: array.copy() for name, array in tower.tensors("").items()}
+    def take_over(self, network: Network, recipe: Recipe) -> None:
+        """Become the learner whose `saved` copy plays as this network of the same shape does."""
+        for part, tower in zip(self.parts.values(), network[:2], strict=False):
+            if isinstance(tower, Tower | RecurrentTower):
+                own = arrays_of(part.module.state_dict())
+                state = own | imported(tower, own["mean"], own["gain"])
+            else:
+                state = {name[1:]: array.copy() for name, array in tower.tensors("").items()}
+            if part is self.actor and recipe.guided:
+                state[self._trust][-1] -= recipe.trust
+            part.restore(state)
 
     def tensors(self) -> Arrays:
-        """All that `restore` needs, Adam's state included. Only Adam's names have a slash."""
+        """All that `restore` needs, the optimisers' state included. Only its names have a slash."""
         return {
-            prefix + name: tensor
-            for prefix, tower in self._towers.items()
-            for name, tensor in (tower.weights() | tower.moments()).items()
+            f"{prefix}.{name}": tensor
+            for prefix, part in self.parts.items()
+            for name, tensor in part.tensors().items()
         }
 
     def restore(self, tensors: Mapping[str, np.ndarray]) -> None:
         """Raises `KeyError` for a missing tensor, and `ValueError` for a wrong shape."""
-        for prefix, tower in self._towers.items():
-            own = {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
-            tower.restore(own)
+        for prefix, part in self.parts.items():
+            own = take_within(dict(tensors), f"{prefix}.")
+            if part is self.actor and self.critic:
+                own = self._without_beliefs(own)
+            part.restore(own)
+
+    def _without_beliefs(self, actor: Arrays) -> Arrays:
+        """In version 2 of a checkpoint, the actor's outputs could end with one for each case."""
+        outputs, depth = len(self.game.action_names) + 1, self._trust.removeprefix("biases")
+        head = [
+            name for name in actor if name.partition("/")[0] in (self._trust, f"weights{depth}")
+        ]
+        wide = [name for name in head if actor[name].shape[-1:] == (outputs + self.cases,)]
+        return actor | {name: actor[name][..., :outputs] for name in wide}
+
+
+def _blueprint(game: Game, recipe: Recipe, code: NetworkCode | None) -> Blueprint:
+    if code is None and recipe.network == "gru":
+        return Blueprint(NetworkCode.of(models.RecurrentMlp), game, {"memory_size": recipe.memory})
+    if code is None:
+        return Blueprint(NetworkCode.of(models.Mlp), game, {})
+    return Blueprint(code, game, recipe.network_args)

@@ -27,6 +27,23 @@ class Minibatch(NamedTuple):
     weights: torch.Tensor
 
 
+class Decisions(NamedTuple):
+    """What an `ActorCritic`'s own loss is given, with a row for each of `forward`'s.
+
+    Attributes:
+        actions: By their numbers in the game.
+        returns: The targets of its values.
+        traitors: 1 where a traitor really sits, clockwise from the seat, for five seats.
+    """
+
+    observations: torch.Tensor
+    action_masks: torch.Tensor
+    actions: torch.Tensor
+    advantages: torch.Tensor
+    returns: torch.Tensor
+    traitors: torch.Tensor
+
+
 def ppo_loss(
     logits: torch.Tensor, batch: Minibatch, clip_range: float, entropy_weight: float
 ) -> Terms:
@@ -50,6 +67,7 @@ def ppo_loss(
         "policy_loss": policy_loss,
         "entropy": entropy,
         "approx_kl": (ratio - 1 - log_ratio).detach() @ batch.weights,
+        "clip_fraction": (ratio != clipped).float() @ batch.weights,
     }
 
 

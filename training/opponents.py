@@ -16,10 +16,12 @@ from turncoat.agents.names import Address, locate, playable_roles, resolve
 from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.mlp import Network, Tower
 from turncoat.agents.policy import Policy
+from turncoat.agents.policy_file import tensors_of
 from turncoat.agents.search import SearchAgent
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
+from turncoat.files.tensors import checksum
 from turncoat.training.user_code import blaming
 
 PYTHON_OBJECT = "python:"
@@ -33,7 +35,7 @@ class Opponent:
 
     Attributes:
         name: As a run's plan stores it, for use from any folder.
-        label: Short, for the names of figures.
+        label: Short, and with no folder in it: for the names of figures, and for policy files.
     """
 
     def __init__(self, spec: Any, game: Game) -> None:
@@ -56,6 +58,18 @@ class Opponent:
         agent = self.agent
         ours = built_in(agent.networks) if type(agent) is Policy else type(agent) in _OURS
         return None if ours else f"the agent {self.label}"
+
+    @property
+    def stateless(self) -> bool:
+        """Whether several threads may call it at once."""
+        return not self.culprit and isinstance(self.agent, Policy | CompiledAgent)
+
+    @functools.cached_property
+    def fingerprint(self) -> str:
+        """Changes with its files or its weights. Any other object is known by its class."""
+        if isinstance(self._spec, Policy):
+            return checksum(tensors_of(self._spec.networks), {})[:16]
+        return self._spec.fingerprint() if isinstance(self._spec, Address) else self.name
 
     @property
     def roles(self) -> list[str]:
@@ -89,10 +103,6 @@ class Guests:
             self.opponents = [Opponent(member, game) for member in self._lineup.members]
         except InputError as error:
             raise InputError(f"{what}: {error}") from None
-        wanted = {role.name.lower() for role in roles}
-        if isinstance(given, Mapping) and not wanted & {_role_name(key) for key in given}:
-            seats = " or ".join(sorted(wanted))
-            raise InputError(f"{what} play {seats} seats in this run, but none is named for those")
         self.seated = []
         for number, opponent in enumerate(self.opponents):
             if dealt := roles & set(self._lineup.roles(number)):
@@ -103,13 +113,9 @@ class Guests:
         """A place in `opponents` for each seat. A list counts clockwise from `learners`."""
         return self._lineup.assign(seeds, roles, learners)
 
-    def describe(self) -> str:
-        """As the command line spells it."""
-        return self._lineup.describe([shlex.quote(each.name) for each in self.opponents])
-
-
-def _role_name(key: Any) -> str:
-    return (key.name if isinstance(key, Role) else key).strip().lower()
+    def describe(self, by: str) -> str:
+        """As the command line spells it, with each one's `name`, `label` or `fingerprint`."""
+        return self._lineup.describe([shlex.quote(getattr(each, by)) for each in self.opponents])
 
 
 def built_in(networks: Mapping[Role, Network]) -> bool:

@@ -1,15 +1,35 @@
-"""Using several cores. Compiled code releases the GIL, so threads will do."""
+"""Using several cores. Compiled code and torch release the GIL, so threads will do."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import functools
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
 from typing import TypeVar
 
-T = TypeVar("T")
+A, B = TypeVar("A"), TypeVar("B")
+
+_pool = functools.cache(ThreadPoolExecutor)
 
 
-def side_by_side(jobs: Sequence[Callable[[], T]], cores: int) -> list[T]:
-    """The results of jobs that share nothing which they write to, in order."""
-    if min(cores, len(jobs)) < 2:
-        return [job() for job in jobs]
-    with ThreadPoolExecutor(cores) as pool:
-        return list(pool.map(lambda job: job(), jobs))
+@dataclass(frozen=True)
+class Cores:
+    count: int
+
+    def map(self, job: Callable[[A], B], items: Iterable[A]) -> list[B]:
+        """Jobs must share nothing that they write to. They may call this in turn, since a caller
+        does those of its own jobs that no other thread has begun."""
+        items = list(items)
+        if min(self.count, len(items)) < 2:
+            return list(map(job, items))
+        futures = [_pool(self.count).submit(job, item) for item in items[1:]]
+        try:
+            done = {0: job(items[0])}
+            for place in reversed(range(1, len(items))):
+                if futures[place - 1].cancel():
+                    done[place] = job(items[place])
+            return [done[n] if n in done else futures[n - 1].result() for n in range(len(items))]
+        finally:
+            wait([future for future in futures if not future.cancel()])
+
+
+ONE_CORE = Cores(1)

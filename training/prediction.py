@@ -21,7 +21,7 @@ ROLE_SAMPLES = 8000
 
 
 class SelfPlayPolicy(nn.ModuleDict):
-    """The learners by their roles' names.
+    """The learners' modules, as in `policy.loyal.actor`.
 
     Args:
         networks: Gives the learners as they now play.
@@ -33,7 +33,10 @@ class SelfPlayPolicy(nn.ModuleDict):
         games: Sequence[Game],
         networks: Callable[[], Mapping[Role, Network]],
     ) -> None:
-        super().__init__({role.name.lower(): learner for role, learner in learners.items()})
+        super().__init__()
+        for role, learner in learners.items():
+            parts = {name: part.module for name, part in learner.parts.items()}
+            self[role.name.lower()] = nn.ModuleDict(parts)
         self._games, self._networks = games, networks
 
     def set_training_mode(self, mode: bool) -> None:
@@ -54,11 +57,8 @@ class SelfPlayPolicy(nn.ModuleDict):
         unless `role` names one.
         """
         game, networks = self._games[0], self._networks()
-        given, size, actions = (
-            np.asarray(observation),
-            game.observation_size,
-            len(game.action_names),
-        )
+        given, size = np.asarray(observation), game.observation_size
+        actions = len(game.action_names)
         if given.ndim not in (1, 2) or given.shape[-1] != size:
             raise InputError(f"expected observations of {size} numbers, not of shape {given.shape}")
         rows = given.astype(np.float32).reshape(-1, size)
@@ -67,13 +67,14 @@ class SelfPlayPolicy(nn.ModuleDict):
             raise InputError(f"expected {actions} action masks a row, not shape {masks.shape}")
 
         roles, logits = self._roles(rows, role, list(networks)), np.empty((len(rows), actions))
+        masks = masks.reshape(logits.shape) != 0
         for each in np.unique(roles):
-            network = networks[Role(each)]
+            network, own = networks[Role(each)], roles == each
             _warn_if_it_reads_more(network)
-            logits[roles == each] = network.scores(Sparse.of_values(rows[roles == each]), None)
+            logits[own] = network.scores(Sparse.of_values(rows[own]), masks[own])
         if not deterministic:
             logits -= torch.empty(logits.shape, dtype=torch.float64).exponential_().log().numpy()
-        chosen = np.where(masks.reshape(logits.shape), logits, -np.inf).argmax(axis=1)
+        chosen = np.where(masks, logits, -np.inf).argmax(axis=1)
         return chosen.reshape(given.shape[:-1]), state
 
     def _roles(self, rows: np.ndarray, role: str | None, known: list[Role]) -> np.ndarray:

@@ -6,18 +6,19 @@ import numpy as np
 
 from turncoat.agents.baselines import baseline
 from turncoat.agents.networks.cases import ALL_CASES
+from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import CASES
-from turncoat.agents.networks.sparse import legend
+from turncoat.agents.networks.sparse import Sparse, legend
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.training.actors import central_inputs
 
 FIRST_SEED = 2**62
 """Training deals no game below this seed, and evaluation's default seeds are far smaller."""
 
 SAMPLED_GAMES = 16
 SAMPLED_DEALS = 512
+MOMENTS_DECISIONS = 40
 
 
 def dealt(game: Game, seeds: np.ndarray) -> Batch:
@@ -31,13 +32,23 @@ def decisions(
 ) -> Iterator[tuple[Batch, np.ndarray]]:
     """Each moment of about `count` games: a batch, and its rows that are in play."""
     for game in games:
-        batch, bot = (
-            dealt(game, FIRST_SEED + np.arange(-(-count // len(games)))),
-            baseline(game, player),
-        )
+        batch = dealt(game, FIRST_SEED + np.arange(-(-count // len(games))))
+        bot = baseline(game, player)
         while len(rows := np.flatnonzero(~batch.done)):
             yield batch, rows
             batch.step(bot.choose(batch, rows), rows)
+
+
+def moment(game: Game, count: int) -> tuple[Sparse, np.ndarray, Histories]:
+    """What the deciding seats see, may do and have seen, a little way into some games."""
+    batch, rows, bot = Batch(game, count, events=True), np.arange(count), baseline(game, "random")
+    batch.reset(FIRST_SEED + rows)
+    for _ in range(MOMENTS_DECISIONS):
+        seen = batch.counts(rows), batch.masks != 0, Histories.of_batch(batch, rows)
+        batch.step(bot.choose(batch, rows), rows)
+        if batch.done.any():
+            break
+    return Sparse.of_counts(seen[0], game.scale, lossless([game], commonest(seen[0]))), *seen[1:]
 
 
 def sampled_counts(games: Sequence[Game], player: str) -> np.ndarray:
@@ -56,12 +67,6 @@ def lossless(games: Sequence[Game], usual: np.ndarray) -> np.ndarray:
         values = np.minimum(np.arange(256, dtype=np.uint8)[:, None] * game.scale, 1)
         usual = usual * (values - base + base == values).all(axis=0)
     return usual
-
-
-def median_state(games: Sequence[Game], player: str) -> np.ndarray:
-    """The median of each of a central critic's inputs."""
-    inputs = np.concatenate([central_inputs(*moment) for moment in decisions(games, player)])
-    return np.sort(inputs, axis=0)[len(inputs) // 2].copy()
 
 
 def case_count(games: Sequence[Game]) -> int:

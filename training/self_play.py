@@ -1,47 +1,61 @@
 """MaskablePPO for turn-based games with several seats and roles."""
 
+import bisect
+import contextlib
 import dataclasses
 import functools
-import io
+import itertools
+import math
 import os
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.save_util import load_from_zip_file
-from stable_baselines3.common.utils import check_for_correct_spaces
-from stable_baselines3.common.vec_env import VecEnv
 
 import turncoat
-from turncoat.agents.networks.mlp import Network
+from turncoat.agents.baselines import baseline_names
+from turncoat.agents.lineup import check_seated
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
+from turncoat.agents.policy_file import layout_hash, stored_tensors, take_within
+from turncoat.agents.zips import read_zip
 from turncoat.core.cores import usable_cores
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.errors import InputError
+from turncoat.errors import InputError, suggestion
 from turncoat.files.schema import tidy
-from turncoat.training import checks, losses, sample
-from turncoat.training.league import LEARNERS, League, checked_role
+from turncoat.training import checks, losses, ppo, sample
+from turncoat.training.inherited import RecipePPO
+from turncoat.training.league.seating import LEARNERS, League, Networks, checked_role
 from turncoat.training.learner import Learner
-from turncoat.training.networks.trainable import Arrays
+from turncoat.training.opponents import Guests, label_of
+from turncoat.training.parallel import ONE_CORE, Cores
 from turncoat.training.prediction import SelfPlayPolicy
-from turncoat.training.recipe import Recipe
-from turncoat.training.rollouts import NO_RIVAL, SEVERAL_RIVALS, Collector, play_here
+from turncoat.training.recipe import Phase, Recipe
+from turncoat.training.recipe_files import migrated
+from turncoat.training.rollouts import (
+    NO_RIVAL,
+    SEVERAL_RIVALS,
+    Collector,
+    Match,
+    Recording,
+    play,
+    play_here,
+)
 from turncoat.training.shaping import potential_weights
-from turncoat.training.start import Start
-from turncoat.training.update import ActorLoss, Stage, Update, run_updates
+from turncoat.training.start import SHAPE, Start, fitted_to_network, is_whole
+from turncoat.training.trainable import Arrays
 from turncoat.training.user_code import blaming, repeatable
 
-TEACHER_TRUST = 8.0
-"""At the start of cloning the teacher all but plays. Its say then fades, as in DAgger."""
-
-ZipFile = str | Path | io.BufferedIOBase
+REHEARSED_GAMES = 8
+_SAVED = (
+    *("num_timesteps", "steps", "updates", "games_played", "turn", "cases", "start_name"),
+    *("figures", "actor_loss", "verbose", "tensorboard_log"),
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,31 +64,20 @@ class _Saved:
 
     others: Any
     partners: Any
-    past: list[Mapping[Role, Network]]
-    win_rates: dict[str, float]
+    past: list[Networks]
 
 
-def _while_cloning(learner: Learner, cloned: float) -> Network:
-    """The learner as it plays when that part of its cloning is done."""
-    ends = TEACHER_TRUST, learner.recipe.trust * learner.recipe.guided
-    return learner.frozen(float(np.interp(cloned, (0, 0.5), ends)))
-
-
-def _faded(recipe: Recipe, cloned: float) -> Recipe:
-    fading = float(np.interp(cloned, (0.6, 1), (1, 0.1)))
-    return recipe.model_copy(update={"cloning_rate": recipe.cloning_rate * fading})
-
-
-class SelfPlayPPO(MaskablePPO):
+class SelfPlayPPO(RecipePPO):
     """A `MaskablePPO` that plays its own games, with a network for each role.
 
     Each update plays whole games, so every seat's trajectory ends in its own reward, and nothing
-    but the networks carries over to the next update. Callbacks get one step for each update.
+    but the networks carries over to the next update.
 
     Args:
         role: `cooperative`, `loyal`, `traitor` or `both`. Every seat by default.
         recipe: The settings. Schedules run over its `steps`, whatever `learn` is asked for.
-        network: `mlp`, `gru`, or a `BaseFeaturesExtractor`: the class, or `file.py:Class`.
+        network: `mlp` or `gru`; or an `ActorCritic` or a `BaseFeaturesExtractor`, as the class or
+            as `file.py:Class`.
         device: Where torch trains, such as `cpu`, `cuda:1`, `mps` or `auto`.
         others: Who plays the other role: an agent, a `Pool`, a list by seat or a dict by role.
         partners: Who plays some seats of the learner's own role, in the same forms.
@@ -83,14 +86,16 @@ class SelfPlayPPO(MaskablePPO):
     Attributes:
         actor_loss: A function like `losses.ppo_loss`. Replace it to train on another.
         collect: Plays matches: in this process, unless it is replaced.
-        cores: How many the gradient steps may use. The weights do not depend on it.
+        cores: Those that it may use. The weights do not depend on them.
         learners: The networks of each role in training, an exploiter's included.
-        updates: How many rounds of play and learning are complete.
+        past: Earlier versions of the learners, or earlier exploiters, oldest first.
+        steps: How far it is through its recipe. Unlike `num_timesteps`, this is never reset.
+        turn: The present exploiter's stage, and its place among that stage's.
         figures: What the last update measured, by the names that TensorBoard shows.
     """
 
     policy: SelfPlayPolicy  # type: ignore[assignment]
-    actor_loss: ActorLoss = staticmethod(losses.ppo_loss)
+    actor_loss: ppo.ActorLoss = staticmethod(losses.ppo_loss)
 
     def __init__(
         self,
@@ -106,193 +111,253 @@ class SelfPlayPPO(MaskablePPO):
     ) -> None:
         self.game = game = game if isinstance(game, Game) else Game(game)
         self.role, recipe = checked_role(game, role), recipe or Recipe()
+        self.roles, self.others, self.partners = LEARNERS[self.role], others, partners
         device, self.code = checks.checked_device(device), None
         if tidy(network) in ("mlp", "gru"):
             recipe = recipe.changed({"network": network}, "network")
         elif network is not None:
             self.code = NetworkCode.of(network)
-        self.start = None if start is None else Start(start, game, LEARNERS[self.role])
+        self.start = None if start is None else Start(start, game, self.roles)
+        self.start_name = self.start and self.start.source.name
         if self.start:
             recipe, self.code = self.start.fitted(recipe, self.code), self.code or self.start.code
-        if self.code and recipe.network != "mlp":
-            raise InputError(f"the network is either {recipe.network} or {self.code.name}")
+        if others is not None and not {"league", "exploiter"} & recipe.model_fields_set:
+            recipe = recipe.unless_given({"exploiters": 0})
 
-        self.recipe, self.others, self.partners = recipe, others, partners
-        self.guide = recipe.teacher if recipe.guided else None
-        self.league = League(game, self.role, recipe, others, partners)
-        self.cases = self.start.cases if self.start else sample.case_count(self.league.games)
+        self._leagues: dict[str, League] = {}
+        self.steps = self.updates = self.games_played = 0
+        self.recipe = recipe
+        check_seated("others", others, game, self.roles, "other role")
+        check_seated("partners", partners, game, self.roles, "own role")
+        games = [each for league in self._leagues.values() for each in league.games]
+        self.cases = self.start.cases if self.start else sample.case_count(games)
         self.collect: Collector = play_here
-        self.updates, self.cores = 0, usable_cores()
+        self.cores, self.turn = Cores(usable_cores()), (0, 0)
+        self._rehearsed = 0.0
+        self.past: list[Networks] = []
         self.figures: dict[str, float] = {}
-        self._potential = potential_weights(game, recipe.shaping)
-        self._playing: tuple[list[int], dict[Role, Network]] = [], {}
-        super().__init__(
-            "MlpPolicy",
-            turncoat.sb3_vec_env(game.engine, num_envs=1),
-            batch_size=recipe.batch_size,
-            n_epochs=recipe.epochs,
-            gamma=1.0,
-            gae_lambda=recipe.gae_lambda,
-            device=device,
-        )
-        if self.start:
-            self._take_over(self.start)
-
-    def _setup_model(self) -> None:
-        self.rollout_buffer = None  # type: ignore[assignment]  # `experience` takes its place.
-        if self.code:
-            with blaming(f"loading {self.code.name}"):
-                self.code.load()
-        with repeatable(self.recipe.seed, self.recipe.threads), blaming(self._culprit):
-            self.learners = {role: self._learner(self.recipe) for role in self.league.roles}
-            self.policy = SelfPlayPolicy(self.learners, self.league.games, self._networks_in_play)
-            if self.league.exploiter is not None:
-                self.learners[self.league.exploiter] = self._learner(self.recipe.for_exploiter())
-            for learner in self.learners.values() if self.code else ():
-                for tower in (learner.actor, learner.critic):
-                    checks.rehearse(tower.module, self._sample, self.device)
-
-    def _learner(self, recipe: Recipe) -> Learner:
-        return Learner(self.game, recipe, self.code, self.cases, self.device)
-
-    @functools.cached_property
-    def _sample(self) -> Sparse:
-        """The observations of a few games among baselines."""
-        counts = sample.sampled_counts(self.league.games, self.league.sampled_player)
-        return Sparse.of_counts(counts, self.game.scale)
-
-    def _take_over(self, start: Start) -> None:
-        for role, network in start.networks.items():
-            self.learners[role].standardise(self._sample)
+        self._playing: tuple[list[int], Networks] = [], {}
+        super().__init__("MlpPolicy", turncoat.sb3_vec_env(game.engine, num_envs=1), device=device)
+        self.is_set_up = True
+        for each, first in self.start.networks.items() if self.start else ():
+            self.learners[each].standardise(Sparse.of_counts(self._sample, game.scale))
             try:
-                self.learners[role].take_over(network)
+                self.learners[each].take_over(first, self.phase(each).recipe)
             except (KeyError, ValueError) as error:
                 raise InputError(f"start: its weights do not fit the network: {error}") from None
 
-    @property
-    def _culprit(self) -> str | None:
-        return f"the network {self.code.name}" if self.code else None
+    @property  # type: ignore[override]
+    def recipe(self) -> Recipe:
+        """It may be replaced between updates, by one with the same networks."""
+        return self._recipe
+
+    @recipe.setter
+    def recipe(self, recipe: Recipe) -> None:
+        recipe = fitted_to_network(recipe, self.code)
+        for key in (*SHAPE, "loyal", "traitor", "backend") if self.is_set_up else ():
+            if getattr(recipe, key) != getattr(self._recipe, key):
+                raise InputError(f"{key} cannot change once the networks are made")
+        for name in {"loyal", "traitor"} - {role.name.lower() for role in self.roles}:
+            if getattr(recipe, name):
+                raise InputError(f"{name}: this run does not learn that role; leave it out")
+        stages = recipe.each_stage()
+        self._stages = [(stage, *self._prepared(stage)) for stage in stages]
+        self._starts = list(itertools.accumulate((each.steps for each in stages[:-1]), initial=0))
+        self._recipe = recipe
+
+    def _prepared(self, stage: Recipe) -> tuple[League, dict[Role, Recipe]]:
+        """A stage's league, and each learner's own recipe in it."""
+        game, key = self.game, stage.model_dump_json(include=set(League.SETTINGS))
+        if key not in self._leagues:
+            self._leagues[key] = League(game, self.role, stage, self.others, self.partners)
+        own = {role: stage.for_role(role.name.lower()) for role in self.roles}
+        if (exploiter := self._leagues[key].exploiter) is not None:
+            own[exploiter] = stage.for_exploiter()
+        if stage.team_credit and not game.cooperative:
+            raise InputError("team_credit needs a cooperative game, where all seats win together")
+        potential_weights(game, stage.shaping)
+        known = baseline_names(game)
+        for name in {each.teacher for each in own.values() if each.imitates} - {*known}:
+            raise InputError(
+                f"teacher: {game.name} has no baseline {name!r}; {suggestion(name, known)}"
+            )
+        return self._leagues[key], own
+
+    def _setup_model(self) -> None:
+        self.rollout_buffer = None  # type: ignore[assignment]  # `experience` takes its place.
+        with self._guarded(0):
+            self.learners = {role: self._learner(role, 0) for role in self.roles}
+            self.policy = SelfPlayPolicy(self.learners, self.league.games, self._networks_in_play)
+            self._seat_exploiter()
+        if self.code:
+            stored_tensors(self.networks(), self.agent().about)
+
+    def _learner(self, role: Role, stage: int) -> Learner:
+        """An exploiter is built in, unless a features extractor leaves it the recipe's layers."""
+        code = None if role not in self.roles and is_whole(self.code) else self.code
+        return Learner(self.game, role, self._stages[stage][2][role], code, self.cases, self.device)
+
+    def _seat_exploiter(self) -> None:
+        if (role := self._stages[self.turn[0]][1].exploiter) is not None:
+            self.learners[role] = self._learner(role, self.turn[0])
+
+    @contextlib.contextmanager
+    def _guarded(self, use: int) -> Iterator[None]:
+        seed = np.random.default_rng([self.recipe.seed, self.updates, use]).integers(2**63)
+        culprit = self.code and f"the network {self.code.name}"
+        with repeatable(int(seed), self.recipe.threads), blaming(culprit):
+            yield
 
     @property
-    def _cloning_steps(self) -> int:
-        return min(self.recipe.cloning_steps, self.recipe.steps // 2)
+    def stage(self) -> int:
+        return bisect.bisect(self._starts, self.steps) - 1
+
+    @property
+    def league(self) -> League:
+        return self._stages[self.stage][1]
+
+    def phase(self, role: Role | None = None) -> Phase:  # type: ignore[override]
+        """Where a learner is in its own recipe. An exploiter's runs over its turn."""
+        role = self.roles[0] if role is None else role
+        stage, turn = (self.stage, 0) if role in self.roles else self.turn
+        recipe, _, own = self._stages[stage]
+        steps = self.steps - self._starts[stage]
+        if role not in self.roles:
+            steps -= Phase(recipe, 0).cloning_steps + turn * own[role].steps
+        return Phase(own[role], max(steps, 0))
 
     @property
     def cloning(self) -> bool:
-        return self.num_timesteps < self._cloning_steps
+        return any(self.phase(role).cloning for role in self.roles)
 
-    @property
-    def _progress(self) -> float:
-        """From 0 at the end of cloning to 1 at the last step."""
-        span = (self._cloning_steps, self.recipe.steps)
-        return float(np.interp(self.num_timesteps, span, (0, 1)))
-
-    def networks(self) -> dict[Role, Network]:
+    def networks(self) -> Networks:
         """A copy of the networks as they stand."""
-        return {role: self.learners[role].playing() for role in self.league.roles}
-
-    def exploiter(self) -> dict[Role, Network]:
-        """A copy of the exploiter as it stands, if there is one."""
-        role = self.league.exploiter
-        if role is None:
-            return {}
-        learner = self.learners[role]
-        cloned = self._exploiters_cloning
-        return {role: _while_cloning(learner, cloned) if cloned < 1 else learner.playing()}
+        return {role: self.learners[role].saved(self.phase(role)) for role in self.roles}
 
     def agent(self) -> Policy:
-        """A copy of the policy as it stands, for `evaluate`, or for an environment's `others`."""
-        return Policy(self.networks(), self.recipe.sample)
+        """A copy of the policy as it stands: for `evaluate`, for `others`, or to `save`."""
+        named = {key: guests.describe("label") for key, guests in self.guests.items()}
+        training = named | {
+            "role": self.role,
+            "options": self.game.settings.model_dump(mode="json", exclude_unset=True),
+            "content_hash": self.game.content_hash,
+            "recipe": self.recipe.model_dump(mode="json"),
+            "start": self.start_name and label_of(self.start_name),
+            "steps": self.steps,
+        }
+        origin = {"game": self.game.name, "layout": layout_hash(self.game), "training": training}
+        return Policy(self.networks(), self.phase().recipe.sample, origin)
 
-    def _networks_in_play(self) -> dict[Role, Network]:
+    @property
+    def guests(self) -> dict[str, Guests]:
+        """The `others` and the `partners` that were given."""
+        return {k: each for k, each in self.league.guests.items() if getattr(self, k) is not None}
+
+    def _networks_in_play(self) -> Networks:
         """The same, copied again only after a change to the weights."""
         versions = [self.updates, *(each._version for each in self.policy.parameters())]
         if self._playing[0] != versions:
             self._playing = versions, self.networks()
         return self._playing[1]
 
-    def collect_rollouts(self, env: VecEnv, callback: BaseCallback, *_: Any) -> bool:
-        """Play one update's games. Callbacks get one step, between updates, where they can save."""
+    @functools.cached_property
+    def _sample(self) -> np.ndarray:
+        """The observations of a few games among the baselines that play most as it will at first."""
+        recipe, league, _ = self._stages[0]
+        is_known = recipe.imitates and recipe.teacher in baseline_names(self.game)
+        return sample.sampled_counts(league.games, recipe.teacher if is_known else "random")
+
+    @functools.cached_property
+    def _usual(self) -> np.ndarray:
+        """Torch gets exact inputs, so for it there are only usual values that round none."""
+        usual, coded = sample.commonest(self._sample), self.learners[self.roles[0]].code
+        return sample.lossless([self.game], usual) if coded else usual
+
+    def recording(self) -> Recording:
+        phases = {role: self.phase(role) for role in self.learners}
+        teachers = {role: phase.recipe.teacher for role, phase in phases.items() if phase.advised}
+        stateless = all(learner.stateless for learner in self.learners.values())
+        sparse = self.recipe.backend == "auto"
+        return Recording(self._usual, teachers, sparse, self.recipe.threads, stateless)
+
+    def matches(self, games: int) -> list[Match]:
+        stage, league, own = self._stages[self.stage]
+        playing = {role: self.learners[role].playing(self.phase(role)) for role in own}
+        recipe = stage.model_copy(update={"games": games})
+        return league.matches(recipe, self.updates, playing, self.recording(), self.past)
+
+    def rehearse(self) -> None:
+        """Play a few games, in which a user's code may fail, and note how long they are."""
+        if not self._rehearsed:
+            match = self.matches(self.phase().recipe.games)[0].only(slice(REHEARSED_GAMES))
+            self._rehearsed = max(len(play(match).decisions) / len(match.seeds), 1)
+
+    def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any) -> bool:
+        """Play one update's games: fewer than the recipe's, if those would end a phase and more."""
         callback.on_rollout_start()
-        if not callback.on_step():
-            return False
-        if self.cloning:
-            cloned = self.num_timesteps / self._cloning_steps
-            networks = {r: _while_cloning(self.learners[r], cloned) for r in self.league.roles}
-        else:
-            networks = self.networks()
-            if self.league.exploiter is None:
-                self.league.remember(networks, self._progress)
-            elif self._exploiters_progress >= 1 and self._progress < 1:
-                self._restart_exploiter(self.league.exploiter)
-        matches = self.league.matches(networks | self.exploiter(), self.updates)
-        self.experience = self.collect(matches)
+        self._renew_rivals()
+        phases, games = [self.phase(role) for role in self.roles], self.phase().recipe.games
+        left = min((p.cloning_steps if p.cloning else p.recipe.steps) - p.steps for p in phases)
+        if not self.steps:
+            self.rehearse()
+        if left > 0:
+            length = self.steps / max(self.games_played, 1) or self._rehearsed
+            games = min(games, math.ceil(1.1 * left / length))
+        self.experience = self.collect(self.matches(games), self.cores)
+        self.games_played += games
         callback.on_rollout_end()
         return True
 
-    @property
-    def _exploiters_progress(self) -> float:
-        """From 0 to 1 over the present exploiter's share of the run."""
-        return float(np.clip(self._progress * self.recipe.exploiters - len(self.league.past), 0, 1))
-
-    @property
-    def _exploiters_cloning(self) -> float:
-        """From 0 to 1 while the present exploiter clones, which is counted in the run's steps."""
-        share = (self.recipe.steps - self._cloning_steps) / self.recipe.exploiters
-        steps = min(self.recipe.for_exploiter().cloning_steps, share / 2)
-        return self._exploiters_progress * share / steps if steps else 1.0
-
-    def _restart_exploiter(self, role: Role) -> None:
-        """A fresh one finds holes that the last, set in its ways, would not."""
-        self.league.past.append(self.exploiter())
-        random = np.random.default_rng([self.recipe.seed, self.updates, 3])
-        with repeatable(int(random.integers(2**63)), self.recipe.threads), blaming(self._culprit):
-            self.learners[role] = self._learner(self.recipe.for_exploiter())
+    def _renew_rivals(self) -> None:
+        """Take a snapshot if one is due; or retire the exploiter, since a fresh one finds holes
+        that the last, set in its ways, would not."""
+        recipe, progress = self.phase().recipe, self.phase().progress
+        if self.role == "both":
+            due = min(
+                (self.stage + progress) / len(self._stages) * recipe.snapshots, recipe.snapshots - 1
+            )
+            if self.league.odds["past"] and not self.cloning and len(self.past) <= due:
+                self.past.append(self.networks())
+        elif (role := self.league.exploiter) is not None:
+            turn = self.stage, min(int(progress * recipe.exploiters), recipe.exploiters - 1)
+            if turn > self.turn:
+                if role in self.learners:
+                    self.past.append({role: self.learners[role].saved(self.phase(role))})
+                self.turn = turn
+                with self._guarded(2):
+                    self._seat_exploiter()
 
     def train(self) -> None:
         """Update each role's networks from its own seats' decisions."""
-        inherited = {"batch_size": self.batch_size, "epochs": self.n_epochs}
-        recipe = self.recipe.model_copy(update=inherited | {"gae_lambda": self.gae_lambda})
-        recipe = _faded(recipe, self.num_timesteps / max(self._cloning_steps, 1))
-        how = self._potential, self.max_grad_norm, self.actor_loss, self.cores
-        stages = dict.fromkeys(self.learners, Stage(recipe, self.cloning, self._progress, *how))
-        if (other := self.league.exploiter) is not None:
-            cloned = self._exploiters_cloning
-            own = _faded(self.recipe.for_exploiter(), cloned)
-            stages[other] = Stage(own, cloned < 1, self._exploiters_progress, *how)
-        self.league.note(self.experience.results, self.updates)
-        random, self.figures = np.random.default_rng([recipe.seed, self.updates, 1]), {}
-        with repeatable(int(random.integers(2**63)), recipe.threads), blaming(self._culprit):
-            updates = {
-                role: Update(learner, role, self.experience, stages[role])
-                for role, learner in self.learners.items()
-                if (self.experience.decisions["role"] == role).any()
-            }
-            run_updates(list(updates.values()), random)
-        for role in self.learners:
-            figures = self._rewards(role) | (updates[role].figures if role in updates else {})
-            self.figures |= {f"{role.name.lower()}/{k}": v for k, v in figures.items()}
-        self.num_timesteps += len(self.experience.decisions)
-        self.updates += 1
+        experience, learners = self.experience, self.learners
+        cores = self.cores if all(each.shardable for each in learners.values()) else ONE_CORE
+
+        def update(role: Role) -> dict[str, float]:
+            random = np.random.default_rng([self.recipe.seed, self.updates, 3, role])
+            given = learners[role], experience, self.phase(role), self.actor_loss, cores
+            figures = self._rewards(role) | ppo.Update(*given).run(random)
+            return {f"{role.name.lower()}/{name}": figure for name, figure in figures.items()}
+
+        # A user's loss may keep state, so it is never called from two threads at once.
+        with self._guarded(1):
+            found = (cores if self.actor_loss is losses.ppo_loss else ONE_CORE).map(
+                update, learners
+            )
+        self.figures = {name: figure for each in found for name, figure in each.items()}
         for name, figure in self.figures.items():
             self.logger.record(name, figure)
-        super().dump_logs(self.updates)
-
-    def dump_logs(self, iteration: int = 0) -> None:
-        """`learn` calls this before an update; `train` logs after it, when all is known."""
+        self.steps += len(experience.decisions)
+        self.num_timesteps += len(experience.decisions)
+        self.updates += 1
 
     def _rewards(self, role: Role) -> dict[str, float]:
         """The role's mean reward against each opponent."""
         results = self.experience.results[self.experience.results["role"] == role]
         names = {place: f"reward_against_{name}" for place, name in enumerate(self.league.names)}
         names |= {NO_RIVAL: "reward", SEVERAL_RIVALS: "reward_against_several"}
-        met: dict[str, list[int]] = {}
-        for rival in np.unique(results["rival"]).tolist():
-            met.setdefault(names[rival], []).append(rival)
-        return {
-            name: float(results["reward"][np.isin(results["rival"], rivals)].mean(dtype=np.float64))
-            for name, rivals in met.items()
-        }
+        met = np.array([names[rival] for rival in results["rival"].tolist()])
+        rewards = results["reward"].astype(np.float64)
+        return {name: float(rewards[met == name].mean()) for name in sorted(set(met.tolist()))}
 
     def predict(  # type: ignore[override]
         self,
@@ -308,29 +373,30 @@ class SelfPlayPPO(MaskablePPO):
         return self.policy.predict(*given, role)
 
     def tensors(self) -> Arrays:
-        """The learners' weights and Adam's state, as `ROLE:NAME`."""
+        """The learners' weights and their optimisers' state, as `ROLE:NAME`."""
         return {
             f"{role.name.lower()}:{name}": tensor
             for role, learner in self.learners.items()
             for name, tensor in learner.tensors().items()
         }
 
-    def use_cases(self, cases: int) -> None:
-        """Begin again with critics that have as many cases as some stored ones."""
-        if cases != self.cases:
-            self.cases = cases
-            self._setup_model()
-
     def restore(self, tensors: Mapping[str, np.ndarray]) -> None:
         """From `tensors`. Raises `KeyError` for a missing one, and `ValueError` for a shape."""
         for role, learner in self.learners.items():
-            prefix = f"{role.name.lower()}:"
-            learner.restore(
-                {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
-            )
+            learner.restore(take_within(dict(tensors), f"{role.name.lower()}:"))
+
+    def go_to(self, past: list[Networks], **counters: Any) -> None:
+        """Stand where a stored model stood, with networks of its shapes, for `restore` to fill."""
+        self.past, before = past, (self.cases, self.turn)
+        # Version 2 had one stage, whose every update played all its games.
+        counters.setdefault("games_played", counters["updates"] * self.recipe.games)
+        turn = tuple(counters.pop("turn", None) or (0, len(past) * bool(self.recipe.exploiters)))
+        vars(self).update(counters, turn=min(turn, (len(self._stages) - 1, turn[1])))
+        if (self.cases, self.turn) != before:
+            self._setup_model()
 
     def get_parameters(self) -> dict[str, dict[str, torch.Tensor]]:
-        """Copies, under names that are the same on both back ends."""
+        """Copies."""
         parameters: dict[str, dict[str, torch.Tensor]] = {"policy": {}, "policy.optimizer": {}}
         for name, array in self.tensors().items():
             parameters["policy.optimizer" if "/" in name else "policy"][name] = torch.tensor(array)
@@ -340,8 +406,9 @@ class SelfPlayPPO(MaskablePPO):
         self, load_path_or_dict: Any, exact_match: bool = True, device: Any = "auto"
     ) -> None:
         given, own = load_path_or_dict, self.get_parameters()
-        if not isinstance(given, dict):
-            given = load_from_zip_file(given, load_data=False, device="cpu")[1]
+        given = (
+            given if isinstance(given, dict) else load_from_zip_file(given, False, device="cpu")[1]
+        )
         if given.keys() - own or (exact_match and given.keys() != own.keys()):
             raise ValueError(f"expected the parameters {sorted(own)}, not {sorted(given)}")
         weights = given["policy"] if exact_match else own["policy"] | given.get("policy", {})
@@ -352,51 +419,56 @@ class SelfPlayPPO(MaskablePPO):
             raise ValueError(f"the parameter {error} is missing or unknown") from None
 
     def _excluded_save_params(self) -> list[str]:
-        rebuilt = ["league", "learners", "start", "others", "partners", "collect", "experience"]
-        rebuilt += ["cores", "_potential", "_playing", "_sample"]
-        return [*super()._excluded_save_params(), *rebuilt]
+        rebuilt = ["learners", "start", "others", "partners", "past", "collect", "cores", "roles"]
+        rebuilt += ["_leagues", "_stages", "_starts", "_playing", "_sample", "_usual", "_recipe"]
+        return [*super()._excluded_save_params(), *rebuilt, "experience", "_rehearsed"]
 
-    def save(
-        self,
-        path: ZipFile,
-        exclude: Iterable[str] | None = None,
-        include: Iterable[str] | None = None,
-    ) -> None:
+    def save(self, path: Any, exclude: Iterable[str] | None = None, include: Any = None) -> None:
         """Write a zip that `load` trains on from, and that plays as the agent `sb3:PATH`."""
-        league = self.league
-        self.saved = _Saved(self.others, self.partners, league.past, league.priorities.win_rates)
-        self.saved_agent = self.agent()
+        saved = _Saved(self.others, self.partners, self.past)
+        vars(self).update(
+            more := {"saved": saved, "saved_agent": self.agent(), "recipe": self.recipe}
+        )
         try:
             super().save(path, exclude, include)
         finally:
-            del self.saved, self.saved_agent
+            for name in more:
+                del vars(self)[name]
 
     @classmethod
     def load(
         cls,
-        path: ZipFile,
+        path: Any,
         env: Any = None,
-        device: str | torch.device = "auto",
+        device: str | torch.device = "cpu",
         custom_objects: dict[str, Any] | None = None,
         print_system_info: bool = False,
         force_reset: bool = True,
         **kwargs: Any,
     ) -> Self:
-        """The model that `save` wrote. As for any such zip, this runs code from it."""
-        data, parameters, _ = load_from_zip_file(
-            path, True, custom_objects, "cpu", 0, print_system_info
+        """The model that `save` wrote. As for any such zip, this runs code from it.
+
+        Keywords and `custom_objects` set attributes, such as `recipe` or `learning_rate`.
+        """
+        (data, parameters), changes = (
+            read_zip(path, print_system_info),
+            (custom_objects or {}) | kwargs,
         )
-        if not data or "saved" not in data:
+        if "saved" not in data:
             raise InputError(f"{path} is not a zip that SelfPlayPPO.save wrote")
-        data |= kwargs
-        saved, game, role, recipe = (data.pop(key) for key in ("saved", "game", "role", "recipe"))
-        guests = {key: data.pop(key, getattr(saved, key)) for key in ("others", "partners")}
-        model = cls(game, role, recipe, network=data.pop("code"), device=device, **guests)
+        saved, stored = data["saved"], Recipe(**migrated(vars(data["recipe"]), str(path)))
+        recipe = changes.pop("recipe", stored)
+        recipe = recipe.unless_given(stored.model_dump(include={*SHAPE, "loyal", "traitor"}))
+        game, role = (changes.pop(key, data[key]) for key in ("game", "role"))
+        guests = {key: changes.pop(key, getattr(saved, key)) for key in ("others", "partners")}
+        model = cls(game, role, recipe, network=data["code"], device=device, **guests)
         if env is not None:
-            check_for_correct_spaces(env, model.observation_space, model.action_space)
-        model.use_cases(data["cases"])
-        del data["saved_agent"]
-        vars(model).update(data)
+            model.set_env(env)
+        kept = {"steps": data["num_timesteps"]} | {k: data[k] for k in _SAVED if k in data}
+        model.go_to(saved.past, **kept)
         model.set_parameters(parameters)
-        model.league.past, model.league.priorities.win_rates = saved.past, saved.win_rates
+        for name, value in changes.items():
+            if not hasattr(model, name):
+                raise InputError(f"load: SelfPlayPPO has no {name}; is it a key of the recipe?")
+            setattr(model, name, value)
         return model

@@ -5,12 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from turncoat.agents.networks.sparse import Sparse
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
-
-ROWS_AT_ONCE = 1024
 
 
 def potential_weights(game: Game, shaping: Mapping[str, float]) -> np.ndarray:
@@ -35,12 +32,3 @@ def potential_weights(game: Game, shaping: Mapping[str, float]) -> np.ndarray:
         for part in fields[name]:
             weights[roles, part] += weight
     return weights
-
-
-def potentials(observations: Sparse, weights: np.ndarray) -> np.ndarray:
-    columns = np.flatnonzero(weights)
-    parts = (
-        observations.rows(slice(top, top + ROWS_AT_ONCE)).dense()[:, columns]
-        for top in range(0, len(observations.starts), ROWS_AT_ONCE)
-    )
-    return np.concatenate([(part * weights[columns]).sum(axis=1) for part in parts])

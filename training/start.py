@@ -1,28 +1,64 @@
-"""Starting a run from a saved policy, whose shape the run then has."""
+"""Fitting a recipe to its run: to a user's network, and to the policy that it starts from."""
 
 import os
 from collections.abc import Mapping
 from typing import Any
 
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+
 from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.mlp import Network
+from turncoat.agents.networks.modules import ActorCritic
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.training.opponents import Opponent
-from turncoat.training.recipe import Recipe
+from turncoat.training.recipe import LEARNERS_OWN, Recipe
+from turncoat.training.user_code import blaming
 
-FROM_THE_POLICY = ("network", "memory", "actor", "critic", "guided", "cloning_steps")
-"""What a shipped recipe says of these is for a new network, and is dropped for a saved one."""
+SHAPE = ("network", "network_args", "memory", "actor", "critic")
+NOT_FOR_AN_ACTOR_CRITIC = (
+    *("network", "memory", "actor", "critic", "guided", "trust"),
+    *("critic_rate", "belief", "actor_share", "critic_share"),
+)
+
+
+def is_whole(code: NetworkCode | None) -> bool:
+    """Whether it is an `ActorCritic`, and not a features extractor or a built-in network."""
+    if code is None:
+        return False
+    with blaming(f"loading {code.name}"):
+        kind = code.load()
+    if not issubclass(kind, ActorCritic | BaseFeaturesExtractor):
+        bases = "turncoat.training.ActorCritic, or of Stable-Baselines3's BaseFeaturesExtractor"
+        raise InputError(f"{code.name} should be a subclass of {bases}")
+    return issubclass(kind, ActorCritic)
+
+
+def fitted_to_network(recipe: Recipe, code: NetworkCode | None) -> Recipe:
+    """A setting that this kind of network has no use for must be at its default."""
+    kind = f"{code.name}, a features extractor" if code else recipe.network
+    unused: tuple[str, ...] = "value_weight", "network" if code else "network_args"
+    if whole := is_whole(code):
+        kind, unused = "an ActorCritic, which is the whole network", NOT_FOR_AN_ACTOR_CRITIC
+    defaults = {key: getattr(Recipe(), key) for key in unused}
+    recipe = recipe.unless_given(defaults)
+    for stage in recipe.each_stage():
+        for own in (stage.for_role(role.name.lower()) for role in Role):
+            for key in (key for key in unused if getattr(own, key) != defaults[key]):
+                raise InputError(f"{key} does not apply to {kind}; leave that setting out")
+            built_in = [own] * (not code) + [stage.for_exploiter()] * (whole or not code)
+            if not all(each.actor and each.critic for each in built_in):
+                raise InputError(f"actor, critic: {own.network} needs at least one hidden layer")
+    return recipe
 
 
 class Start:
     """The networks of a policy that a run's learners begin as.
 
     Attributes:
-        name: As a run's plan stores it.
         networks: For those of the run's roles that it plays. Any other role starts afresh.
         code: The class of its network, if that is a user's.
         cases: How many its critics have.
@@ -32,8 +68,8 @@ class Start:
         self, policy: str | os.PathLike[str] | Policy, game: Game, roles: tuple[Role, ...]
     ):
         try:
-            source = Opponent(policy, game)
-            agent, self.name = source.agent, source.name
+            self.source = source = Opponent(policy, game)
+            agent = source.agent
         except InputError as error:
             raise InputError(f"start: {error}") from None
         if not isinstance(agent, Policy):
@@ -44,34 +80,49 @@ class Start:
         }
         if not self.networks:
             raise InputError(f"start: {source.label} cannot play the {roles[0].name.lower()} role")
-        self._label, first = source.label, next(iter(self.networks.values()))
-        self.code: NetworkCode | None = getattr(first.actor, "code", None)
+        first, self._all_roles = (
+            next(iter(self.networks.values())),
+            len(self.networks) == len(roles),
+        )
+        blueprint = getattr(first.actor, "blueprint", None)
+        is_users = blueprint and issubclass(
+            blueprint.code.load(), ActorCritic | BaseFeaturesExtractor
+        )
+        self.code: NetworkCode | None = blueprint.code if blueprint and is_users else None
         self.cases = first.critic.widths[-1] // 2
 
     def fitted(self, recipe: Recipe, code: NetworkCode | None) -> Recipe:
-        """The recipe with the policy's shape and guide. A shape that was given must be the same."""
+        """Each role that it plays gets its shape and its guide, and no cloning."""
+        label, needs = self.source.label, {}
         if code and (self.code is None or self.code.name != code.name):
-            raise InputError(f"start: {self._label}'s network is not {code.name}")
-        shape, *others = map(_shape, self.networks.values())
-        for key, value in shape.items():
-            if any(other.get(key) != value for other in others):
-                differs = f"{self._label}'s loyal and traitor networks differ in {key}"
-                raise InputError(f"start: {differs}; train one role at a time")
-            if key in recipe.model_fields_set and getattr(recipe, key) != value:
-                differs = f"{self._label}'s {key} is {value}, not {getattr(recipe, key)}"
-                raise InputError(f"start: {differs}; leave that setting out")
-        if guide := [network.guide for network in self.networks.values()][-1]:
-            shape["teacher"] = guide
-        return recipe.changed(shape, f"start: {self._label}")
+            raise InputError(f"start: {label}'s network is not {code.name}")
+        for role, network in self.networks.items():
+            name = role.name.lower()
+            own, needs[name] = recipe.for_role(name), self._shape(network)
+            for key, value in needs[name].items():
+                applies = self._all_roles or key not in LEARNERS_OWN or key in getattr(recipe, name)
+                if applies and key in own.model_fields_set and getattr(own, key) != value:
+                    differs = f"{label}'s {key} is {value}, not {getattr(own, key)}"
+                    raise InputError(f"start: {differs}; leave that setting out")
+            needs[name] |= {} if "cloning_steps" in own.model_fields_set else {"cloning_steps": 0}
+        changes = {}
+        for name, shape in needs.items():
+            for key, value in shape.items():
+                shared = self._all_roles and all(each.get(key) == value for each in needs.values())
+                changes[key if shared or key not in LEARNERS_OWN else f"{name}.{key}"] = value
+        return recipe.changed(changes, f"start: {label}")
 
-
-def _shape(network: Network) -> dict[str, Any]:
-    shape = {
-        "network": "mlp",
-        "actor": network.actor.widths[:-1],
-        "critic": network.critic.widths[:-1],
-        "guided": network.guide is not None,
-    }
-    if isinstance(network.actor, RecurrentTower):
-        shape |= {"network": "gru", "memory": network.actor.gru.width}
-    return shape
+    def _shape(self, network: Network) -> dict[str, Any]:
+        actor: Any = network.actor
+        shape: dict[str, Any] = {"network": "mlp", "guided": network.guide is not None}
+        shape |= {"teacher": network.guide} if network.guide else {}
+        if not is_whole(self.code):
+            shape |= {"actor": actor.widths[:-1], "critic": network.critic.widths[:-1]}
+        if self.code:
+            shape["network_args"] = dict(actor.blueprint.arguments)
+        elif actor.remembers:
+            width = (
+                actor.gru.width if isinstance(actor, RecurrentTower) else actor.module.memory_size
+            )
+            shape |= {"network": "gru", "memory": width}
+        return shape

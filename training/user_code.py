@@ -1,13 +1,11 @@
 """Running a user's network or opponent: repeatably, and with a failure that says whose it is."""
 
 import contextlib
-import random
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
+from turncoat.agents.generators import generators_kept
 from turncoat.agents.user_code import contained, describe_failure
 from turncoat.errors import InputError
 
@@ -34,14 +32,8 @@ def failure_of(who: str, error: BaseException) -> InputError:
 def repeatable(seed: int, threads: int) -> Iterator[None]:
     """Fix torch's threads and the global random numbers for a while. This loads no torch."""
     torch: Any = sys.modules.get("torch")
-    with contextlib.ExitStack() as afterwards:
-        afterwards.callback(random.setstate, random.getstate())
-        afterwards.callback(np.random.set_state, np.random.get_state())
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+    with generators_kept(seed), contextlib.ExitStack() as afterwards:
         if torch:
             afterwards.callback(torch.set_num_threads, torch.get_num_threads())
-            afterwards.callback(torch.set_rng_state, torch.get_rng_state())
             torch.set_num_threads(threads)
-            torch.manual_seed(seed)
         yield

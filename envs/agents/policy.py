@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from turncoat.agents.networks.cases import TRAITORS, possible
 from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import NO_TRAITOR, Network, moments, pick
 from turncoat.agents.networks.sparse import Sparse
-from turncoat.agents.policy_file import read_policy
+from turncoat.agents.policy_file import About, describe, layout_hash, read_policy, write_policy
 from turncoat.agents.policy_kernels import play_mlps
 from turncoat.compiler.native import call
 from turncoat.core.batch import Batch
@@ -57,10 +58,18 @@ class Policy(Agent):
     Attributes:
         networks: By the roles that it can play. In a cooperative game every seat is loyal.
         sample: Whether it draws its action, rather than taking the likeliest.
+        origin: For its file: the `game`, its `layout`, and its `training`.
     """
 
-    def __init__(self, networks: Mapping[Role, Network], sample: bool = False) -> None:
-        self.networks, self.sample = dict(networks), sample
+    origin: Mapping[str, Any] | None = None
+
+    def __init__(
+        self,
+        networks: Mapping[Role, Network],
+        sample: bool = False,
+        origin: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.networks, self.sample, self.origin = dict(networks), sample, origin
         self.needs_events = any(network.actor.remembers for network in networks.values())
 
     def act(self, view: View) -> int:
@@ -85,7 +94,7 @@ class Policy(Agent):
             )
             observations = Sparse.of_counts(batch.counts(some), batch.game.scale)
             histories = Histories.of_batch(batch, some) if network.actor.remembers else None
-            scores = network.scores(observations, advice, histories)
+            scores = network.scores(observations, masks[places], advice, histories)
             actions[places] = pick(scores, masks[places], moments(batch.states, some), self.sample)
         return actions
 
@@ -101,7 +110,8 @@ class Policy(Agent):
         if legal := view.legal_actions:
             probabilities[legal] = _softmax(self._scores(view)[0, legal])
         network, players = self._network_for(view), view.game.players
-        outputs = network.critic(_seen(view), _history(view, network))[0].astype(np.float64)
+        masks = view.action_mask[None] if legal else None
+        outputs = network.critic(_seen(view), _history(view, network), masks)[0].astype(np.float64)
         values, beliefs = np.split(outputs, 2)
         cases = [NO_TRAITOR] if view.game.cooperative else possible(players, len(values)).tolist()
         belief = _softmax(beliefs[cases])
@@ -114,10 +124,22 @@ class Policy(Agent):
         """For each seat, the chance that it is a traitor. Empty if it has no belief head."""
         return self.inspect(view).suspicion
 
+    @property
+    def about(self) -> About:
+        if self.origin is None:
+            raise InputError(
+                "only a policy that was trained or loaded knows its game, and is saved"
+            )
+        return describe(self.networks, sample=self.sample, **self.origin)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a policy file, which is an agent: by its path, or `torch:PATH` for your network."""
+        write_policy(path, self.networks, self.about)
+
     def _scores(self, view: View) -> np.ndarray:
         network = self._network_for(view)
         advice = np.array([baseline(view.game, network.guide).act(view)]) if network.guide else None
-        return network.scores(_seen(view), advice, _history(view, network))
+        return network.scores(_seen(view), view.action_mask[None], advice, _history(view, network))
 
     def _network_for(self, view: View) -> Network:
         return self._network(call(view.game.engine.role, view.record, view.game.content, view.seat))
@@ -154,7 +176,11 @@ def load_policy(path: str | os.PathLike[str], game: Game, run_code: bool = False
         if not file.exists():
             raise InputError(f"{path} holds no {POLICY_FILE}; is it a run with a checkpoint?")
     networks, about = read_policy(file, game, run_code)
-    return Policy(networks, about.sample)
+    return Policy(networks, about.sample, _origin(game, about))
+
+
+def _origin(game: Game, about: About) -> dict[str, Any]:
+    return {"game": game.name, "layout": layout_hash(game), "training": about.training}
 
 
 def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
@@ -169,5 +195,6 @@ def shipped_policy(game: Game, version: int = NEWEST) -> Policy:
     """The agent called `trained`, or `trained-VERSION`."""
     networks: dict[Role, Network] = {}
     for role in ["cooperative"] if game.cooperative else ["loyal", "traitor"]:
-        networks |= read_policy(shipped_file(game.name, role, version), game)[0]
-    return Policy(networks)
+        own, about = read_policy(shipped_file(game.name, role, version), game)
+        networks |= own
+    return Policy(networks, origin=_origin(game, about))

@@ -2,17 +2,18 @@
 
 - for `mlp`, `DEPTH.weights` and `DEPTH.bias`, in half precision;
 - for `gru`, those and `embedding`, `from_event.0.*` and `from_state.0.*`;
-- for a user's network, as in the `state_dict` of an `ExtractorNetwork`.
+- for a user's class, as in its module's `state_dict`. An `ActorCritic` is all under `actor`.
 """
 
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from turncoat.agents.baselines import baseline_names
 from turncoat.agents.networks.gru import EMBEDDING, GATES, Gru, RecurrentTower
@@ -25,14 +26,25 @@ from turncoat.compiler.simd import LANES
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
+from turncoat.files.reading import read_json
 from turncoat.files.schema import Name, Schema, validate
-from turncoat.files.tensors import read_tensors, write_tensors
+from turncoat.files.tensors import MAX_BYTES, check_finite, read_tensors, write_tensors
 
-VERSION = 2
+VERSION = 3
+PLAN_FILE = "run.json"
 MAX_WIDTH = 2048
 MAX_HIDDEN_LAYERS = 6
-USERS_TENSORS = ".extractor."
-"""In the names of a user's own tensors, which may hold counts, flags or infinities."""
+
+
+class Traits(Schema):
+    """Of one role's network, as `Network` has them."""
+
+    guide: Name | None
+    team: bool
+    believes: bool
+
+
+Roles = Annotated[dict[Literal["loyal", "traitor"], Traits], Field(min_length=1)]
 
 
 class About(Schema):
@@ -40,9 +52,9 @@ class About(Schema):
 
     Attributes:
         layout: The `layout_hash` of the game that it was trained on.
-        guide: The baseline whose advice it leans on, or none if it is free-standing.
         sample: Whether it draws its action, rather than taking the likeliest.
         network: A built-in kind, or the user's class.
+        arguments: For that class's constructor.
         cases: How many of the cases in `cases.py` its critics have.
         training: How it was made. Its play does not depend on this.
     """
@@ -51,22 +63,38 @@ class About(Schema):
     version: int = VERSION
     game: Name
     layout: Name
-    roles: Annotated[list[Literal["loyal", "traitor"]], Field(min_length=1, max_length=2)]
-    guide: Name | None
+    roles: Roles
     sample: bool
     network: Literal["mlp", "gru"] | NetworkCode = "mlp"
+    arguments: dict[str, Any] = Field(default_factory=dict)
     cases: Literal[6, 32] = 6
     training: dict[str, Any]
 
-    @property
-    def team(self) -> bool:
-        recipe = self.training.get("recipe")
-        return isinstance(recipe, dict) and recipe.get("team_reward") is True
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_2(cls, data: Any) -> Any:
+        """It listed the roles, which had one guide, and left the other traits to the recipe."""
+        if not isinstance(roles := data.get("roles"), list):
+            return data
+        recipe = data["training"].get("recipe") if isinstance(data.get("training"), dict) else None
+        recipe, data = recipe if isinstance(recipe, dict) else {}, dict(data)
+        traits = {"team": recipe.get("team_reward") is True, "believes": recipe.get("belief") != 0}
+        traits["guide"] = data.pop("guide", None)
+        return data | {"roles": dict.fromkeys(map(str, roles), traits)}
 
-    @property
-    def believes(self) -> bool:
-        recipe = self.training.get("recipe")
-        return not (isinstance(recipe, dict) and recipe.get("belief") == 0)
+
+def describe(networks: Mapping[Role, Network], **known: Any) -> About:
+    """The metadata of these networks. What they cannot tell is `known`."""
+    actor, critic, *_ = next(iter(networks.values()))
+    found: dict[str, Any] = {"network": "gru" if isinstance(actor, RecurrentTower) else "mlp"}
+    if blueprint := getattr(actor, "blueprint", None):
+        found = {"network": blueprint.code, "arguments": blueprint.arguments}
+    found["cases"] = critic.widths[-1] // 2
+    found["roles"] = {
+        role.name.lower(): {name: getattr(network, name) for name in Traits.model_fields}
+        for role, network in networks.items()
+    }
+    return About.model_validate(known | found)
 
 
 def layout_hash(game: Game) -> str:
@@ -74,10 +102,6 @@ def layout_hash(game: Game) -> str:
     fields = [(field.name, field.size, field.high) for field in game.observation_fields.values()]
     text = json.dumps([game.engine.version, fields, game.action_names])
     return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def tower_tensors(tower: Tower, prefix: str) -> dict[str, np.ndarray]:
-    return tower.tensors(prefix)
 
 
 def tensors_of(networks: Mapping[Role, Network]) -> dict[str, np.ndarray]:
@@ -138,22 +162,27 @@ def _read_recurrent(
     return RecurrentTower(Gru(embedding, gates[0][0], gates[1][0]), tower)
 
 
-def _read_extractor(
-    code: NetworkCode, state: dict[str, np.ndarray], game: Game, outputs: int, origin: str
-) -> AnyTower:
-    from turncoat.agents.networks.extractor import ExtractorTower
+def _read_modules(
+    code: NetworkCode, tensors: dict[str, np.ndarray], role: str, about: About, game: Game
+) -> tuple[AnyTower, AnyTower]:
+    from turncoat.agents.networks.module_tower import ModuleTower, WholeActor, WholeCritic
+    from turncoat.agents.networks.modules import Blueprint
 
-    tower = ExtractorTower(code, game, state)
-    if tower.widths[-1:] != [outputs]:
-        raise InputError(f"{origin}: {code.name}'s last layer should have {outputs} units")
-    try:
-        with contained():
-            tower.module.eval()
-    except (Exception, SystemExit) as error:
-        raise InputError(
-            f"{origin}: cannot build {code.name}: {describe_failure(error)}"
-        ) from error
-    return tower
+    blueprint = Blueprint(code, game, about.arguments)
+    actor, critic = (take_within(tensors, f"{role}.{name}.") for name in ("actor", "critic"))
+    if blueprint.whole:
+        (whole := WholeActor(blueprint, actor)).module.eval()
+        return whole, WholeCritic(whole)
+    towers = ModuleTower(blueprint, actor), ModuleTower(blueprint, critic)
+    for tower, outputs in zip(towers, _outputs(about, game), strict=True):
+        if tower.widths[-1:] != [outputs]:
+            raise InputError(f"its last layer should have {outputs} units")
+        tower.module.eval()
+    return towers
+
+
+def _outputs(about: About, game: Game) -> tuple[int, int]:
+    return len(game.action_names) + 1, 2 * about.cases
 
 
 def networks_of(
@@ -161,36 +190,49 @@ def networks_of(
 ) -> dict[Role, Network]:
     """Take each role's network out of `tensors`. For a user's network, this runs its code."""
 
-    def tower(prefix: str, outputs: int) -> AnyTower:
-        if isinstance(about.network, NetworkCode):
-            state = take_within(tensors, f"{prefix}.")
-            return _read_extractor(about.network, state, game, outputs, origin)
+    def towers(role: str) -> Iterable[AnyTower]:
+        if isinstance(code := about.network, NetworkCode):
+            try:
+                with contained():
+                    return _read_modules(code, tensors, role, about, game)
+            except (Exception, SystemExit) as error:
+                cause = describe_failure(error)
+                raise InputError(f"{origin}: cannot build {code.name}: {cause}") from error
         read = _read_recurrent if about.network == "gru" else read_tower
-        return read(tensors, prefix, game.observation_size, outputs, origin)
+        return [
+            read(tensors, f"{role}.{name}", game.observation_size, outputs, origin)
+            for name, outputs in zip(("actor", "critic"), _outputs(about, game), strict=True)
+        ]
 
-    networks = {}
-    for role in about.roles:
-        actor = tower(f"{role}.actor", len(game.action_names) + 1)
-        critic = tower(f"{role}.critic", 2 * about.cases)
-        networks[Role[role.upper()]] = Network(
-            actor, critic, about.guide, about.team, about.believes
-        )
-    return networks
+    return {
+        Role[role.upper()]: Network(*towers(role), **dict(traits))
+        for role, traits in about.roles.items()
+    }
+
+
+def stored_tensors(networks: Mapping[Role, Network], about: About) -> dict[str, np.ndarray]:
+    """Built-in networks are stored in half precision."""
+    tensors = tensors_of(networks)
+    if isinstance(about.network, str):
+        return {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
+    if (size := sum(tensor.nbytes for tensor in tensors.values())) > MAX_BYTES:
+        limit = f"a policy file holds at most {MAX_BYTES // 2**20:,}"
+        raise InputError(f"{about.network.name}'s weights take {size // 2**20:,} MB, and {limit}")
+    return tensors
 
 
 def write_policy(
     path: str | os.PathLike[str], networks: Mapping[Role, Network], about: About
 ) -> None:
-    tensors = tensors_of(networks)
-    if isinstance(about.network, str):
-        tensors = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
-    write_tensors(path, tensors, about.model_dump(mode="json"))
+    if isinstance(about.network, NetworkCode):
+        about = about.model_copy(update={"network": about.network.moved(Path())})
+    write_tensors(path, stored_tensors(networks, about), about.model_dump(mode="json"))
 
 
 def read_policy(
     path: str | os.PathLike[str], game: Game, run_code: bool = False
 ) -> tuple[dict[Role, Network], About]:
-    tensors, described = read_tensors(path, "policy", VERSION, USERS_TENSORS)
+    tensors, described = read_tensors(path, "policy", VERSION, finite=False)
     about = validate(About, described, str(path))
     if about.game != game.name:
         raise InputError(f"{path} was trained on {about.game}, not {game.name}")
@@ -199,15 +241,27 @@ def read_policy(
             f"{path} was trained on another layout of {game.name}'s observations and actions "
             f"({about.layout}, not {layout_hash(game)}); use the release that made it, or retrain"
         )
-    if about.guide is not None and about.guide not in baseline_names(game):
-        raise InputError(f"{path} leans on {about.guide!r}, which is no baseline of {game.name}")
+    for guide in {traits.guide for traits in about.roles.values()} - {None, *baseline_names(game)}:
+        raise InputError(f"{path} leans on {guide!r}, which is no baseline of {game.name}")
     if isinstance(about.network, str):
+        check_finite(tensors, path)
         if any(tensor.dtype != np.float16 for tensor in tensors.values()):
             raise InputError(f"{path}: a policy's tensors should all be float16")
     elif not run_code:
         runs = f"playing {path} runs the code of its network, {about.network.name}"
         raise InputError(f"{runs}; if you trust it, write torch:{path}")
+    elif not os.path.isabs(about.network.path):
+        about = about.model_copy(update={"network": about.network.moved(_imports(Path(path)))})
     networks = networks_of(tensors, about, game, str(path))
     if tensors:
         raise InputError(f"{path} holds an unknown tensor, {min(tensors)!r}")
     return networks, about
+
+
+def _imports(file: Path) -> Path:
+    """Where a network's own modules are: as its run recorded, or else beside the policy file."""
+    plan = file.with_name(PLAN_FILE)
+    recorded = read_json(plan).get("imports") if plan.exists() else None
+    return Path(
+        recorded if isinstance(recorded, str) and os.path.isdir(recorded) else file.parent
+    ).absolute()

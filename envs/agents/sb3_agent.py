@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
-from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.vec_env import VecNormalize
 
 from turncoat.agents.base import Agent
 from turncoat.agents.policy import Inspection
+from turncoat.agents.zips import read_zip
 from turncoat.core.batch import Batch
 from turncoat.core.game import Game
 from turncoat.core.state import View
@@ -121,7 +121,7 @@ def _check_that_it_plays(path: Path, agent: Sb3Agent, game: Game) -> None:
 
 def _read_zip(path: Path) -> tuple[dict[str, Any], Any]:
     with path.open("rb") as file:
-        data, weights, _ = load_from_zip_file(file, device="cpu")
+        data, weights = read_zip(file)
     if not data or not ("policy" in weights or "saved_agent" in data):
         raise ValueError("it holds no policy")
     return data, weights

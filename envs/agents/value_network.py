@@ -16,7 +16,7 @@ from turncoat.agents.networks.forward import all_outputs
 from turncoat.agents.networks.mlp import Tower
 from turncoat.agents.networks.sparse import Column, Term, legend, list_rows, spare_bytes
 from turncoat.agents.networks.stack import Layer
-from turncoat.agents.policy_file import layout_hash, read_tower, tower_tensors
+from turncoat.agents.policy_file import layout_hash, read_tower
 from turncoat.compiler.language import as_bytes, local, local_ints, part, rule
 from turncoat.compiler.records import Array, i64, u8
 from turncoat.compiler.simd import Lanes
@@ -48,9 +48,7 @@ def value_network_file(engine: Engine[Any, Any]) -> Path:
 
 def write_value_network(game: Game, tower: Tower) -> None:
     about = _About(game=game.name, layout=layout_hash(game))
-    write_tensors(
-        value_network_file(game.engine), tower_tensors(tower, "value"), about.model_dump()
-    )
+    write_tensors(value_network_file(game.engine), tower.tensors("value"), about.model_dump())
 
 
 def read_value_network(game: Game) -> Tower | None:

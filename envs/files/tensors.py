@@ -39,13 +39,17 @@ def write_tensors(
 
 
 def read_tensors(
-    path: str | os.PathLike[str], kind: str, version: int, exempt: str | None = None
+    path: str | os.PathLike[str],
+    kind: str,
+    version: int,
+    finite: bool = True,
+    limit: int = MAX_BYTES,
 ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """The tensors and the description of a file whose format is `turncoat-KIND`.
 
-    All must hold finite floating-point numbers, but for those with `exempt` in their names.
+    Leave `finite` off for a user's module, whose tensors may hold counts, flags or infinities.
     """
-    data = read_bytes(path, MAX_BYTES)
+    data = read_bytes(path, limit)
     try:
         tensors = safetensors.numpy.load(data)
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
@@ -58,9 +62,12 @@ def read_tensors(
         written = json.loads(text)
         if written.pop(CHECKSUM, None) != checksum(tensors, written):
             raise InputError(f"{path} is damaged: its checksum does not match; copy it again")
+    if finite:
+        check_finite(tensors, path)
+    return tensors, about
+
+
+def check_finite(tensors: Mapping[str, np.ndarray], path: str | os.PathLike[str]) -> None:
     for name, tensor in tensors.items():
-        if exempt and exempt in name:
-            continue
         if tensor.dtype.kind != "f" or not np.isfinite(tensor).all():
             raise InputError(f"{path}: {name!r} should hold finite floating-point numbers")
-    return tensors, about

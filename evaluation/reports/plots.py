@@ -1,8 +1,9 @@
 """The plots of the HTML page, as SVG."""
 
+import contextlib
 import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import matplotlib
@@ -14,7 +15,7 @@ from turncoat.evaluation.reports.tables import by_role, loss_reasons
 from turncoat.evaluation.results import Matrix, Result, Results
 
 # Okabe and Ito's colours for agents and Paul Tol's for endings: both suit colour-blind readers.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#555555")
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#F0E442", "#555555")
 _ENDING_COLOURS = ("#882255", "#DDCC77", "#332288", "#BBBBBB", "#44AA99", "#CC6677")
 _MARKERS, _HATCHES = "osD^v<>phP*Xd", ("", "//", "..", "xx")
 _WIDTH, _LONGEST_LABEL = 8.0, 32
@@ -33,6 +34,13 @@ _STYLE: Any = {
 }
 
 
+@contextlib.contextmanager
+def styled() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
 def plots(results: Results) -> dict[str, bytes]:
     """Each plot, by the key of the table that holds its numbers."""
     names = [result.agent for result in (*results.results, *results.by_players)]
@@ -40,8 +48,7 @@ def plots(results: Results) -> dict[str, bytes]:
     names += [name for matrix in results.cross_play for name in (*matrix.rows, *matrix.columns)]
     labels = short_labels(list(dict.fromkeys(names)))
     breakdowns = {"players": results.by_players, "scenario": results.by_scenario}
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with styled():
         return {
             "win_rates": _svg(_win_rates(results.results, labels)),
             **{f"losses_{r}": _svg(_losses(results, r, labels)) for r in by_role(results.results)},
@@ -96,7 +103,7 @@ def _panels(rows: dict[str, list[str]], row_height: float, legend: int = 0) -> t
 
 
 def _point(panel: Any, result: Result, height: float, agent: int) -> Any:
-    paint, mark = _COLOURS[agent % len(_COLOURS)], _MARKERS[agent // len(_COLOURS) % len(_MARKERS)]
+    paint, mark = COLOURS[agent % len(COLOURS)], _MARKERS[agent // len(COLOURS) % len(_MARKERS)]
     panel.plot(result.interval, [height, height], color=paint, linewidth=2)
     return panel.plot(result.win_rate, height, mark, color=paint, markersize=5, clip_on=False)[0]
 

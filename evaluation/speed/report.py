@@ -31,9 +31,12 @@ def figures(game: dict[str, Any]) -> dict[str, str]:
         training = game["training"]
         lines["training to stock MaskablePPO"] = f"{training['ratio']:.3g} times"
         if users := game.get("training_users_network"):
-            lines["the same with a user's torch MLP"] = f"{users['ratio']:.3g} times"
-        if two_cores := game.get("training_two_cores"):
-            lines["training on two cores to one"] = f"{two_cores:.3g} times"
+            lines["the same with a user's whole network"] = f"{users['ratio']:.3g} times"
+        for name, found in game.get("training_scaling", {}).items():
+            two, many = found["two_cores"], found["many_cores_bound"]
+            lines[f"{name} recipe, two cores to one"] = (
+                f"{two:.3g} times; on 16, at most {many:.2g}"
+            )
         lines["environment's share of training"] = f"{training['environment_share']:.1%}"
     return lines
 

@@ -148,7 +148,7 @@ def edited(folder, about=(), tensors=()):
     [
         ({"layout": "0123"}, {}, "another layout"),
         ({"game": "dorasure"}, {}, "trained on dorasure, not kuhn"),
-        ({"version": 3}, {}, "policy format 3"),
+        ({"version": 4}, {}, "policy format 4"),
         ({"format": "turncoat-checkpoint"}, {}, "not a Turncoat policy file"),
         ({"guide": "os.system"}, {}, "no baseline"),
         ({"samples": True}, {}, "did you mean 'sample'"),

@@ -6,15 +6,16 @@ from turncoat import Game
 from turncoat.agents.policy import NEWEST, SHIPPED, Policy, shipped_file
 from turncoat.agents.policy_file import read_policy
 from turncoat.errors import InputError
-from turncoat.evaluation import evaluate
+from turncoat.evaluation import evaluate, resolve
 from turncoat.evaluation.suite import STRANGERS
 from turncoat.training import SelfPlayPPO
 from turncoat.training.recipe import SHIPPED as RECIPES
 from turncoat.training.recipe import Recipe, shipped_recipe
-from turncoat.training.start import FROM_THE_POLICY
 
 WINTER = "dead-of-winter"
 ANY_OBJECTIVE = {"mode": "cooperative", "objective": "random"}
+FROM_THE_POLICY = "network", "memory", "actor", "critic", "guided", "cloning_steps"
+NEWER_THAN_THE_POLICIES = "shard_size", "eval_every", "eval_games"
 ONLY_FOR_IMITATION = "teacher", "cloning_rate", "cloning_batch_size", "sharpness"
 SHIPPED_ROLES = [
     ("dorasure", "cooperative"),
@@ -51,6 +52,7 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
     recipe = recipe.changed({"seed": made["recipe"]["seed"]})
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())
+    unused |= set(NEWER_THAN_THE_POLICIES)
     unused |= set(() if used.imitates else ONLY_FOR_IMITATION)
     assert used.model_dump(exclude=unused) == recipe.model_dump(exclude=unused)
     trained_on = Game(name, **Game(name).settings.as_stored(made["options"]))
@@ -81,11 +83,19 @@ def test_one_run_can_start_from_both_roles():
     assert [network.actor.widths[:-1] for network in started.values()] == [[256, 256]] * 2
 
 
-def test_one_run_cannot_start_from_two_shapes_and_says_so():
+def test_one_run_can_start_from_two_shapes():
     networks = SelfPlayPPO(WINTER, "loyal", Recipe(actor=(64,))).networks()
     networks |= SelfPlayPPO(WINTER, "traitor").networks()
-    with pytest.raises(InputError, match="networks differ in actor; train one role at a time"):
-        SelfPlayPPO(WINTER, "both", start=Policy(networks))
+    started = SelfPlayPPO(WINTER, "both", start=Policy(networks)).networks()
+    assert [network.actor.widths[:-1] for network in started.values()] == [[64], [128, 128]]
+
+
+def test_it_is_saved_as_one_file_that_plays_both_roles_alike(tmp_path):
+    game = Game(WINTER, betrayer="always")
+    resolve("trained", game).save(tmp_path / "both.safetensors")
+    policies = [resolve(name, game) for name in ("trained", tmp_path / "both.safetensors")]
+    for view in map(game.new(0).view, range(4)):
+        assert len({(each.inspect(view).value, each.inspect(view).team) for each in policies}) == 1
 
 
 def test_together_they_take_under_20_megabytes():

@@ -11,7 +11,7 @@ from turncoat import Game
 from turncoat.cli import main
 from turncoat.evaluation import evaluate, read_replay, read_results, resolve
 from turncoat.training import SelfPlayPPO, train
-from turncoat.training.runs import Run
+from turncoat.training.runs.plan import read_plan
 
 FILES = Path(__file__).with_name("files")
 SECOND = FILES / "1cf5b64"
@@ -99,7 +99,7 @@ def test_a_run_resumes_from_its_weights_and_trains_on(name, tmp_path):
 
     train(game, folder, resume=True, quiet=True, **given)
     assert value() == pytest.approx(OPINIONS[name]["value"], abs=1e-3)
-    longer = Run(folder).read_plan().recipe.changed({"steps": 2000})
+    longer = read_plan(folder).recipe.changed({"steps": 2000})
     train(game, folder, recipe=longer, resume=True, quiet=True, **given)
     assert (folder / "progress.csv").read_text().count("\n") > rows
     assert value() != OPINIONS[name]["value"]
@@ -109,5 +109,5 @@ def test_a_run_resumes_from_its_weights_and_trains_on(name, tmp_path):
 def test_a_saved_model_loads_and_trains_on(name):
     model, view = SelfPlayPPO.load(SECOND / name), game_at("kuhn").new(0).view()
     assert model.agent().inspect(view).value == pytest.approx(OPINIONS[f"sb3:{name}"]["value"])
-    assert (model.num_timesteps >= 1000, len(model.league.past)) == (True, 2)
+    assert (model.num_timesteps >= 1000, len(model.past)) == (True, 2)
     assert model.learn(200, reset_num_timesteps=False).num_timesteps >= 1200

@@ -1,12 +1,16 @@
 import json
+import re
 
 import pytest
 
+from tests.tables import game_at
+from tests.training.tiny import tiny
 from turncoat.cli import main
 from turncoat.errors import InputError
+from turncoat.training import train
 from turncoat.training.recipe import Recipe
 
-QUICK = ["--steps", "300", "--set", "games=4", "--quiet"]
+QUICK = ["--steps", "300", "--set", "games=4", "--set", "eval_games=4", "--quiet"]
 
 
 def plan(folder):
@@ -62,6 +66,8 @@ def test_flags_replace_a_recipe_file_and_resume_remembers_both(tmp_path):
         ("dorasure --set actor=[]", "at least one hidden layer"),
         ("dorasure --start nowhere", "start: there is no agent or file"),
         ("dead-of-winter --others loyal=expert greedy", "name the agents in one way"),
+        ("dorasure --set optimizer=muon", "optimizer is no longer a setting"),
+        ("dorasure --set stages=[{steps=9,actor=[64]}]", "stages[0]: actor holds for the whole"),
         ("dorasure --ray nowhere", "cannot reach a Ray cluster"),
     ],
 )
@@ -78,7 +84,7 @@ def test_a_recipe_reads_the_same_however_it_was_saved(tmp_path, encoding):
     assert Recipe().with_file("recipe.toml") == Recipe(steps=1000, league={"expert": 1})
 
 
-@pytest.mark.parametrize("line", ["version = 3", "games = true", "clip_range = nan", "league = {}"])
+@pytest.mark.parametrize("line", ["version = 4", "games = true", "clip_range = nan", "league = {}"])
 def test_a_bad_setting_is_named_with_its_file(tmp_path, line):
     (tmp_path / "recipe.toml").write_text(line)
     with pytest.raises(InputError, match=rf"recipe\.toml: {line.split()[0]}"):
@@ -92,3 +98,39 @@ def test_the_demo_trains_and_prints_its_table(tmp_path, capsys, game):
     table = capsys.readouterr().out
     assert all(name in table for name in ("random", "greedy", "expert", "new policy"))
     assert (tmp_path / "runs" / f"{game}-demo-2" / "policy.safetensors").exists()
+
+
+def test_the_suggested_command_measures_the_table_that_was_trained_for(tmp_path, capsys):
+    table = "--others veteran --players 5 --rules rulebook --no-talk"
+    assert main(["train", "dead-of-winter", "--role", "traitor", *table.split(), *QUICK]) == 0
+    first = capsys.readouterr().out
+    assert main(["train", "dead-of-winter", "--role", "traitor", "--resume", "--quiet"]) == 0
+    assert capsys.readouterr().out == first
+    assert (
+        main([*first.partition("turncoat ")[2].split(), "--games", "2", "--json", "out.json"]) == 0
+    )
+    found = json.loads((tmp_path / "out.json").read_text())
+    assert [found["options"][key] for key in ("players", "rules", "talk")] == [5, "rulebook", False]
+    assert "--others veteran" in first
+
+
+def test_plot_draws_a_band_for_seeds_and_a_line_for_other_settings(tmp_path, capsys):
+    for name, seed, games in (("a", 0, 64), ("b", 1, 64), ("$c_", 0, 32)):
+        recipe = tiny(seed=seed, games=games, eval_every=500, eval_games=50)
+        train(game_at("kuhn"), name, "loyal", recipe, quiet=True)
+    assert main(["plot", "a", "b", "$c_", "--out", "curves.svg"]) == 0
+    texts = re.findall(r"<!-- (.*) -->", (tmp_path / "curves.svg").read_text())
+    assert {"eval/wins", "a, 2 seeds", "$c_", "expert"} <= set(texts)
+    assert main(["plot", "a", "--column", "loyal/entropy", "--out", "curves.svg"]) == 0
+
+    (tmp_path / "mine.png").write_text("a photograph")
+    (tmp_path / "b" / "progress.csv").write_text("steps;wins\n1;0,5\n")
+    for words, message in (
+        ("a --out mine.png", "another kind"),
+        ("a --out curves.txt", ".png, .svg or .pdf"),
+        ("nowhere --out c.png", "no run to plot"),
+        ("b --out c.png", "cannot read line 2"),
+        ("a --column loyal/entrpy --out c.png", "did you mean 'loyal/entropy'"),
+    ):
+        assert main(["plot", *words.split()]) == 2
+        assert message in capsys.readouterr().err

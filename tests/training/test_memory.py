@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.tables import game_at
-from tests.training import recall
+from tests.training import networks, recall
 from tests.training.test_rollouts import match_of
 from tests.training.tiny import scrambled, tiny, untrained
 from turncoat import Game, aec_env
@@ -13,7 +13,7 @@ from turncoat.agents.networks.mlp import CASES, NO_TRAITOR
 from turncoat.agents.policy import Policy, load_policy
 from turncoat.core.engine import Role
 from turncoat.evaluation import evaluate
-from turncoat.training import train
+from turncoat.training import Recipe, train
 from turncoat.training.rollouts import LEARNER, play, play_here
 
 ALONE, FOUR = Game(recall.ENGINE), Game(recall.ENGINE, players=4)
@@ -47,7 +47,7 @@ def test_torch_gives_each_decision_the_odds_that_it_was_played_with(game, games)
         if not len(rows):
             continue
         actor = scrambled(game, role, network="gru", memory=128).actor
-        outputs, legal = actor.outputs(experience.inputs.rows(rows)), experience.legal.rows(rows)
+        outputs, legal = actor.run(experience.inputs.rows(rows)), experience.legal.rows(rows)
         for place, decision in enumerate(experience.decisions[rows]):
             actions = legal.columns[legal.bounds[place] : legal.bounds[place + 1] - 1].tolist()
             log_prob = outputs[place, actions].log_softmax(0)[actions.index(decision["action"])]
@@ -68,8 +68,7 @@ def test_a_single_view_is_played_as_its_game_was_in_a_batch():
 
 def test_a_gru_reads_its_own_seats_history_alone_whatever_it_was_asked_before():
     game = game_at("winter-5-betrayed")
-    networks = untrained(game, network="gru")
-    used, views, state = Policy(networks), [], game.new(3)
+    used, views, state = Policy(untrained(game, network="gru")), [], game.new(3)
     for _ in range(60):
         views += [
             state.view(),
@@ -100,3 +99,9 @@ def test_with_two_traitors_each_seat_gets_its_own_suspicion(tmp_path):
         knows = state.roles()[0] == Role.TRAITOR
         expected = state.roles() if knows else [0, 2 / 3, 2 / 3, 2 / 3]
         assert policy.inspect(state.view()).suspicion == pytest.approx(expected, abs=0.12)
+
+
+def test_a_whole_network_with_a_memory_wins_that_game_too_and_plays_from_its_file(tmp_path):
+    recipe = Recipe(steps=24_000, games=256, batch_size=256, learning_rate=3e-3)
+    run = train(ALONE, tmp_path, recipe=recipe, network=networks.Remembers, quiet=True)
+    assert evaluate(ALONE, [f"torch:{run}"], games=400).results[0].win_rate > 0.95

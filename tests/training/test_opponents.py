@@ -8,18 +8,18 @@ import pytest
 
 from tests.kuhn import BET, KING
 from tests.tables import game_at
-from tests.training.extractors import Plain, Reader
+from tests.training.networks import Plain, Reader
 from tests.training.test_memory import FOUR
 from tests.training.test_self_play import JACK, betting
-from tests.training.tiny import stop_after, tiny, untrained, weights
+from tests.training.tiny import matches_of, stop_after, tiny, untrained, weights
 from turncoat import Game, Pool
 from turncoat.agents.policy import Policy, load_policy
 from turncoat.cli import main
 from turncoat.core.engine import Role
 from turncoat.errors import InputError
 from turncoat.evaluation import resolve
-from turncoat.training import SelfPlayPPO, train
-from turncoat.training.league import League
+from turncoat.training import Recipe, SelfPlayPPO, shipped_recipe, train
+from turncoat.training.league.seating import League
 from turncoat.training.rollouts import LEARNER, play
 from turncoat.training.sample import dealt
 
@@ -28,9 +28,8 @@ KUHN, WINTER = game_at("kuhn"), game_at("winter")
 
 def seating(game, role, recipe=None, **guests):
     """The name and the role of each seat of each game."""
-    league = League(game, role, recipe or tiny(games=600), **guests)
-    (match,) = league.matches({}, 0)
-    return np.array(league.names)[match.seated], dealt(match.game, match.seeds).roles()
+    (match,), names = matches_of(game, role, recipe or tiny(games=600), {}, **guests)
+    return np.array(names)[match.seated], dealt(match.game, match.seeds).roles()
 
 
 @pytest.mark.parametrize("how", [["--others", "trained"], ["--set", "league={trained=1}"]])
@@ -43,7 +42,7 @@ def test_a_traitor_trains_against_trained(tmp_path, how):
 
 def test_a_policy_plays_as_an_opponent_just_as_it_does_alone():
     learners, rival = untrained(WINTER), Policy(untrained(WINTER, 2.0))
-    (match,) = League(WINTER, "traitor", tiny(games=3), others=rival).matches(learners, 0)
+    (match,), _ = matches_of(WINTER, "traitor", tiny(games=3), learners, others=rival)
     decisions, ours = play(match).decisions, Policy(learners, sample=True)
     for number, seed in enumerate(match.seeds):
         state, played = match.game.new(seed), []
@@ -99,8 +98,8 @@ def test_partners_take_some_seats_of_the_learners_role_but_never_all(game, role,
 
 
 def test_a_partners_decisions_are_not_learned_from():
-    league = League(FOUR, "loyal", tiny(games=20, partner_share=1), partners="random")
-    (match,) = league.matches(untrained(FOUR), 0)
+    recipe = tiny(games=20, partner_share=1)
+    (match,), _ = matches_of(FOUR, "loyal", recipe, untrained(FOUR), partners="random")
     decisions = play(match).decisions
     assert (match.seated[decisions["game"], decisions["seat"]] == LEARNER).all()
     assert len(decisions) == 20 * 3
@@ -121,6 +120,7 @@ def loyal(tmp_path_factory):
         (WINTER, "traitor", {"others": {"traitor": "greedy"}}, "others play loyal seats"),
         (KUHN, "both", {"others": "RUN"}, "loyal run cannot play the traitor role"),
         (KUHN, "traitor", {"partners": "RUN"}, "partners: .*cannot play the traitor role"),
+        (WINTER, "traitor", {"partners": "trained"}, "takes no seat: there is only one traitor"),
         (KUHN, "traitor", {"start": "RUN"}, "start: .*cannot play the traitor role"),
         (KUHN, "loyal", {"start": "expert"}, "no weights to start from"),
         (KUHN, "loyal", {"start": "RUN", "network": "gru"}, "network is mlp, not gru"),
@@ -150,7 +150,7 @@ def test_a_resumed_run_meets_the_same_agents_from_any_folder(tmp_path, loyal, mo
     train(KUHN, "whole", quiet=True, **given)
     train(KUHN, "parts", quiet=True, callback=stop_after(2), **given)
     monkeypatch.chdir(tmp_path / "whole")
-    with pytest.raises(InputError, match="its others was first run@2 greedy, not expert"):
+    with pytest.raises(InputError, match=r"its others was .*first run.@2 greedy, not expert"):
         train(KUHN, "../parts", resume=True, others="expert")
     train(KUHN, "../parts", resume=True, quiet=True)
     assert weights(tmp_path / "parts") == weights(tmp_path / "whole")
@@ -166,7 +166,10 @@ def test_a_users_bot_must_be_given_again_to_resume(tmp_path):
 def test_a_run_starts_as_its_start_plays_and_resumes_without_it(tmp_path, network):
     recipe = tiny(steps=600, learning_rate=0.01, guided=True, trust=1, actor=[64, 64])
     first = train(KUHN, tmp_path / "first", recipe=recipe, network=network, quiet=True)
-    name, bare = f"torch:{first}", recipe.without(["guided", "actor", "trust"])
+    name, bare = (
+        f"torch:{first}",
+        recipe.changed({"trust": 2, "actor": [128]}).as_if_not_given(["actor"]),
+    )
     ours, theirs = SelfPlayPPO(KUHN, recipe=bare, start=name).agent(), resolve(name, KUHN)
     for state in map(KUHN.new, range(6)):
         found, expected = (policy.inspect(state.view()) for policy in (ours, theirs))
@@ -192,3 +195,56 @@ def test_the_command_starts_from_trained_and_skips_the_shipped_recipes_cloning(t
     game = Game("dorasure")
     found, expected = (resolve(n, game).inspect(game.new(0).view()) for n in (tmp_path, "trained"))
     assert found.probabilities == pytest.approx(expected.probabilities, abs=0.15)
+
+
+@pytest.mark.parametrize("flag", ["others", "start"])
+def test_resuming_refuses_a_namesake_or_a_changed_file_and_takes_a_moved_one(tmp_path, loyal, flag):
+    role, out = "loyal" if flag == "start" else "traitor", tmp_path / "run"
+    first, moved = (shutil.copytree(loyal, tmp_path / name / "final") for name in "ab")
+    namesake = train(KUHN, tmp_path / "c" / "final", "loyal", tiny(steps=100), quiet=True)
+    train(KUHN, out, role, tiny(), quiet=True, callback=stop_after(1), **{flag: first})
+    with pytest.raises(InputError, match=f"its {flag} was .*a/final, not .*c/final"):
+        train(KUHN, out, resume=True, **{flag: namesake})
+    shutil.copy(namesake / "policy.safetensors", first)
+    with pytest.raises(InputError, match="a/final as it is now"):
+        train(KUHN, out, resume=True, **{flag: first})
+    train(KUHN, out, resume=True, quiet=True, **{flag: moved})
+
+
+@pytest.mark.parametrize(("role", "shared"), [("loyal", False), ("both", True)])
+def test_others_get_every_game_of_one_role_and_a_league_that_shares_says_so(
+    tmp_path, capsys, role, shared
+):
+    quick = ["--steps", "9000", "--set", "eval_every=0", "--quiet", "--out", str(tmp_path)]
+    assert main(["train", "dead-of-winter", "--role", role, "--others", "greedy", *quick]) == 0
+    assert (
+        "current learner 60%, past learners 15%, greedy 25%" in capsys.readouterr().err
+    ) == shared
+    columns = (tmp_path / "progress.csv").read_text().splitlines()[0].split(",")
+    assert shared or [name for name in columns if "against" in name] == [
+        "loyal/reward_against_greedy"
+    ]
+
+
+def test_a_clockwise_list_keeps_the_mix_at_its_own_size_of_table():
+    recipe, others = shipped_recipe("dead-of-winter", "traitor"), ["expert", "trained", "greedy"]
+    assert {game.players for game in League(WINTER, "traitor", recipe, others).games} == {4}
+    assert {game.players for game in League(WINTER, "traitor", recipe, "expert").games} == {3, 4, 5}
+
+
+def test_a_role_that_the_start_lacks_begins_as_in_a_fresh_run(tmp_path, loyal):
+    settings = {"steps": 2000, "games": 64, "actor": [128], "guided": True, "cloning_steps": 600}
+    recipe = Recipe(**settings).as_if_not_given(settings)
+    model = SelfPlayPPO(KUHN, "both", recipe, start=loyal).learn(1)
+    assert [model.phase(role).cloning for role in Role] == [False, True]
+    assert ["imitation_loss" in str(name) for name in model.figures].count(True) == 1
+    given = {"role": "both", "recipe": recipe, "start": loyal, "quiet": True}
+    train(KUHN, tmp_path / "whole", **given)
+    train(KUHN, tmp_path / "parts", callback=stop_after(12), **given)
+    train(KUHN, tmp_path / "parts", resume=True, quiet=True)
+    assert weights(tmp_path / "parts") == weights(tmp_path / "whole")
+    found = [
+        (each.guide, each.actor.widths[0])
+        for each in load_policy(tmp_path / "whole", KUHN).networks.values()
+    ]
+    assert found == [(None, 64), ("expert", 128)]

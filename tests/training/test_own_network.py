@@ -1,5 +1,6 @@
-"""A user's features extractor: it trains, resumes and plays, and its faults are found early."""
+"""A user's network: it trains, resumes and plays, and its faults are found early."""
 
+import base64
 import shutil
 import subprocess
 import sys
@@ -13,18 +14,21 @@ from torch.utils._pytree import tree_leaves
 
 from tests.examples import EXAMPLES
 from tests.tables import game_at
-from tests.training import extractors
+from tests.training import networks
+from tests.training.test_memory import FOUR
 from tests.training.test_self_play import JACK, betting
 from tests.training.tiny import stop_after, tiny, weights
 from turncoat import Game
 from turncoat.agents.policy import load_policy
+from turncoat.agents.user_code import load_module
 from turncoat.cli import main
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, read_results, resolve
-from turncoat.training import SelfPlayPPO, train
+from turncoat.files.tensors import read_tensors
+from turncoat.training import Recipe, SelfPlayPPO, models, train
 
 KUHN = game_at("kuhn")
-FILE = Path(extractors.__file__)
+FILE = Path(networks.__file__)
 RECIPE = tiny(games_at_once=40, checkpoint_seconds=0)
 
 
@@ -55,14 +59,14 @@ def test_it_learns_and_its_run_plays_as_the_model_did_once_the_file_is_gone(tmp_
 @pytest.mark.parametrize("name", ["dorasure", "dead-of-winter"])
 def test_it_trains_on_exactly_the_numbers_that_it_will_play_on(name):
     game = Game(name)
-    model = SelfPlayPPO(game, recipe=tiny(games=4), network=extractors.Plain).learn(1)
-    seen = model.experience.observations.dense()
-    assert model.experience.observations.base.any()
+    model = SelfPlayPPO(game, recipe=tiny(games=4), network=networks.Plain).learn(1)
+    seen = model.experience.inputs.observations.dense()
+    assert model.experience.inputs.observations.base.any()
     assert (seen == np.minimum((seen / game.scale).round() * game.scale, 1)).all()
 
 
 def test_a_class_from_a_script_plays_in_another_process(tmp_path):
-    class Local(extractors.Plain):
+    class Local(networks.Plain):
         pass
 
     run = train(KUHN, tmp_path / "run", recipe=tiny(steps=100), network=Local, quiet=True)
@@ -96,11 +100,12 @@ def test_its_code_runs_only_with_the_users_consent(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "given"),
     [
-        ({"backend": "torch", "central_critic": True}, {}),
+        ({"backend": "torch"}, {}),
         ({"network": "gru", "steps": 600, "snapshots": 2}, {}),
         ({}, {"network": f"{FILE}:Busy", "others": f"{FILE}:Dice"}),
+        ({"actor": [128, 128], "critic": [128, 64]}, {"network": f"{FILE}:Suspects"}),
     ],
-    ids=["torch", "gru", "own"],
+    ids=["torch", "gru", "extractor", "whole"],
 )
 def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, settings, given):
     given |= {"recipe": RECIPE.changed(settings), "quiet": True}
@@ -132,25 +137,31 @@ def test_the_weights_are_the_same_for_any_number_of_threads(tmp_path, backend):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"network": "TooWide"}, r"TooWide failed: .*shape \(7, 64\).*features_dim of 32"),
-        ({"network": "Squeezes"}, r"shape \(32,\) for 1 observations"),
-        ({"network": "Raises"}, r"KeyError: 'no such seat' \(extractors\.py, line \d+\)"),
-        ({"network": "WrongInputs"}, r"cannot be multiplied.*extractors\.py"),
-        ({"network": "NeedsMore"}, "NeedsMore failed: .*argument: 'width'"),
+        ({"network": "TooWide"}, r"TooWide failed: .*features_dim is 32.*shape \(7, 64\)"),
+        ({"network": "Squeezes"}, r"shape \(32,\), and should give .*\(1, 32\)"),
+        ({"network": "Raises"}, r"KeyError: 'no such seat' \(networks\.py, line \d+\)"),
+        ({"network": "WrongInputs"}, r"cannot be multiplied.*networks\.py"),
+        ({"network": "NeedsMore"}, "NeedsMore failed: .*argument: 'width'.*network_args"),
         ({"network": "NotANumber"}, "NaN"),
         ({"network": "MixesRows"}, "depend on the other rows"),
         ({"network": "BreaksBackward"}, "modified by an inplace operation"),
         ({"network": "Exits"}, r"os\._exit\(0\)"),
         ({"network": "NoExtractor"}, "should be a subclass of .*BaseFeaturesExtractor"),
         ({"network": "Plian"}, "did you mean 'Plain'"),
-        ({"others": "ExitingBot"}, r"extractors\.py:exitingbot failed: .*os\._exit\(0\)"),
+        ({"network": "ValuesInAColumn"}, r"the values.*shape \(7, 1\), and should .*\(7,\)"),
+        ({"network": "TooFewLogits"}, r"the logits.*shape \(7, 1\), and should .*\(7, 2\)"),
+        ({"network": "OnlyLogits"}, r"not \(logits, values\)"),
+        ({"network": "WholeMixesRows"}, "depend on the other rows"),
+        ({"network": "LossForEachRow"}, r"loss gave .*shape \(7,\)"),
+        ({"network": "Foresees"}, "no state should depend on a later event"),
+        ({"others": "ExitingBot"}, r"networks\.py:exitingbot failed: .*os\._exit\(0\)"),
         ({"others": "IllegalBot"}, "illegalbot failed: .*not 99"),
     ],
 )
 def test_faulty_code_is_refused_before_there_is_a_run(tmp_path, given, message):
     given = {key: f"{FILE}:{name}" for key, name in given.items()}
     with pytest.raises(InputError, match=message):
-        train(KUHN, tmp_path / "run", "loyal", RECIPE, **given)
+        train(FOUR if "Foresees" in str(given) else KUHN, tmp_path / "run", "loyal", **given)
     assert not (tmp_path / "run").exists()
 
 
@@ -177,7 +188,7 @@ class OneDevice(TorchDispatchMode):
                 return 0.5 if tensors[0].is_floating_point() else True
             if function is aten._to_copy.default and str(keywords.get("device")) == "cpu":
                 return torch.ones(tensors[0].shape, dtype=tensors[0].dtype) / 100
-            self.products += function is aten.addmm.default
+            self.products += function in (aten.addmm.default, aten.mm.default)
         devices = {tensor.device for tensor in tensors if tensor.dim()}
         assert len(devices) < 2 or function is aten.copy_.default, f"{function} mixes devices"
         return function(*arguments, **keywords)
@@ -185,8 +196,13 @@ class OneDevice(TorchDispatchMode):
 
 @pytest.mark.parametrize(
     ("settings", "network"),
-    [({"central_critic": True, "guided": True}, None), ({}, "gru"), ({}, extractors.Plain)],
-    ids=["mlp", "gru", "own"],
+    [
+        ({"guided": True}, None),
+        ({}, "gru"),
+        ({}, networks.Plain),
+        ({"actor": [128, 128], "critic": [128, 64]}, networks.Suspects),
+    ],
+    ids=["mlp", "gru", "extractor", "whole"],
 )
 @pytest.mark.filterwarnings("ignore:.*(to a meta parameter|also reads)")
 def test_no_tensor_is_left_on_the_cpu_when_training_elsewhere(settings, network):
@@ -199,3 +215,127 @@ def test_no_tensor_is_left_on_the_cpu_when_training_elsewhere(settings, network)
             torch.ones(2) + torch.ones(2, device="meta")
     assert {each.device.type for each in model.policy.parameters()} == {"meta"}
     assert mode.products > 10
+
+
+def test_an_extractor_may_take_arguments_be_lazy_and_have_sparse_gradients(tmp_path):
+    recipe = tiny(network_args={"width": 24}, learning_rate=0.01, shard_size=32)
+    run = train(KUHN, tmp_path, "loyal", recipe, network=networks.Lazy, others="expert", quiet=True)
+    (network,) = resolve(f"torch:{run}", KUHN).networks.values()
+    assert network.actor.module.extractor.table.weight.shape == (2, 24)
+    assert weights(tmp_path)["loyal:actor.extractor.table.weight/exp_avg"].strip(b"\0")
+
+
+def test_batch_norm_survives_an_update_of_one_decision():
+    model = SelfPlayPPO(KUHN, "traitor", tiny(games=1), network=networks.Busy).learn(5)
+    assert (model.steps, model.updates) == (5, 5)
+
+
+def test_a_whole_network_learns_and_plays_its_own_logits_and_values(tmp_path):
+    recipe = Recipe(steps=20_000, learning_rate=5e-3, batch_size=128, network_args={"width": 20})
+    run = train(
+        KUHN, tmp_path, "loyal", recipe, network=f"{FILE}:Whole", others="expert", quiet=True
+    )
+    policy, view = resolve(f"torch:{run}", KUHN), KUHN.new(0).view()
+    assert betting(policy, 0, JACK) > 0.9
+    module, opinion = policy.networks[0].actor.module, policy.inspect(view)
+    logits, values, hidden = module(torch.tensor(view.observation[None]), torch.ones(1, 2) > 0)
+    assert opinion.probabilities == pytest.approx(logits.softmax(1)[0].tolist(), abs=1e-6)
+    assert (opinion.value, hidden.shape) == (pytest.approx(values.item(), abs=1e-5), (1, 20))
+    assert (0.3 < opinion.value < 1, opinion.suspicion.size) == (True, 0)
+
+
+def test_a_whole_network_clones_meets_exploiters_and_learns_its_own_loss():
+    recipe = Recipe(steps=8000, games=64, cloning_steps=4000, cloning_rate=0.02, exploiters=2)
+    recipe = recipe.changed({"learning_rate": 1e-9, "cloning_batch_size": 64})
+    model = SelfPlayPPO(KUHN, "loyal", recipe, network=networks.Suspects).learn(recipe.steps)
+    odds = [betting(model.agent(), 0, card) for card in range(3)]
+    assert odds == pytest.approx([0, 0, 1], abs=0.1)
+    assert (len(model.past), model.figures["loyal/own_loss"] < 0.01) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("setting", "network"),
+    [
+        ({"guided": True}, networks.Whole),
+        ({"actor": [64]}, networks.Whole),
+        ({"stages": [{"steps": 9}, {"steps": 9, "critic_rate": 0.01}]}, networks.Whole),
+        ({"value_weight": 3}, None),
+        ({"network_args": {"width": 3}}, None),
+    ],
+)
+def test_a_setting_that_the_network_would_ignore_is_refused(setting, network):
+    with pytest.raises(InputError, match=r"(guided|actor|critic_rate|value_weight|_args) does not"):
+        SelfPlayPPO(KUHN, recipe=Recipe(**setting), network=network)
+
+
+def test_the_shared_head_example_trains_under_a_guided_recipe_and_is_exploited(tmp_path, capsys):
+    network, out = f"{EXAMPLES / 'survivor_head.py'}:SurvivorHead", str(tmp_path / "run")
+    quick = ["--steps", "600", "--set", "games=2", "--set", "eval_games=2", "--quiet"]
+    assert main(["train", "dead-of-winter", "--network", network, "--out", out, *quick]) == 0
+    assert f"torch:{out}" in capsys.readouterr().out
+    words = ["exploit", "dead-of-winter", f"torch:{out}", "--role", "loyal", "--games", "2"]
+    assert main([*words, *quick]) == 0
+
+
+def test_a_network_too_large_for_a_policy_file_is_refused_before_there_is_a_run(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("turncoat.agents.policy_file.MAX_BYTES", 1000)
+    with pytest.raises(InputError, match="a policy file holds at most"):
+        train(KUHN, tmp_path / "run", network=networks.Whole)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("backend", ["auto", "torch"])
+def test_an_edit_to_the_built_in_module_is_what_learns_and_plays(tmp_path, monkeypatch, backend):
+    edited = tmp_path / "edited_models.py"
+    edited.write_text(Path(models.__file__).read_text().replace("torch.relu", "torch.tanh"))
+    monkeypatch.setattr(models, "Mlp", load_module(edited).Mlp)
+    seen, recipe = [], tiny(steps=3000, learning_rate=0.01, backend=backend, batch_size=10**4)
+    note = {"callback": lambda scope, _: seen.append(scope["self"]) or True, "quiet": True}
+    run = train(KUHN, tmp_path / "run", "loyal", recipe, **note)
+    # With one minibatch, any distance from the policy that played is a difference of networks.
+    assert seen[0].figures["loyal/approx_kl"] == pytest.approx(0, abs=1e-7)
+    view, module = KUHN.new(0).view(), seen[0].policy["loyal"]["actor"]
+    expected = module(torch.tensor(view.observation))[:2].softmax(0).tolist()
+    assert resolve(f"torch:{run}", KUHN).inspect(view).probabilities == pytest.approx(expected)
+    assert train(KUHN, run, recipe=Recipe(steps=3200), resume=True, quiet=True) == run
+
+
+@pytest.mark.parametrize("network", ["mlp", "gru", networks.Plain])
+def test_the_kernels_are_used_where_they_equal_the_module(network):
+    learner = SelfPlayPPO("dorasure", network=network).learners[0]
+    expected = {"mlp": ("SparseMlp", False), "gru": ("Trainable", False)}
+    found = type(learner.actor).__name__, learner.code is not None
+    assert found == expected.get(network, ("SparseLinear", True))
+
+
+def test_the_plain_back_end_loads_no_sparse_kernel():
+    code = """
+import sys
+sys.modules["turncoat.training.sparse"] = None
+from turncoat.training import Recipe, SelfPlayPPO
+SelfPlayPPO("dorasure", recipe=Recipe(games=2, backend="torch")).learn(1).agent()
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("as_class", [False, True])
+def test_a_policy_file_names_no_folder_and_its_run_finds_the_networks_modules(tmp_path, as_class):
+    home = tmp_path / "private folder"
+    home.mkdir()
+    (home / f"widths_{as_class}.py").write_text("WIDTH = 32")
+    (home / "mine.py").write_text(f"import widths_{as_class}\n{FILE.read_text()}")
+    network = load_module(home / "mine.py").Plain if as_class else f"{home / 'mine.py'}:Plain"
+    given = {"role": "both", "recipe": tiny(steps=100), "network": network, "quiet": True}
+    first = f"torch:{train(KUHN, home / 'a', **given)}"
+    run = train(KUHN, tmp_path / "b", start=first, others=first, **given)
+    about = read_tensors(run / "policy.safetensors", "policy", 3, finite=False)[1]
+    pickled = base64.b64decode(about["network"]["pickled"] or "")
+    assert "private folder" not in f"{about} {pickled}"
+    assert about["training"]["start"] == "a"
+    code = f"""
+import turncoat.evaluation, tests.tables
+turncoat.evaluation.resolve({f"torch:{run}"!r}, tests.tables.game_at("kuhn"))
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=FILE.parents[2])

@@ -5,16 +5,17 @@ import io
 import numpy as np
 import pytest
 import torch
+import tqdm
 from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
-from stable_baselines3.common.callbacks import CheckpointCallback
+from stable_baselines3.common.callbacks import CheckpointCallback, StopTrainingOnMaxEpisodes
 
 import turncoat
 from tests.tables import game_at
-from tests.training.extractors import Busy, Reader
+from tests.training.networks import Busy, Reader, Whole
 from tests.training.tiny import tiny
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, resolve
-from turncoat.training import SelfPlayPPO, train
+from turncoat.training import Recipe, SelfPlayPPO, inherited, train
 
 KUHN = game_at("kuhn")
 
@@ -71,7 +72,7 @@ def test_a_loaded_model_trains_on_exactly_as_the_saved_one(given):
     model, file = SelfPlayPPO(KUHN, "both", tiny(steps=800), **given).learn(400), io.BytesIO()
     model.save(file)
     loaded = SelfPlayPPO.load(file, device="cpu")
-    assert (loaded.num_timesteps, len(loaded.league.past)) == (model.num_timesteps, 4)
+    assert (loaded.num_timesteps, len(loaded.past)) == (model.num_timesteps, 4)
     for each in (model, loaded):
         each.learn(300, reset_num_timesteps=False)
     assert same(loaded, model)
@@ -112,3 +113,117 @@ def test_stock_callbacks_evaluate_and_save_models_that_play(tmp_path):
     assert evaluate(KUHN, [f"sb3:{saved}"], games=4).forfeited_games == 0
     with pytest.raises(InputError, match="a callback is"):
         train(KUHN, tmp_path / "other", callback=CheckpointCallback)
+
+
+def saved(model):
+    model.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def set_on_the_model(stored, name, value):
+    setattr(model := SelfPlayPPO.load(io.BytesIO(stored)), name, value)
+    return model.learn(200)
+
+
+def set_in_a_callback(stored, name, value):
+    model = SelfPlayPPO.load(io.BytesIO(stored))
+    return model.learn(200, lambda *_: setattr(model, name, value) or True)
+
+
+def set_by_keyword(stored, name, value):
+    return SelfPlayPPO.load(io.BytesIO(stored), **{name: value}).learn(200)
+
+
+def set_by_custom_objects(stored, name, value):
+    return SelfPlayPPO.load(io.BytesIO(stored), custom_objects={name: value}).learn(200)
+
+
+WAYS = set_on_the_model, set_in_a_callback, set_by_keyword, set_by_custom_objects
+
+
+@pytest.fixture(scope="module")
+def stored():
+    recipe = Recipe(games=64, batch_size=32, learning_rate=0.02)
+    return saved(SelfPlayPPO(KUHN, "loyal", recipe, network=Whole).learn(100))
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value"),
+    [
+        ("learning_rate", "learning_rate", 1e-3),
+        ("ent_coef", "entropy", 0.5),
+        ("vf_coef", "value_weight", 9),
+        ("clip_range", "clip_range", 0.001),
+        ("batch_size", "batch_size", 16),
+        ("n_epochs", "epochs", 2),
+        ("gae_lambda", "gae_lambda", 0.1),
+        ("max_grad_norm", "max_grad_norm", 1e-3),
+        ("seed", "seed", 5),
+    ],
+)
+def test_an_inherited_setting_does_what_the_recipes_does(stored, name, key, value):
+    plain = SelfPlayPPO.load(io.BytesIO(stored))
+    expected = set_by_keyword(stored, "recipe", plain.recipe.changed({key: value}))
+    assert not same(expected, plain.learn(200))
+    for way in WAYS:
+        model = way(stored, name, value)
+        assert (same(model, expected), getattr(model, name)) == (True, pytest.approx(value))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "key"),
+    [
+        ("lr_schedule", lambda _: 0.1, "learning_rate"),
+        ("learning_rate", lambda _: 0.1, "learning_rate"),
+        ("gamma", 0.9, "gae_lambda"),
+        ("target_kl", 0.01, "epochs"),
+        ("normalize_advantage", False, "learning_rate"),
+        ("n_steps", 64, "games"),
+        ("clip_range_vf", 0.1, "critic_rate"),
+        ("policy_kwargs", {"net_arch": [8]}, "actor"),
+    ],
+)
+def test_any_other_is_refused_with_the_key_to_set(stored, name, value, key):
+    for way in WAYS:
+        with pytest.raises(InputError, match=f"{name} cannot be .*the recipe's .*{key}"):
+            way(stored, name, value)
+
+
+def test_what_cannot_be_honoured_is_refused(stored):
+    model, env = SelfPlayPPO(KUHN, recipe=tiny()), turncoat.sb3_vec_env(KUHN.engine, num_envs=1)
+    for attempt, message in (
+        (lambda: model.set_env(env), "takes no env.*recipe's games"),
+        (lambda: SelfPlayPPO.load(io.BytesIO(stored), env), "takes no env"),
+        (lambda: SelfPlayPPO.load(io.BytesIO(stored), entropy=0.1), "has no entropy"),
+        (lambda: model.learn(1, use_masking=False), "use_masking"),
+        (lambda: setattr(model, "vf_coef", 3), "value_weight does not apply"),
+        (lambda: setattr(model, "recipe", tiny(actor=[128])), "actor cannot change"),
+    ):
+        with pytest.raises(InputError, match=message):
+            attempt()
+
+
+def test_set_random_seed_deals_other_games(stored):
+    model = SelfPlayPPO.load(io.BytesIO(stored))
+    model.set_random_seed(5)
+    assert same(model.learn(200), set_by_keyword(stored, "seed", 5))
+
+
+def test_a_loaded_model_goes_on_with_its_recipe_and_shows_the_rate_in_use():
+    model = SelfPlayPPO(KUHN, "loyal", tiny(cloning_steps=500, learning_rate=(1e-3, 1e-4)))
+    assert model.learning_rate == model.recipe.cloning_rate
+    loaded = SelfPlayPPO.load(io.BytesIO(saved(model.learn(1000))))
+    rate, optimiser = loaded.learning_rate, loaded.learners[0].actor.optimizer
+    assert "loyal/imitation_loss" not in loaded.learn(1).figures
+    assert 1e-4 < rate == optimiser.param_groups[0]["lr"] < 8e-4
+
+
+def test_the_progress_bar_fills_and_a_callback_can_count_games(monkeypatch):
+    model, bars = SelfPlayPPO(KUHN, recipe=tiny(steps=10**5)), []
+    monkeypatch.setattr(inherited._Bar, "_on_training_end", lambda bar: bars.append(bar.pbar))
+    monkeypatch.setattr("stable_baselines3.common.callbacks.tqdm", tqdm.tqdm)
+    model.learn(300, progress_bar=True)
+    assert (bars[0].n, bars[0].total) == (300, 300)
+    before = model.games_played
+    model.learn(10**5, StopTrainingOnMaxEpisodes(150))
+    assert model.games_played - before == 192

@@ -1,25 +1,28 @@
+import dataclasses
+
 import numpy as np
 import pytest
 
 from tests.tables import game_at
-from tests.training.tiny import scrambled, tiny, untrained
+from tests.training.tiny import matches_of, tiny, untrained
 from turncoat.agents.networks.mlp import NO_TRAITOR
 from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
-from turncoat.training import actors
+from turncoat.training import SelfPlayPPO, actors, sample
 from turncoat.training.advantages import lambda_returns, trajectories
-from turncoat.training.league import League
-from turncoat.training.rollouts import LEARNER, play, play_here
+from turncoat.training.league.seating import LEARNERS, League
+from turncoat.training.rollouts import LEARNER, Recording, play, play_here
 
 
 def match_of(game, role, **changes):
-    league = League(game, role, tiny(**changes))
-    trust = 1.0 if changes.get("guided") else None
     shape = {key: changes[key] for key in ("network", "memory") if key in changes}
-    networks = {role: scrambled(game, role, **shape).frozen(trust) for role in league.roles}
-    return league.matches(networks, 0)[0]
+    networks = untrained(game, 1.0 if changes.get("guided") else None, **shape)
+    own = {each: networks[each] for each in LEARNERS[role]}
+    (match, *_), _ = matches_of(game, role, tiny(**changes), own)
+    usual = sample.commonest(sample.sampled_counts([game], "random"))
+    return dataclasses.replace(match, recording=Recording(usual, {}))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +32,7 @@ def test_experience_is_each_seats_own_view_choice_and_final_reward(table, games,
     game = game_at(table)
     match = match_of(game, "both", games=games, guided=guided, league={"current": 1})
     experience, policy = play(match), Policy(match.players[LEARNER], sample=True)
-    observations, (bounds, columns) = experience.observations.dense(), experience.legal
+    observations, (bounds, columns) = experience.inputs.observations.dense(), experience.legal
     for number, seed in enumerate(match.seeds):
         rows = list(np.flatnonzero(experience.decisions["game"] == number))
         decisions, state = experience.decisions[rows], game.new(seed)
@@ -72,7 +75,7 @@ def test_returns_never_cross_seats_and_pay_a_seat_that_did_not_move_last():
 def by_game(experience):
     order = np.argsort(experience.decisions["game"], kind="stable")
     legal = experience.legal.rows(order)
-    return experience.decisions[order], experience.observations.rows(order).dense(), *legal
+    return experience.decisions[order], experience.inputs.observations.rows(order).dense(), *legal
 
 
 @pytest.mark.parametrize(("table", "games"), [("kuhn", 200), ("winter", 6)])
@@ -90,7 +93,7 @@ def test_experience_is_the_same_if_a_match_is_split_or_its_buffer_must_grow(
 
 def test_options_that_the_mix_repeats_share_one_match():
     game, mix = Game("dorasure"), [{"players": 2}, {"players": 3}, {"players": 2}]
-    matches = League(game, "cooperative", tiny(games=7, mix=mix)).matches({}, 0)
+    matches = matches_of(game, "cooperative", tiny(games=7, mix=mix), {})[0]
     assert [match.numbers.tolist() for match in matches] == [[0, 1, 2, 5, 6], [3, 4]]
 
 
@@ -104,20 +107,17 @@ def test_one_role_learns_only_from_its_own_seats_and_meets_only_baselines(role):
 
 def test_the_league_deals_its_opponents_at_their_odds_on_seeds_beyond_evaluations():
     game = game_at("kuhn")
-    league = League(
-        game, "both", tiny(games=4000, snapshots=2, league={"current": 2, "past": 1, "expert": 1})
+    recipe = tiny(games=4000, league={"current": 2, "past": 1, "expert": 1})
+    *past, learners = (untrained(game) for _ in range(3))
+    ((match,), names), ((later,), _) = (
+        matches_of(game, "both", recipe, learners, update, past) for update in (0, 1)
     )
-    versions = [untrained(game) for _ in range(4)]
-    for networks, progress in zip(versions, (0, 0.3, 0.6, 1), strict=True):
-        league.remember(networks, progress)
-    assert league.past == [versions[0], versions[2]]
-    (match,), (later,) = league.matches(versions[3], 0), league.matches(versions[3], 1)
     assert (match.seated == LEARNER).any(axis=1).all()
     shares = np.bincount(match.seated.max(axis=1)) / 4000
-    assert dict(zip(league.names, shares, strict=True)) == pytest.approx(
+    assert dict(zip(names, shares, strict=True)) == pytest.approx(
         {"current": 0.5, "past": 0.25, "expert": 0.25}, abs=0.03
     )
-    assert match.players[1] in league.past
+    assert match.players[1] in past
     assert match.seeds.min() >= 2**62
     assert not set(match.seeds) & set(later.seeds)
 
@@ -143,3 +143,9 @@ def test_options_that_the_user_gave_come_before_the_mix():
 def test_a_recipe_that_does_not_fit_the_game_is_refused(role, changes, message):
     with pytest.raises(InputError, match=message):
         League(game_at("winter"), role, tiny(**changes))
+
+
+def test_snapshots_are_evenly_spaced_over_a_run():
+    model, taken = SelfPlayPPO(game_at("kuhn"), "both", tiny(steps=4000, snapshots=4)), {}
+    model.learn(4000, lambda *_: taken.setdefault(len(model.past), model.steps) >= 0)
+    assert [taken[count] for count in (1, 2, 3, 4)] == pytest.approx([0, 1000, 2000, 3000], abs=260)

@@ -9,19 +9,24 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
+from stable_baselines3.common.callbacks import BaseCallback
 
 from tests.ray_cluster import ray_cluster  # noqa: F401
 from tests.tables import game_at
-from tests.training import extractors
-from tests.training.tiny import tiny, weights
+from tests.training import networks
+from tests.training.tiny import stop_after, tiny, weights
 from turncoat import Game
 from turncoat.agents.policy import load_policy
 from turncoat.errors import InputError
-from turncoat.training import trainer
+from turncoat.evaluation import evaluate
+from turncoat.files.tensors import read_tensors
+from turncoat.training import Recipe, SelfPlayPPO, shipped_recipe, train
 from turncoat.training.rollouts import play_here
-from turncoat.training.runs import Run
-from turncoat.training.trainer import train
+from turncoat.training.runs import trainer
+from turncoat.training.runs.folder import Run
+from turncoat.training.runs.plan import read_plan
 
 KUHN = game_at("kuhn")
 ROOT = Path(__file__).parents[2]
@@ -61,10 +66,10 @@ def test_a_run_resumed_after_ctrl_c_ends_exactly_as_an_unbroken_one(
 ):
     left = iter(range(updates))
 
-    def interrupted(matches):
+    def interrupted(matches, cores):
         if next(left, None) is None:
             raise KeyboardInterrupt
-        return play_here(matches)
+        return play_here(matches, cores)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(trainer, "play_here", interrupted)
@@ -154,14 +159,15 @@ def test_a_checkpoint_that_cannot_be_used_is_refused(unbroken, tmp_path, damage)
         train(KUHN, folder, resume=True)
 
 
-@pytest.mark.parametrize("sample", ["run-1", "run-2"])
+@pytest.mark.parametrize("sample", ["run-1", "run-2", "run-3"])
 def test_a_stored_sample_run_can_be_extended(tmp_path, sample):
     folder = Path(shutil.copytree(ROOT / "tests" / "samples" / sample, tmp_path / "run"))
-    before, recipe = weights(folder), Run(folder).read_plan().recipe
+    before, recipe = weights(folder), read_plan(folder).recipe
     longer = recipe.changed({"steps": recipe.steps + 1000}, "the test")
     train(KUHN, folder, recipe=longer, resume=True, quiet=True)
     assert weights(folder) != before
-    assert Run(folder).read_plan().recipe == longer
+    assert read_plan(folder).recipe.steps == longer.steps
+    assert longer.stages or read_plan(folder).recipe == longer
 
 
 def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
@@ -173,12 +179,12 @@ def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
     train(game, tmp_path / "here", recipe=recipe, quiet=True)
     killed, save = [], Run.save
 
-    def saving(run, model, plan):
+    def saving(run, model):
         if not killed:
             killed.extend(ray_cluster.workers())
             for worker in killed:
                 ray_cluster.kill_worker(worker)
-        save(run, model, plan)
+        save(run, model)
 
     monkeypatch.setattr(Run, "save", saving)
     train(game, tmp_path / "ray", recipe=recipe, ray=ray_cluster.address, quiet=True)
@@ -189,10 +195,14 @@ def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
 @pytest.mark.parametrize(
     ("settings", "given"),
     [
-        ({"network": "gru", "central_critic": True}, {}),
-        ({}, {"network": f"{extractors.__file__}:Busy", "others": f"{extractors.__file__}:Dice"}),
+        ({"network": "gru", "eval_every": 200, "eval_games": 40}, {}),
+        ({}, {"network": f"{networks.__file__}:Busy", "others": f"{networks.__file__}:Dice"}),
+        (
+            {"actor": [128, 128], "critic": [128, 64], "cloning_steps": 100},
+            {"network": networks.Suspects},
+        ),
     ],
-    ids=["gru", "own"],
+    ids=["gru", "extractor", "whole"],
 )
 def test_ray_gives_the_same_weights_for_any_network_and_opponent(
     ray_cluster,  # noqa: F811
@@ -211,8 +221,8 @@ def test_a_failure_on_a_ray_worker_is_reported_as_it_would_be_here(
     tmp_path,
     monkeypatch,
 ):
-    monkeypatch.setattr(trainer, "_rehearse", lambda model: None)
-    bot = f"{extractors.__file__}:ExitingBot"
+    monkeypatch.setattr(SelfPlayPPO, "rehearse", lambda model: setattr(model, "_rehearsed", 1))
+    bot = f"{networks.__file__}:ExitingBot"
     with pytest.raises(InputError, match=r"^the agent .*exitingbot failed: .*os\._exit"):
         train(KUHN, tmp_path, "loyal", tiny(), others=bot, ray=ray_cluster.address, quiet=True)
 
@@ -220,9 +230,109 @@ def test_a_failure_on_a_ray_worker_is_reported_as_it_would_be_here(
 def test_a_new_run_records_its_revision_and_an_old_one_keeps_its_own(tmp_path):
     game, new = Game("dead-of-winter"), tmp_path / "new"
     train(game, new, "traitor", tiny(steps=1, games=1), quiet=True)
-    assert Run(new).read_plan().options == {"revision": game.options["revision"]}
+    assert read_plan(new).options == {"revision": game.options["revision"]}
     old = shutil.copytree(ROOT / "tests" / "release" / "files" / "run", tmp_path / "old")
     train(game, old, resume=True, quiet=True)
-    assert Run(old).read_plan().options["revision"] == 0
+    assert read_plan(old).options["revision"] == 0
     with pytest.raises(InputError, match="its revision was 0, not 1"):
         train(game.with_options(revision=1), old, resume=True)
+
+
+def rows_of(folder):
+    return list(csv.DictReader((folder / "progress.csv").read_text().splitlines()))
+
+
+@pytest.mark.parametrize(("game", "steps"), [("dead-of-winter", 15_000), ("dorasure", 3000)])
+def test_a_short_run_takes_about_the_steps_that_were_asked_for(tmp_path, game, steps):
+    recipe = shipped_recipe(game, "both" if "winter" in game else "cooperative")
+    train(game, tmp_path, recipe=recipe.changed({"steps": steps, "eval_every": 0}), quiet=True)
+    assert steps <= int(rows_of(tmp_path)[-1]["steps"]) < 1.25 * steps
+
+
+STAGES = [
+    {"steps": 1000, "league": {"expert": 1}},
+    {"steps": 1500, "games": 32, "exploiters": 2, "league.current": 1, "league.past": 1},
+    {"steps": 1000, "learning_rate": 1e-4, "exploiter.actor": [128], "guided": True},
+]
+
+
+def test_stages_each_change_the_one_before_and_resume_anywhere(tmp_path):
+    recipe = Recipe(stages=STAGES, games=64, cloning_steps=400, actor=[64], batch_size=128)
+    given, seen = {"role": "loyal", "recipe": recipe, "quiet": True}, {}
+
+    def watch(scope, _):
+        model = scope["self"]
+        now = model.phase().recipe.games, model.league.odds["current"], model.cloning
+        return seen.setdefault(model.stage, now)
+
+    train(KUHN, tmp_path / "whole", callback=watch, **given)
+    assert seen == {0: (64, 0, True), 1: (32, 1, False), 2: (32, 1, False)}
+    assert 3500 <= int(rows_of(tmp_path / "whole")[-1]["steps"]) < 3600
+    assert load_policy(tmp_path / "whole", KUHN).networks[0].guide == "expert"
+    train(KUHN, tmp_path / "parts", callback=stop_after(5), **given)
+    for updates in (20, 35, 50, 10**3):
+        train(KUHN, tmp_path / "parts", resume=True, quiet=True, callback=stop_after(updates))
+    assert weights(tmp_path / "parts") == weights(tmp_path / "whole")
+    assert {name[:5] for name in weights(tmp_path / "whole") if "past" in name} == {
+        "past0",
+        "past1",
+        "past2",
+    }
+
+    train(KUHN, tmp_path / "whole", recipe=recipe.changed({"steps": 3800}), resume=True, quiet=True)
+    stages = read_plan(tmp_path / "whole").recipe.stages
+    assert [stage["steps"] for stage in stages] == [1000, 1500, 1300]
+
+
+@pytest.mark.parametrize(
+    ("stage", "message"),
+    [
+        ({"league": {"expret": 1}}, "did you mean 'expert'"),
+        ({"mix": [{"plaers": 2}]}, "did you mean 'players'"),
+        ({"shaping": {"nothing": 1}}, "no field 'nothing'"),
+        ({"teacher": "expret", "anchor": 1}, "teacher: .*did you mean 'expert'"),
+        ({"exploiters": 1, "exploiter": {"actor": []}}, "at least one hidden layer"),
+    ],
+)
+def test_a_late_stage_that_does_not_fit_is_refused_before_there_is_a_run(tmp_path, stage, message):
+    with pytest.raises(InputError, match=message):
+        train(KUHN, tmp_path / "run", "loyal", Recipe(stages=[{"steps": 9}, {"steps": 9} | stage]))
+    assert not (tmp_path / "run").exists()
+
+
+def test_evaluations_are_listed_change_no_weight_and_keep_the_best_policy(tmp_path):
+    """The second stage unlearns the bluff that beats `expert`."""
+    stages = [{"steps": 8000}, {"steps": 4000, "cloning_steps": 4000, "anchor": 50}]
+    recipe = Recipe(stages=stages, games=256, batch_size=128, learning_rate=5e-3, actor=[64])
+    given = {"role": "loyal", "others": "expert", "quiet": True}
+    watched = recipe.changed({"eval_every": 4000, "eval_games": 4000})
+    run = train(KUHN, tmp_path / "watched", recipe=watched, **given)
+    assert weights(run) == weights(train(KUHN, tmp_path / "plain", recipe=recipe, **given))
+    rows = [row for row in rows_of(run) if row["eval/wins"]]
+    assert [int(row["steps"]) // 4000 for row in rows] == [1, 2, 3]
+    rates = [float(row["eval/wins"]) for row in rows]
+    assert rates[-1] == pytest.approx(float(rows[0]["eval/wins_of_expert"]), abs=0.01)
+    agents = {"best": run / "best.safetensors", "last": run}
+    best, last = evaluate(KUHN, agents, role="loyal", others="expert", games=4000).results
+    assert (best.win_rate, last.win_rate) == pytest.approx((max(rates), rates[-1]), abs=0.02)
+    assert best.win_rate > last.win_rate + 0.01
+
+
+def test_a_callback_sees_the_final_weights_and_what_it_records_is_listed(tmp_path):
+    class Records(BaseCallback):
+        def _on_step(self):
+            self.logger.record("mine/steps", np.int64(self.num_timesteps))
+            self.logger.record("mine/words", "no number")
+            self.model.agent().save(tmp_path / "seen.safetensors")
+            return True
+
+    run = train(KUHN, tmp_path / "run", recipe=RECIPE, callback=Records(), quiet=True)
+    assert (tmp_path / "seen.safetensors").read_bytes() == (run / "policy.safetensors").read_bytes()
+    assert rows_of(run)[-1]["mine/steps"] == rows_of(run)[-1]["steps"]
+
+
+def test_a_checkpoint_may_be_larger_than_a_policy_file(unbroken, tmp_path, monkeypatch):
+    folder = shutil.copytree(unbroken, tmp_path / "run")
+    monkeypatch.setattr(read_tensors, "__defaults__", (True, 1000))
+    train(KUHN, folder, resume=True, quiet=True)
+    assert weights(folder) == weights(unbroken)

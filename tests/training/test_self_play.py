@@ -8,8 +8,8 @@ from tests.kuhn import BET, KING, PASS
 from tests.tables import game_at
 from tests.training.tiny import tiny
 from turncoat.agents.policy import load_policy
-from turncoat.training.speed import compare, two_cores
-from turncoat.training.trainer import train
+from turncoat.evaluation.speed.training import _Imagined, compare, scaling
+from turncoat.training import train
 
 JACK, QUEEN = 0, 1
 KUHN = game_at("kuhn")
@@ -78,4 +78,20 @@ def test_the_speed_comparison_measures_both_trainers():
     assert np.isfinite(figures["ratio"])
     assert figures["ratio"] == figures["steps_per_second"] / figures["stock_steps_per_second"]
     assert 0 < figures["environment_share"] < 1
-    assert 0 < two_cores(KUHN, 0.01) < np.inf
+    (found,) = scaling(KUHN, 0.01).values()
+    assert all(0 < ratio < np.inf for ratio in found.values())
+
+
+def test_the_bound_for_many_cores_is_the_longest_chain_or_the_work_shared_out(monkeypatch):
+    clock, cores = [0], _Imagined(4)
+    monkeypatch.setattr("time.thread_time", lambda: clock[0])
+
+    def work(seconds):
+        if isinstance(seconds, list):
+            return work(1), cores.map(work, seconds)
+        clock[0] += seconds
+
+    cores.map(work, [[5, 5, 5, 5], 2])
+    assert clock[0] - cores.saved[0] == 6
+    cores.map(work, [1] * 12)
+    assert clock[0] - cores.saved[0] == 6 + 3

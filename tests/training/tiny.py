@@ -5,8 +5,10 @@ import torch
 from safetensors.numpy import load_file
 
 from turncoat.core.engine import Role
+from turncoat.training.league.seating import League
 from turncoat.training.learner import Learner
-from turncoat.training.recipe import Recipe
+from turncoat.training.recipe import Phase, Recipe
+from turncoat.training.rollouts import Recording
 
 
 def tiny(**changes):
@@ -14,21 +16,29 @@ def tiny(**changes):
     return Recipe(**(settings | changes))
 
 
-def scrambled(game, seed=0, **changes):
+def scrambled(game, role=Role.LOYAL, **changes):
     """A learner whose outputs are far from uniform."""
-    torch.manual_seed(seed)
-    learner = Learner(game, tiny(actor=[128, 64], **changes))
-    random = np.random.default_rng(seed)
-    for tower in (learner.actor, learner.critic):
-        weights = tower.weights()
-        weights[max(name for name in weights if name.startswith("weights."))] *= 200
-        mean, variance = random.random((2, len(weights["mean"])), np.float32) / 4
-        tower.restore(weights | {"mean": mean, "gain": (variance + 0.05) ** -0.5})
+    torch.manual_seed(role)
+    learner = Learner(game, role, tiny(actor=[128, 64], **changes))
+    random = np.random.default_rng(role)
+    for part in learner.parts.values():
+        with torch.no_grad():
+            part.module.weights[-1] *= 200
+            mean, variance = random.random((2, len(part.module.mean)), np.float32) / 4
+            part.module.mean[:] = torch.from_numpy(mean)
+            part.module.gain[:] = torch.from_numpy((variance + 0.05) ** -0.5)
     return learner
 
 
 def untrained(game, trust=None, **changes):
-    return {role: scrambled(game, role, **changes).frozen(trust) for role in Role}
+    phase = Phase(tiny(guided=trust is not None, trust=trust or 0), 0)
+    return {role: scrambled(game, role, **changes).saved(phase) for role in Role}
+
+
+def matches_of(game, role, recipe, learners, update=0, past=(), **guests):
+    """The matches of a league, and the names of their players."""
+    league, usual = League(game, role, recipe, **guests), np.zeros(game.observation_size, "u1")
+    return league.matches(recipe, update, learners, Recording(usual, {}), past), league.names
 
 
 def weights(folder):

@@ -38,10 +38,14 @@ class AnyTower(Protocol):
         widths: Of its linear layers, the last included.
     """
 
-    remembers: bool
     widths: list[int]
 
-    def __call__(self, observations: Sparse, histories: Histories | None = None) -> np.ndarray: ...
+    @property
+    def remembers(self) -> bool: ...
+
+    def __call__(
+        self, rows: Sparse, histories: Histories | None = None, masks: np.ndarray | None = None
+    ) -> np.ndarray: ...
 
     def tensors(self, prefix: str) -> dict[str, np.ndarray]:
         """The weights, under their names in a policy file."""
@@ -55,8 +59,10 @@ class Tower:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers, self.widths = list(layers), [len(layer.bias) for layer in layers]
 
-    def __call__(self, observations: Sparse, histories: Histories | None = None) -> np.ndarray:
-        return self.stack.outputs(observations)[:, : self.widths[-1]]
+    def __call__(
+        self, rows: Sparse, histories: Histories | None = None, masks: np.ndarray | None = None
+    ) -> np.ndarray:
+        return self.stack.outputs(rows)[:, : self.widths[-1]]
 
     def tensors(self, prefix: str) -> dict[str, np.ndarray]:
         return {
@@ -91,10 +97,14 @@ class Network(NamedTuple):
     believes: bool = True
 
     def scores(
-        self, observations: Sparse, advice: np.ndarray | None, histories: Histories | None = None
+        self,
+        observations: Sparse,
+        masks: np.ndarray,
+        advice: np.ndarray | None = None,
+        histories: Histories | None = None,
     ) -> np.ndarray:
         """Each action's logit, before masking. `advice` is the guide's action in each row."""
-        outputs = self.actor(observations, histories)
+        outputs = self.actor(observations, histories, masks)
         if self.guide is not None and advice is not None:
             outputs[np.arange(len(outputs)), advice] += outputs[:, -1]
         return np.ascontiguousarray(outputs[:, :-1])

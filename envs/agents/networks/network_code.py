@@ -1,6 +1,7 @@
 """A user's network class, in a form that a policy file can hold. Only `load` runs any of it."""
 
 import base64
+import io
 import os
 import pickle
 import sys
@@ -22,6 +23,7 @@ class NetworkCode(Schema):
     Attributes:
         name: The class's.
         path: The file that it came from, or for a pickle the folder that its imports start at.
+            A policy file holds only what follows `folder`.
         source: That file's bytes, a character each.
         pickled: In base 64. A script or a notebook cannot be run again, so its class is pickled.
     """
@@ -37,14 +39,14 @@ class NetworkCode(Schema):
         if isinstance(network, cls):
             return network
         if isinstance(network, type):
-            code = cls._of_class(_extractor_class(network))
+            code = cls._of_class(network)
             _loaded[code] = network
             return code
         file, colon, name = (
             os.fspath(network) if isinstance(network, str | os.PathLike) else ""
         ).rpartition(":")
         if not (colon and file.lower().endswith(".py")):
-            forms = "mlp, gru, file.py:Class or a subclass of BaseFeaturesExtractor"
+            forms = "mlp, gru, file.py:Class or a subclass of ActorCritic or BaseFeaturesExtractor"
             raise InputError(f"a network is {forms}, not {network!r:.80}")
         path = Path(file.strip()).expanduser()
         source = read_bytes(path).decode("latin-1")
@@ -59,24 +61,43 @@ class NetworkCode(Schema):
         depth = network.__module__.count(".") + (file.name == "__init__.py")
         root = file.parents[min(depth, len(file.parents) - 1)]
         installed = any(file.is_relative_to(sysconfig.get_path(k)) for k in ("purelib", "platlib"))
-        by_value = module is not None and not installed
+
+        class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+            def persistent_id(self, value: Any) -> str | None:
+                """Code carries the path of its file, which is not for sharing."""
+                is_path = type(value) is str and os.path.isabs(value) and value.endswith(".py")
+                return os.path.basename(value) if is_path else None
+
+        pickled, by_value = io.BytesIO(), module is not None and not installed
         if by_value:
             cloudpickle.register_pickle_by_value(module)
         try:
-            pickled = base64.b64encode(cloudpickle.dumps(network)).decode()
+            Pickler(pickled).dump(network)
         except Exception as error:
             how = "put it in a file, and give file.py:Class"
             raise InputError(f"cannot store {network.__name__}: {error}; {how}") from error
         finally:
             if by_value:
                 cloudpickle.unregister_pickle_by_value(module)
-        return cls(name=network.__name__, path=str(root), pickled=pickled)
+        text = base64.b64encode(pickled.getvalue()).decode()
+        return cls(name=network.__name__, path=str(root), pickled=text)
+
+    @property
+    def folder(self) -> Path:
+        """Where it finds the modules beside it."""
+        return Path(self.path) if self.source is None else Path(self.path).parent
+
+    def moved(self, folder: Path) -> Self:
+        name = "" if self.source is None else Path(self.path).name
+        return self.model_copy(update={"path": str(folder / name)})
 
     def load(self) -> type:
         """Run the code, and give the class."""
         if self not in _loaded:
             found = self._unpickled() if self.source is None else self._from_source(self.source)
-            _loaded[self] = _extractor_class(found)
+            if not isinstance(found, type):
+                raise InputError(f"{self.name} is not a class")
+            _loaded[self] = found
         return _loaded[self]
 
     def _from_source(self, source: str) -> Any:
@@ -91,17 +112,11 @@ class NetworkCode(Schema):
         if self.path not in sys.path:
             sys.path.append(self.path)
         try:
-            return pickle.loads(base64.b64decode(self.pickled or ""))
+            return _Unpickler(io.BytesIO(base64.b64decode(self.pickled or ""))).load()
         except Exception as error:
             raise InputError(f"cannot load {self.name}: {describe_failure(error)}") from error
 
 
-def _extractor_class(found: Any) -> type:
-    from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-
-    if not (isinstance(found, type) and issubclass(found, BaseFeaturesExtractor)):
-        base = "stable_baselines3.common.torch_layers.BaseFeaturesExtractor"
-        raise InputError(
-            f"{getattr(found, '__name__', found)!s:.80} should be a subclass of {base}"
-        )
-    return found
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, name: Any) -> Any:
+        return name

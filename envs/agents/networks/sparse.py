@@ -148,6 +148,12 @@ class Sparse(NamedTuple):
         call(_spread, writable(self.base), *self.arrays(), out.reshape(-1))
         return out
 
+    def dot(self, weights: np.ndarray) -> np.ndarray:
+        """Each row's sum, with a weight for each column."""
+        out = np.full(len(self.starts), (self.base * weights).sum(), np.float32)
+        call(_add_weighted, *self.arrays(), weights, out)
+        return out
+
     def column_moments(self) -> tuple[np.ndarray, np.ndarray]:
         """The mean and the variance of each column."""
         sums, squares = np.zeros((2, len(self.base)))
@@ -193,6 +199,17 @@ def _spread(
 
 
 @entry
+def _add_weighted(
+    starts: Array[i64], ends: Array[i64], terms: Array[Term], weights: Array[f32], out: Array[f32]
+) -> None:
+    for row, start in enumerate(starts):
+        total = 0.0
+        for term in part(terms, start, ends[row] - start):
+            total += term.value * weights[term.column]
+        out[row] += total
+
+
+@entry
 def _add_up(
     starts: Array[i64],
     ends: Array[i64],
@@ -234,13 +251,12 @@ class OutputIndex(NamedTuple):
         lengths = np.concatenate([[0], *(np.diff(each.bounds) for each in parts)])
         return cls(lengths.cumsum(), np.concatenate([each.columns for each in parts]))
 
-    def followed_by(self, outputs: np.ndarray) -> "OutputIndex":
-        """A copy in which every row ends with these outputs."""
-        bounds = self.bounds + len(outputs) * np.arange(len(self.bounds))
-        added, own = bounds[1:, None] + np.arange(-len(outputs), 0), np.ones(bounds[-1], bool)
-        columns, own[added] = np.empty(bounds[-1], np.int32), False
-        columns[own], columns[added] = self.columns, outputs
-        return OutputIndex(bounds, columns)
+    def masks(self, outputs: int) -> np.ndarray:
+        """By row and output, whether it is one of these."""
+        masks = np.zeros((len(self.bounds) - 1, outputs), bool)
+        rows = np.repeat(np.arange(len(masks)), np.diff(self.bounds))
+        masks[rows, self.columns[self.bounds[0] : self.bounds[-1]]] = True
+        return masks
 
     def rows(self, chosen: np.ndarray) -> "OutputIndex":
         """A copy of some rows, which must not be counted from the end."""

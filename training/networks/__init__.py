@@ -1,1 +1,0 @@
-"""Networks in training, as torch sees them."""

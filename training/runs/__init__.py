@@ -1,0 +1,1 @@
+"""A run: its folder, its progress and evaluations, resuming it, and playing its games on Ray."""

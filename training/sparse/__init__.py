@@ -1,0 +1,1 @@
+"""Kernels that skip zeros. With `backend = "torch"`, nothing here is loaded."""

@@ -73,6 +73,7 @@ class _Trial:
 
     def __init__(self, blueprint: Blueprint, widths: list[int]) -> None:
         self.blueprint, self.widths, self.module = blueprint, widths, blueprint.build(widths)
+        self.plain = Trainable(self.module, CPU)
         self.rows, self.masks, whole = sample.moment(blueprint.game, ROWS)
         self.histories = whole._replace(counts=whole.counts // 2), whole
         starts, seen = (
@@ -88,7 +89,7 @@ class _Trial:
 
     def outputs(self, rows: Any = slice(None), network: Trainable | None = None) -> torch.Tensor:
         """As training works them out. For an `ActorCritic`, the legal logits and then the value."""
-        network, inputs = network or Trainable(self.module, CPU), self.inputs.rows(rows)
+        network, inputs = network or self.plain, self.inputs.rows(rows)
         if not self.blueprint.whole:
             every = np.tile(np.arange(self.widths[-1]), (len(inputs.observations.starts), 1))
             choices = Choices(OutputIndex.of_table(every))
@@ -166,7 +167,7 @@ class _Trial:
 
     def learns_alike(self, backend: Callable[[nn.Module, torch.device], Trainable]) -> bool:
         found = []
-        for network in (Trainable(self.module.eval(), CPU), backend(self.module, CPU)):
+        for network in (self.plain, backend(self.module.eval(), CPU)):
             self.module.zero_grad()
             with repeatable(0, 1):
                 outputs = self.outputs(network=network)

@@ -89,7 +89,7 @@ class Learner:
         return self._copy(phase.recipe, phase.recipe.trust if phase.recipe.guided else None, False)
 
     def playing(self, phase: Phase) -> Network:
-        """A copy to play the next games: the module itself, unless kernels are known to equal it."""
+        """A copy for the next games: the module itself, unless kernels are known to equal it."""
         trust = phase.recipe.trust if phase.recipe.guided else None
         if phase.cloning:
             span = 0, phase.cloning_steps / 2

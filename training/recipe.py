@@ -239,7 +239,9 @@ class Recipe(Schema):
 
     def unless_given(self, changes: Mapping[str, Any]) -> "Recipe":
         """A copy with those of these settings that were not given."""
-        free = {key: value for key, value in changes.items() if key not in self.model_fields_set}
+        given = self.model_fields_set
+        given = given.union(*self.stages) if "stages" in given else given
+        free = {key: value for key, value in changes.items() if key not in given}
         return self.changed(free).as_if_not_given(free)
 
     def as_if_not_given(self, keys: Iterable[str]) -> "Recipe":

@@ -65,7 +65,7 @@ def typed_changes(lines: Iterable[str]) -> dict[str, Any]:
 
 
 def _changes(document: Mapping[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
-    """`league = {...}` is a whole table. `league.expert`, or a line under `[league]`, is an entry."""
+    """`league = {...}` is a whole table; `league.expert`, or a line under `[league]`, an entry."""
     changes: dict[str, Any] = {}
     for (key, value), item in zip(document.items(), written.values(), strict=True):
         if key == "stages" and isinstance(value, list) and all(type(v) is dict for v in value):

@@ -52,6 +52,8 @@ from turncoat.training.trainable import Arrays
 from turncoat.training.user_code import blaming, repeatable
 
 REHEARSED_GAMES = 8
+ROWS_FOR_THREADS = 5000
+"""With fewer decisions in an update, threads spend their time waiting for the GIL."""
 _SAVED = (
     *("num_timesteps", "steps", "updates", "games_played", "turn", "cases", "start_name"),
     *("figures", "actor_loss", "verbose", "tensorboard_log"),
@@ -262,7 +264,7 @@ class SelfPlayPPO(RecipePPO):
 
     @functools.cached_property
     def _sample(self) -> np.ndarray:
-        """The observations of a few games among the baselines that play most as it will at first."""
+        """The observations of a few games of the baseline that plays most as it will at first."""
         recipe, league, _ = self._stages[0]
         is_known = recipe.imitates and recipe.teacher in baseline_names(self.game)
         return sample.sampled_counts(league.games, recipe.teacher if is_known else "random")
@@ -330,7 +332,8 @@ class SelfPlayPPO(RecipePPO):
     def train(self) -> None:
         """Update each role's networks from its own seats' decisions."""
         experience, learners = self.experience, self.learners
-        cores = self.cores if all(each.shardable for each in learners.values()) else ONE_CORE
+        shared = all(each.shardable for each in learners.values())
+        cores = self.cores if shared and len(experience.decisions) >= ROWS_FOR_THREADS else ONE_CORE
 
         def update(role: Role) -> dict[str, float]:
             random = np.random.default_rng([self.recipe.seed, self.updates, 3, role])

@@ -110,7 +110,8 @@ class Start:
             for key, value in shape.items():
                 shared = self._all_roles and all(each.get(key) == value for each in needs.values())
                 changes[key if shared or key not in LEARNERS_OWN else f"{name}.{key}"] = value
-        return recipe.changed(changes, f"start: {label}")
+        fitted = recipe.changed(changes | {"stages": recipe.stages}, f"start: {label}")
+        return fitted.as_if_not_given({"stages"} - recipe.model_fields_set)
 
     def _shape(self, network: Network) -> dict[str, Any]:
         actor: Any = network.actor

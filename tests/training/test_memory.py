@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.tables import game_at
-from tests.training import networks, recall
+from tests.training import extractors, recall
 from tests.training.test_rollouts import match_of
 from tests.training.tiny import scrambled, tiny, untrained
 from turncoat import Game, aec_env
@@ -102,6 +102,6 @@ def test_with_two_traitors_each_seat_gets_its_own_suspicion(tmp_path):
 
 
 def test_a_whole_network_with_a_memory_wins_that_game_too_and_plays_from_its_file(tmp_path):
-    recipe = Recipe(steps=24_000, games=256, batch_size=256, learning_rate=3e-3)
-    run = train(ALONE, tmp_path, recipe=recipe, network=networks.Remembers, quiet=True)
+    recipe = Recipe(steps=24_000, games=256, batch_size=256, learning_rate=0.01)
+    run = train(ALONE, tmp_path, recipe=recipe, network=extractors.Remembers, quiet=True)
     assert evaluate(ALONE, [f"torch:{run}"], games=400).results[0].win_rate > 0.95

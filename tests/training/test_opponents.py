@@ -8,7 +8,7 @@ import pytest
 
 from tests.kuhn import BET, KING
 from tests.tables import game_at
-from tests.training.networks import Plain, Reader
+from tests.training.extractors import Plain, Reader
 from tests.training.test_memory import FOUR
 from tests.training.test_self_play import JACK, betting
 from tests.training.tiny import matches_of, stop_after, tiny, untrained, weights
@@ -117,7 +117,7 @@ def loyal(tmp_path_factory):
         (game_at("dorasure"), None, {"others": "expert"}, "no other role; give partners"),
         (WINTER, "traitor", {"others": "expret"}, "others: .*did you mean 'expert'"),
         (WINTER, "traitor", {"others": ["expert"]}, "3 other seats"),
-        (WINTER, "traitor", {"others": {"traitor": "greedy"}}, "others play loyal seats"),
+        (WINTER, "traitor", {"others": {"traitor": "greedy"}}, "takes no seat.*others play loyal"),
         (KUHN, "both", {"others": "RUN"}, "loyal run cannot play the traitor role"),
         (KUHN, "traitor", {"partners": "RUN"}, "partners: .*cannot play the traitor role"),
         (WINTER, "traitor", {"partners": "trained"}, "takes no seat: there is only one traitor"),

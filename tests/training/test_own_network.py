@@ -14,7 +14,7 @@ from torch.utils._pytree import tree_leaves
 
 from tests.examples import EXAMPLES
 from tests.tables import game_at
-from tests.training import networks
+from tests.training import extractors
 from tests.training.test_memory import FOUR
 from tests.training.test_self_play import JACK, betting
 from tests.training.tiny import stop_after, tiny, weights
@@ -28,7 +28,7 @@ from turncoat.files.tensors import read_tensors
 from turncoat.training import Recipe, SelfPlayPPO, models, train
 
 KUHN = game_at("kuhn")
-FILE = Path(networks.__file__)
+FILE = Path(extractors.__file__)
 RECIPE = tiny(games_at_once=40, checkpoint_seconds=0)
 
 
@@ -59,14 +59,14 @@ def test_it_learns_and_its_run_plays_as_the_model_did_once_the_file_is_gone(tmp_
 @pytest.mark.parametrize("name", ["dorasure", "dead-of-winter"])
 def test_it_trains_on_exactly_the_numbers_that_it_will_play_on(name):
     game = Game(name)
-    model = SelfPlayPPO(game, recipe=tiny(games=4), network=networks.Plain).learn(1)
+    model = SelfPlayPPO(game, recipe=tiny(games=4), network=extractors.Plain).learn(1)
     seen = model.experience.inputs.observations.dense()
     assert model.experience.inputs.observations.base.any()
     assert (seen == np.minimum((seen / game.scale).round() * game.scale, 1)).all()
 
 
 def test_a_class_from_a_script_plays_in_another_process(tmp_path):
-    class Local(networks.Plain):
+    class Local(extractors.Plain):
         pass
 
     run = train(KUHN, tmp_path / "run", recipe=tiny(steps=100), network=Local, quiet=True)
@@ -139,8 +139,8 @@ def test_the_weights_are_the_same_for_any_number_of_threads(tmp_path, backend):
     [
         ({"network": "TooWide"}, r"TooWide failed: .*features_dim is 32.*shape \(7, 64\)"),
         ({"network": "Squeezes"}, r"shape \(32,\), and should give .*\(1, 32\)"),
-        ({"network": "Raises"}, r"KeyError: 'no such seat' \(networks\.py, line \d+\)"),
-        ({"network": "WrongInputs"}, r"cannot be multiplied.*networks\.py"),
+        ({"network": "Raises"}, r"KeyError: 'no such seat' \(extractors\.py, line \d+\)"),
+        ({"network": "WrongInputs"}, r"cannot be multiplied.*extractors\.py"),
         ({"network": "NeedsMore"}, "NeedsMore failed: .*argument: 'width'.*network_args"),
         ({"network": "NotANumber"}, "NaN"),
         ({"network": "MixesRows"}, "depend on the other rows"),
@@ -154,7 +154,7 @@ def test_the_weights_are_the_same_for_any_number_of_threads(tmp_path, backend):
         ({"network": "WholeMixesRows"}, "depend on the other rows"),
         ({"network": "LossForEachRow"}, r"loss gave .*shape \(7,\)"),
         ({"network": "Foresees"}, "no state should depend on a later event"),
-        ({"others": "ExitingBot"}, r"networks\.py:exitingbot failed: .*os\._exit\(0\)"),
+        ({"others": "ExitingBot"}, r"extractors\.py:exitingbot failed: .*os\._exit\(0\)"),
         ({"others": "IllegalBot"}, "illegalbot failed: .*not 99"),
     ],
 )
@@ -199,8 +199,8 @@ class OneDevice(TorchDispatchMode):
     [
         ({"guided": True}, None),
         ({}, "gru"),
-        ({}, networks.Plain),
-        ({"actor": [128, 128], "critic": [128, 64]}, networks.Suspects),
+        ({}, extractors.Plain),
+        ({"actor": [128, 128], "critic": [128, 64]}, extractors.Suspects),
     ],
     ids=["mlp", "gru", "extractor", "whole"],
 )
@@ -219,14 +219,16 @@ def test_no_tensor_is_left_on_the_cpu_when_training_elsewhere(settings, network)
 
 def test_an_extractor_may_take_arguments_be_lazy_and_have_sparse_gradients(tmp_path):
     recipe = tiny(network_args={"width": 24}, learning_rate=0.01, shard_size=32)
-    run = train(KUHN, tmp_path, "loyal", recipe, network=networks.Lazy, others="expert", quiet=True)
+    run = train(
+        KUHN, tmp_path, "loyal", recipe, network=extractors.Lazy, others="expert", quiet=True
+    )
     (network,) = resolve(f"torch:{run}", KUHN).networks.values()
     assert network.actor.module.extractor.table.weight.shape == (2, 24)
     assert weights(tmp_path)["loyal:actor.extractor.table.weight/exp_avg"].strip(b"\0")
 
 
 def test_batch_norm_survives_an_update_of_one_decision():
-    model = SelfPlayPPO(KUHN, "traitor", tiny(games=1), network=networks.Busy).learn(5)
+    model = SelfPlayPPO(KUHN, "traitor", tiny(games=1), network=extractors.Busy).learn(5)
     assert (model.steps, model.updates) == (5, 5)
 
 
@@ -247,7 +249,7 @@ def test_a_whole_network_learns_and_plays_its_own_logits_and_values(tmp_path):
 def test_a_whole_network_clones_meets_exploiters_and_learns_its_own_loss():
     recipe = Recipe(steps=8000, games=64, cloning_steps=4000, cloning_rate=0.02, exploiters=2)
     recipe = recipe.changed({"learning_rate": 1e-9, "cloning_batch_size": 64})
-    model = SelfPlayPPO(KUHN, "loyal", recipe, network=networks.Suspects).learn(recipe.steps)
+    model = SelfPlayPPO(KUHN, "loyal", recipe, network=extractors.Suspects).learn(recipe.steps)
     odds = [betting(model.agent(), 0, card) for card in range(3)]
     assert odds == pytest.approx([0, 0, 1], abs=0.1)
     assert (len(model.past), model.figures["loyal/own_loss"] < 0.01) == (1, True)
@@ -256,9 +258,9 @@ def test_a_whole_network_clones_meets_exploiters_and_learns_its_own_loss():
 @pytest.mark.parametrize(
     ("setting", "network"),
     [
-        ({"guided": True}, networks.Whole),
-        ({"actor": [64]}, networks.Whole),
-        ({"stages": [{"steps": 9}, {"steps": 9, "critic_rate": 0.01}]}, networks.Whole),
+        ({"guided": True}, extractors.Whole),
+        ({"actor": [64]}, extractors.Whole),
+        ({"stages": [{"steps": 9}, {"steps": 9, "critic_rate": 0.01}]}, extractors.Whole),
         ({"value_weight": 3}, None),
         ({"network_args": {"width": 3}}, None),
     ],
@@ -282,7 +284,7 @@ def test_a_network_too_large_for_a_policy_file_is_refused_before_there_is_a_run(
 ):
     monkeypatch.setattr("turncoat.agents.policy_file.MAX_BYTES", 1000)
     with pytest.raises(InputError, match="a policy file holds at most"):
-        train(KUHN, tmp_path / "run", network=networks.Whole)
+        train(KUHN, tmp_path / "run", network=extractors.Whole)
     assert not (tmp_path / "run").exists()
 
 
@@ -302,7 +304,7 @@ def test_an_edit_to_the_built_in_module_is_what_learns_and_plays(tmp_path, monke
     assert train(KUHN, run, recipe=Recipe(steps=3200), resume=True, quiet=True) == run
 
 
-@pytest.mark.parametrize("network", ["mlp", "gru", networks.Plain])
+@pytest.mark.parametrize("network", ["mlp", "gru", extractors.Plain])
 def test_the_kernels_are_used_where_they_equal_the_module(network):
     learner = SelfPlayPPO("dorasure", network=network).learners[0]
     expected = {"mlp": ("SparseMlp", False), "gru": ("Trainable", False)}

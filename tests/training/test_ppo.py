@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from tests.tables import game_at
-from tests.training import networks
+from tests.training import extractors
 from tests.training.test_memory import ALONE, FOUR
 from tests.training.test_promises import same
 from tests.training.tiny import tiny
@@ -164,16 +164,17 @@ def test_the_clip_fraction_is_the_share_of_ratios_beyond_the_range():
     assert losses.ppo_loss(torch.zeros(4, 2), batch, 0.2, 0)["clip_fraction"] == 0.5
 
 
-@pytest.mark.parametrize("network", [None, networks.Suspects, networks.Busy])
+@pytest.mark.parametrize("network", [None, extractors.Suspects, extractors.Busy])
 def test_the_weights_are_the_same_on_any_number_of_cores(monkeypatch, network):
     monkeypatch.setattr(rollouts, "NUMBERS_FOR_A_THREAD", 1)
+    monkeypatch.setattr("turncoat.training.self_play.ROWS_FOR_THREADS", 1)
     recipe = Recipe(games=6, mix=[{}, {}, {"players": 3}], shard_size=100, batch_size=512)
     models = [SelfPlayPPO(WINTER, "both", recipe, network=network) for _ in range(2)]
     for model, cores in zip(models, (1, 3), strict=True):
         model.cores = Cores(cores)
         model.learn(1).learn(1)
     assert same(*models)
-    assert models[0].learners[Role.LOYAL].shardable == (network is not networks.Busy)
+    assert models[0].learners[Role.LOYAL].shardable == (network is not extractors.Busy)
 
 
 def test_a_potential_names_fields_and_may_hold_for_one_role():

@@ -11,7 +11,7 @@ from stable_baselines3.common.callbacks import CheckpointCallback, StopTrainingO
 
 import turncoat
 from tests.tables import game_at
-from tests.training.networks import Busy, Reader, Whole
+from tests.training.extractors import Busy, Reader, Whole
 from tests.training.tiny import tiny
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, resolve

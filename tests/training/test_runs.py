@@ -15,7 +15,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 
 from tests.ray_cluster import ray_cluster  # noqa: F401
 from tests.tables import game_at
-from tests.training import networks
+from tests.training import extractors
 from tests.training.tiny import stop_after, tiny, weights
 from turncoat import Game
 from turncoat.agents.policy import load_policy
@@ -196,10 +196,10 @@ def test_ray_gives_the_same_weights_even_when_a_worker_is_killed(
     ("settings", "given"),
     [
         ({"network": "gru", "eval_every": 200, "eval_games": 40}, {}),
-        ({}, {"network": f"{networks.__file__}:Busy", "others": f"{networks.__file__}:Dice"}),
+        ({}, {"network": f"{extractors.__file__}:Busy", "others": f"{extractors.__file__}:Dice"}),
         (
             {"actor": [128, 128], "critic": [128, 64], "cloning_steps": 100},
-            {"network": networks.Suspects},
+            {"network": extractors.Suspects},
         ),
     ],
     ids=["gru", "extractor", "whole"],
@@ -222,7 +222,7 @@ def test_a_failure_on_a_ray_worker_is_reported_as_it_would_be_here(
     monkeypatch,
 ):
     monkeypatch.setattr(SelfPlayPPO, "rehearse", lambda model: setattr(model, "_rehearsed", 1))
-    bot = f"{networks.__file__}:ExitingBot"
+    bot = f"{extractors.__file__}:ExitingBot"
     with pytest.raises(InputError, match=r"^the agent .*exitingbot failed: .*os\._exit"):
         train(KUHN, tmp_path, "loyal", tiny(), others=bot, ray=ray_cluster.address, quiet=True)
 

@@ -31,7 +31,7 @@ def scrambled(game, role=Role.LOYAL, **changes):
 
 
 def untrained(game, trust=None, **changes):
-    phase = Phase(tiny(guided=trust is not None, trust=trust or 0), 0)
+    phase = Phase(tiny(guided=trust is not None).model_copy(update={"trust": trust}), 0)
     return {role: scrambled(game, role, **changes).saved(phase) for role in Role}
 
 

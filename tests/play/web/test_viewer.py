@@ -23,7 +23,7 @@ from tests.play.web.browsing import (
     watch,
 )
 from tests.tables import game_at
-from tests.training.networks import Plain
+from tests.training.extractors import Plain
 from tests.training.tiny import tiny
 from turncoat import Game
 from turncoat.agents.names import resolve

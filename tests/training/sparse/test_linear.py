@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from tests.tables import game_at
-from tests.training import networks
+from tests.training import extractors
 from tests.training.sparse.test_mlp import sparse_rows
 from tests.training.tiny import tiny
 from turncoat.agents.networks.sparse import Sparse
@@ -90,13 +90,13 @@ def test_a_layer_of_the_wrong_width_fails_as_it_would_in_torch():
         nn.Linear(WIDTH + 1, 64)(SparseInput(sparse_rows(9, WIDTH)[0]))
 
 
-class Normalised(networks.Plain):
+class Normalised(extractors.Plain):
     def __init__(self, observation_space):
         super().__init__(observation_space)
         self.layer = nn.utils.spectral_norm(self.layer)
 
 
-@pytest.mark.parametrize("network", [networks.Plain, Normalised])
+@pytest.mark.parametrize("network", [extractors.Plain, Normalised])
 def test_both_back_ends_train_a_users_network_alike_and_its_copy_plays_alike(network):
     game, models = game_at("dorasure"), []
     for backend in ("auto", "torch"):

@@ -129,10 +129,10 @@ class Remembers(ActorCritic):
         super().__init__(game)
         self.tokens, self.gru = nn.Embedding(self.vocabulary, 32), nn.GRU(32, self.memory_size)
         self.head = nn.Linear(self.memory_size, len(game.action_names) + 1)
-        self.gru.bias_hh_l0.data[48:96] += 3
+        self.gru.bias_hh_l0.data[48:96] += torch.linspace(0, 5, 48)
 
     def remember(self, events, memory):
-        return self.gru(self.tokens(events).mean(dim=2), memory[None])[0]
+        return self.gru(self.tokens(events).sum(dim=2) / 3, memory[None])[0]
 
     def forward(self, observations, action_masks, memory):
         outputs = self.head(memory)

@@ -69,7 +69,7 @@ def lowest_versions() -> "list[str]":
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
     declared = project["dependencies"] + [
-        line for extra in ("train", "web", "data", "ray") for line in extras[extra]
+        line for extra in ("train", "web", "data", "ray", "openai") for line in extras[extra]
     ]
     return [line.partition(",")[0].replace(">=", "==") for line in declared]
 
@@ -150,7 +150,7 @@ def main(words: "list[str]") -> None:
     command, rest = words[0] if words else "--help", words[1:]
     if command == "test-lowest":
         base = find_python(OLDEST_PYTHON)
-        return Environment(".venv-lowest", "dev", base, lowest_versions()).run(*PYTEST, *rest)
+        return Environment(".venv-lowest", "test", base, lowest_versions()).run(*PYTEST, *rest)
     if command == "test-newest":
         base = find_python(NEWEST_PYTHON)
         return Environment(".venv-newest", "dev", base, []).run(*PYTEST, *rest)

@@ -103,7 +103,9 @@ def test_an_intel_mac_gets_a_message_before_anything_is_made(machine, monkeypatc
 
 def test_every_installed_library_that_we_import_is_declared():
     extras = PROJECT["optional-dependencies"]
-    lines = PROJECT["dependencies"] + [x for name in extras if name != "dev" for x in extras[name]]
+    lines = PROJECT["dependencies"] + [
+        x for name in extras.keys() - {"dev", "test"} for x in extras[name]
+    ]
     # pydantic pins its own core.
     declared = {Requirement(line).name for line in lines} | {"pydantic-core", "turncoat"}
     imported = set()

@@ -19,7 +19,7 @@ NETWORKS = {
 
 
 def saved(network, words, folder):
-    import transformers
+    transformers = pytest.importorskip("transformers")
     from tokenizers import Tokenizer, models, pre_tokenizers
 
     vocabulary = {word: n for n, word in enumerate(["?", *sorted(set(words) - {"?"})])}
@@ -52,8 +52,8 @@ def test_the_chat_model_replies_as_plain_generation_does(network, tmp_path):
 def test_an_update_makes_a_reply_likelier_after_a_win_and_less_likely_after_a_loss(tmp_path):
     import torch
 
-    example, env = run_example("reinforce_language_model.py"), turncoat.text_env(game_at("kuhn"))
     folder = saved("llama", ["Move:"], tmp_path)
+    example, env = run_example("reinforce_language_model.py"), turncoat.text_env(game_at("kuhn"))
 
     def chances(learner):
         tokens = learner.tokenizer("Move: ", return_tensors="pt")

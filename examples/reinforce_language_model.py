@@ -1,6 +1,6 @@
 """Train a chat model on `text_env` by REINFORCE, with one update after each game.
 
-    python examples/reinforce_language_model.py HuggingFaceTB/SmolLM2-135M-Instruct --games 3
+    python examples/reinforce_language_model.py HuggingFaceTB/SmolLM2-135M-Instruct --rounds 1
 
 It needs `transformers`. The model plays the betrayer beside a delegate, and answers with a number.
 """
@@ -71,11 +71,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Train a chat model as the betrayer.")
     parser.add_argument("model", help="a chat model's name or folder")
     parser.add_argument("--games", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=6, help="the length of a game")
     parser.add_argument("--save", metavar="DIR", help="write the trained model there")
     arguments = parser.parse_args()
     torch.manual_seed(0)
     learner = Learner(arguments.model)
-    env = turncoat.text_env("dead-of-winter", role="traitor", others="veteran", delegate="veteran")
+    pack = {"objectives": {"we-need-more-samples": {"normal": {"rounds": arguments.rounds}}}}
+    game = turncoat.Game("dead-of-winter", pack)
+    env = turncoat.text_env(game, role="traitor", others="veteran", delegate="veteran")
     for update in train(learner, env, arguments.games):
         print(update, flush=True)
     if arguments.save:

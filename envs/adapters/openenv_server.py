@@ -9,6 +9,7 @@ from openenv.core.env_server.interfaces import Environment
 from openenv.core.env_server.types import Action, Observation, State
 
 from turncoat.adapters.text_environment import TextEnv
+from turncoat.errors import InputError
 
 
 class TextAction(Action):
@@ -34,7 +35,11 @@ def openenv_app(make: Callable[[], TextEnv], sessions: int) -> FastAPI:
             super().__init__()
             self._env, self._state = make(), State()
 
-        def reset(self, seed: int | None = None, episode_id: str | None = None) -> TextObservation:
+        def reset(
+            self, seed: int | None = None, episode_id: str | None = None, **more: Any
+        ) -> TextObservation:
+            if more:
+                raise InputError(f"reset takes a seed, not {min(more)}; give that to the server")
             prompt, info = self._env.reset(seed=seed)
             self._state = State(episode_id=episode_id)
             return TextObservation(prompt=prompt, info=info)

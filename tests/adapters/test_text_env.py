@@ -138,8 +138,6 @@ def test_a_cooperative_game_asks_for_every_seat_and_passes_gymnasiums_checker():
 
 
 def test_openenvs_own_client_plays_two_games_at_once(monkeypatch):
-    from openenv.core.generic_client import GenericEnvClient
-
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     env = turncoat.text_env("dead-of-winter", **BETRAYER)
     local = [episode(env, seed, at_random) for seed in (0, 1)]
@@ -147,8 +145,9 @@ def test_openenvs_own_client_plays_two_games_at_once(monkeypatch):
     words = [sys.executable, "-m", "turncoat.cli", "openenv", "dead-of-winter", "--port=0", *flags]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
+            client_for = pytest.importorskip("openenv.core.generic_client").GenericEnvClient
             url = re.search(r"http://\S+", server.stdout.readline())[0]
-            with GenericEnvClient(url).sync() as first, GenericEnvClient(url).sync() as second:
+            with client_for(url).sync() as first, client_for(url).sync() as second:
                 begun = [(first, first.reset(seed=0)), (second, second.reset(seed=1))]
                 for (client, result), (prompts, reward, info) in zip(begun, local, strict=True):
                     for prompt in prompts:
@@ -158,5 +157,7 @@ def test_openenvs_own_client_plays_two_games_at_once(monkeypatch):
                     assert (result.done, result.reward) == (True, reward)
                     assert result.observation["info"] == info
                     assert client.state()["step_count"] == len(prompts)
+                with pytest.raises(RuntimeError, match="not role"):
+                    first.reset(role="loyal")
         finally:
             server.kill()

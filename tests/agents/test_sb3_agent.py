@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.tables import DORASURE, game_at
+from turncoat.cli import main
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, resolve
 
@@ -106,6 +107,20 @@ def test_only_rescaled_observations_bring_the_warning(
     with warnings.catch_warnings(record=True, action="always") as caught:
         resolve(f"sb3:{tmp_path}/model.zip", game_at("dorasure"))
     assert any("VecNormalize" in str(each.message) for each in caught) == warns
+
+
+def test_the_warning_stands_beside_the_score_in_every_report(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    env = sb3.common.vec_env.VecNormalize(vec_env())
+    sb3.DQN("MlpPolicy", env, **small(), **NO_BUFFER).learn(32).save("model")
+    kinds = ("json", "csv", "html", "markdown", "latex")
+    assert (
+        main(["eval", "dorasure", "sb3:model.zip", "--games=2", *(f"--{k}={k}" for k in kinds)])
+        == 0
+    )
+    for report in (capsys.readouterr().out, *((tmp_path / kind).read_text() for kind in kinds)):
+        assert "model.zip was trained on rescaled observations" in report
+        assert str(tmp_path) not in report
 
 
 def test_a_model_that_cannot_play_is_refused_by_name(tmp_path):

@@ -161,8 +161,12 @@ def test_resuming_after_an_outage_repeats_no_call_and_gives_the_same_files(endpo
     def run(name, *more):
         files = [f"--{flag}={tmp_path / name}.{flag}" for flag in ("transcripts", "conduct")]
         words = ["dead-of-winter", "llm:tiny,delegate=expert,threads=1", "--role=traitor"]
-        return main(["eval", *words, "--games=18", f"--out={tmp_path / name}", *files, *more])
+        words += ["--games=18", f"--content={short}", f"--out={tmp_path / name}"]
+        return main(["eval", *words, *files, *more])
 
+    (short := tmp_path / "short.toml").write_text(
+        "objectives.we-need-more-samples.normal.rounds = 1"
+    )
     assert run("whole") == 0
     calls = len(endpoint.asked)
     endpoint.asked.clear()

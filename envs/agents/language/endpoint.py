@@ -50,6 +50,13 @@ def parse_model(text: str) -> tuple[str, ModelSettings]:
     return model, validate(ModelSettings, given, f"llm:{model}")
 
 
+def _cause(error: Exception) -> str:
+    """The client's own message may leave out what the server said."""
+    if (response := getattr(error, "response", None)) is not None:
+        return f"status {response.status_code}, {response.text}"
+    return f"{error} {error.__cause__ or ''}"
+
+
 class Endpoint:
     """A function from a prompt to a reply. The client finds the address and the key itself."""
 
@@ -86,7 +93,7 @@ class Endpoint:
                 )
             )
         except Exception as error:
-            cause = " ".join(f"{error} {error.__cause__ or ''}".split())
+            cause = " ".join(_cause(error).split())
         place = self._client.base_url.copy_with(userinfo=b"", query=None)
         raise ModelUnavailable(self._hidden(f"llm:{self._model} at {place} failed: {cause}")[:600])
 

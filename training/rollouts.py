@@ -146,7 +146,7 @@ class _MatchInPlay:
             return [_Guest(agent, self.batch, seat_bits(seats))]
         actors, learns = [], place == LEARNER and isinstance(match.players[place], Mapping)
         how = learns, agent.sample, match.recording.sparse
-        for role, network in agent.networks.items():
+        for role, network in agent.networks_for(match.game).items():
             if (own := seat_bits(seats & (self.roles == role)).astype(np.int64)).any():
                 guide = network.guide or (match.recording.teachers.get(role) if learns else None)
                 teacher = baseline(match.game, guide) if guide else None

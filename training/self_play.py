@@ -21,7 +21,7 @@ from turncoat.agents.lineup import check_seated
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
-from turncoat.agents.policy_file import layout_hash, stored_tensors, take_within
+from turncoat.agents.policy_file import stored_tensors, take_within
 from turncoat.agents.zips import read_zip
 from turncoat.core.cores import usable_cores
 from turncoat.core.engine import Role
@@ -247,7 +247,7 @@ class SelfPlayPPO(RecipePPO):
             "start": self.start_name and label_of(self.start_name),
             "steps": self.steps,
         }
-        origin = {"game": self.game.name, "layout": layout_hash(self.game), "training": training}
+        origin = {"game": self.game.name, "layout": self.game.layout_hash, "training": training}
         return Policy(self.networks(), self.phase().recipe.sample, origin)
 
     @property

@@ -10,6 +10,7 @@ from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.modules import ActorCritic
 from turncoat.agents.networks.network_code import NetworkCode
+from turncoat.agents.networks.widening import known_inputs
 from turncoat.agents.policy import Policy
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
@@ -76,7 +77,7 @@ class Start:
             kinds = "a run folder, a policy file, torch:RUN or trained"
             raise InputError(f"start: {source.label} has no weights to start from; give {kinds}")
         self.networks: Mapping[Role, Network] = {
-            role: agent.networks[role] for role in roles if role in agent.networks
+            role: agent.networks_for(game)[role] for role in roles if role in agent.networks
         }
         if not self.networks:
             raise InputError(f"start: {source.label} cannot play the {roles[0].name.lower()} role")
@@ -89,6 +90,11 @@ class Start:
             blueprint.code.load(), ActorCritic | BaseFeaturesExtractor
         )
         self.code: NetworkCode | None = blueprint.code if blueprint and is_users else None
+        if (known := known_inputs(first)) != game.observation_size:
+            raise InputError(
+                f"start: {source.label}'s own network reads {known:,} values, and this game shows "
+                f"{game.observation_size:,}; train on the revision that it was made for"
+            )
         self.cases = first.critic.widths[-1] // 2
 
     def fitted(self, recipe: Recipe, code: NetworkCode | None) -> Recipe:

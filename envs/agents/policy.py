@@ -1,5 +1,6 @@
 """Trained policies as agents. Only one whose network is a user's own needs torch."""
 
+import functools
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,12 +15,14 @@ from turncoat.agents.networks.cases import TRAITORS, possible
 from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import NO_TRAITOR, Network, moments, pick
 from turncoat.agents.networks.sparse import Sparse
-from turncoat.agents.policy_file import About, describe, layout_hash, read_policy, write_policy
+from turncoat.agents.networks.widening import known_inputs, widened
+from turncoat.agents.policy_file import About, describe, read_policy, write_policy
 from turncoat.agents.policy_kernels import play_mlps
 from turncoat.compiler.native import call
 from turncoat.core.batch import Batch
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
+from turncoat.core.spec import GameSpec
 from turncoat.core.state import View
 from turncoat.errors import InputError
 
@@ -87,7 +90,7 @@ class Policy(Agent):
         free = masks.sum(axis=1, dtype=np.int16) > 1
         roles = batch.roles(rows)[np.arange(len(rows)), batch.seats[rows]]
         for role in np.unique(roles[free]):
-            network, places = self._network(role), free & (roles == role)
+            network, places = self._network(role, batch.game), free & (roles == role)
             some = rows[places]
             advice = (
                 baseline(batch.game, network.guide).choose(batch, some) if network.guide else None
@@ -100,7 +103,8 @@ class Policy(Agent):
 
     def play(self, batch: Batch, seats: np.ndarray) -> int:
         taken, compiled = 0, type(self).choose is Policy.choose
-        while compiled and (more := play_mlps(self.networks, self.sample, batch, seats)):
+        networks = self.networks_for(batch.game)
+        while compiled and (more := play_mlps(networks, self.sample, batch, seats)):
             taken += more
         return taken + super().play(batch, seats)
 
@@ -136,19 +140,38 @@ class Policy(Agent):
         """Write a policy file, which is an agent: by its path, or `torch:PATH` for your network."""
         write_policy(path, self.networks, self.about)
 
+    def networks_for(self, game: GameSpec) -> Mapping[Role, Network]:
+        """`networks`, for a game whose observation may go on after the part that they know."""
+        size, known = game.observation_size, set(map(known_inputs, self.networks.values()))
+        if known <= {size}:
+            return self.networks
+        for count in known - {*game.layouts.values()}:
+            raise InputError(
+                f"this policy reads {count:,} values, and this game of {game.name} shows "
+                f"{size:,}; play the game and the revision that it was trained on"
+            )
+        if size not in self._widened:
+            self._widened[size] = {k: widened(each, size) for k, each in self.networks.items()}
+        return self._widened[size]
+
+    @functools.cached_property
+    def _widened(self) -> dict[int, dict[Role, Network]]:
+        return {}
+
     def _scores(self, view: View) -> np.ndarray:
         network = self._network_for(view)
         advice = np.array([baseline(view.game, network.guide).act(view)]) if network.guide else None
         return network.scores(_seen(view), view.action_mask[None], advice, _history(view, network))
 
     def _network_for(self, view: View) -> Network:
-        return self._network(call(view.game.engine.role, view.record, view.game.content, view.seat))
+        game = view.game
+        return self._network(call(game.engine.role, view.record, game.content, view.seat), game)
 
-    def _network(self, role: int) -> Network:
+    def _network(self, role: int, game: GameSpec) -> Network:
         if role not in self.networks:
             name = Role(role).name.lower()
             raise InputError(f"this policy cannot play the {name} role; train with --role both")
-        return self.networks[Role(role)]
+        return self.networks_for(game)[Role(role)]
 
 
 def _seen(view: View) -> Sparse:
@@ -166,7 +189,7 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def load_policy(path: str | os.PathLike[str], game: Game, run_code: bool = False) -> Policy:
-    """The policy in a file or a run folder. It must have been trained on this game's layout.
+    """The policy in a file or a run folder. Its layout must be among the game's `layouts`.
 
     A policy whose network is a user's own holds that code, and opens only with `run_code`.
     """
@@ -176,11 +199,11 @@ def load_policy(path: str | os.PathLike[str], game: Game, run_code: bool = False
         if not file.exists():
             raise InputError(f"{path} holds no {POLICY_FILE}; is it a run with a checkpoint?")
     networks, about = read_policy(file, game, run_code)
-    return Policy(networks, about.sample, _origin(game, about))
+    return Policy(networks, about.sample, _origin(about))
 
 
-def _origin(game: Game, about: About) -> dict[str, Any]:
-    return {"game": game.name, "layout": layout_hash(game), "training": about.training}
+def _origin(about: About) -> dict[str, Any]:
+    return {"game": about.game, "layout": about.layout, "training": about.training}
 
 
 def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
@@ -197,4 +220,4 @@ def shipped_policy(game: Game, version: int = NEWEST) -> Policy:
     for role in ["cooperative"] if game.cooperative else ["loyal", "traitor"]:
         own, about = read_policy(shipped_file(game.name, role, version), game)
         networks |= own
-    return Policy(networks, origin=_origin(game, about))
+    return Policy(networks, origin=_origin(about))

@@ -5,8 +5,6 @@
 - for a user's class, as in its module's `state_dict`. An `ActorCritic` is all under `actor`.
 """
 
-import hashlib
-import json
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -97,13 +95,6 @@ def describe(networks: Mapping[Role, Network], **known: Any) -> About:
     return About.model_validate(known | found)
 
 
-def layout_hash(game: Game) -> str:
-    """Changes whenever a number in the observation, or an action's number, means something else."""
-    fields = [(field.name, field.size, field.high) for field in game.observation_fields.values()]
-    text = json.dumps([game.engine.version, fields, game.action_names])
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 def tensors_of(networks: Mapping[Role, Network]) -> dict[str, np.ndarray]:
     tensors: dict[str, np.ndarray] = {}
     for role, network in networks.items():
@@ -189,6 +180,7 @@ def networks_of(
     tensors: dict[str, np.ndarray], about: About, game: Game, origin: str
 ) -> dict[Role, Network]:
     """Take each role's network out of `tensors`. For a user's network, this runs its code."""
+    game = game.shortened(game.layouts[about.layout])
 
     def towers(role: str) -> Iterable[AnyTower]:
         if isinstance(code := about.network, NetworkCode):
@@ -236,10 +228,11 @@ def read_policy(
     about = validate(About, described, str(path))
     if about.game != game.name:
         raise InputError(f"{path} was trained on {about.game}, not {game.name}")
-    if about.layout != layout_hash(game):
+    if about.layout not in game.layouts:
         raise InputError(
             f"{path} was trained on another layout of {game.name}'s observations and actions "
-            f"({about.layout}, not {layout_hash(game)}); use the release that made it, or retrain"
+            f"({about.layout}, not {game.layout_hash}); use the revision and the release that "
+            "made it, or retrain"
         )
     for guide in {traits.guide for traits in about.roles.values()} - {None, *baseline_names(game)}:
         raise InputError(f"{path} leans on {guide!r}, which is no baseline of {game.name}")

@@ -39,7 +39,7 @@ def load_sb3(path: Path, game: Game, statistics: Path | None = None) -> Agent:
     except Exception as error:
         raise InputError(f"{path} is not a Stable-Baselines3 model: {error}") from None
     kind = Sb3ActorCritic if hasattr(policy, "predict_values") else Sb3Agent
-    agent = kind(policy, _read_statistics(statistics, game) if statistics else None)
+    agent = kind(policy, _read_statistics(statistics, policy) if statistics else None)
     _check_that_it_plays(path, agent, game)
     if statistics is None and _saw_rescaled_observations(data):
         agent.warning = (
@@ -71,6 +71,7 @@ class Sb3Agent(Agent):
         return best
 
     def _seen(self, observations: np.ndarray) -> torch.Tensor:
+        observations = observations[:, : self.policy.observation_space.shape[0]]
         if self._statistics is None:
             return torch.tensor(observations)
         return torch.tensor(self._statistics.normalize_obs(observations))
@@ -130,7 +131,7 @@ def _read_zip(path: Path) -> tuple[dict[str, Any], Any]:
 def _check_spaces(path: Path, data: dict[str, Any], game: Game) -> None:
     seen, actions = data["observation_space"], data["action_space"]
     wanted = spaces.Discrete(len(game.action_names))
-    if seen.shape != (game.observation_size,) or actions != wanted:
+    if seen.shape not in [(size,) for size in game.layouts.values()] or actions != wanted:
         raise InputError(
             f"{path} holds a {data['policy_class'].__name__} that takes observations of shape "
             f"{seen.shape} and gives {actions}, but {game.name} has ({game.observation_size},) "
@@ -152,15 +153,15 @@ def _takes_no_rate(kind: type) -> bool:
     return not any("lr_schedule" in inspect.signature(base).parameters for base in kind.mro()[:-1])
 
 
-def _read_statistics(path: Path, game: Game) -> VecNormalize:
+def _read_statistics(path: Path, policy: Any) -> VecNormalize:
     try:
         statistics = pickle.loads(path.read_bytes())
     except Exception as error:
         raise InputError(f"{path} is not a file that VecNormalize.save wrote: {error}") from None
     if not isinstance(statistics, VecNormalize):
         raise InputError(f"{path} is not a file that VecNormalize.save wrote")
-    if (shape := statistics.observation_space.shape) != (game.observation_size,):
-        raise InputError(f"{path} is for observations of shape {shape}, and not for {game.name}")
+    if (shape := statistics.observation_space.shape) != (seen := policy.observation_space.shape):
+        raise InputError(f"{path} is for observations of shape {shape}, and the model's is {seen}")
     return statistics
 
 

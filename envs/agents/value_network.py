@@ -16,7 +16,8 @@ from turncoat.agents.networks.forward import all_outputs
 from turncoat.agents.networks.mlp import Tower
 from turncoat.agents.networks.sparse import Column, Term, legend, list_rows, spare_bytes
 from turncoat.agents.networks.stack import Layer
-from turncoat.agents.policy_file import layout_hash, read_tower
+from turncoat.agents.networks.widening import padded
+from turncoat.agents.policy_file import read_tower
 from turncoat.compiler.language import as_bytes, local, local_ints, part, rule
 from turncoat.compiler.records import Array, i64, u8
 from turncoat.compiler.simd import Lanes
@@ -47,23 +48,24 @@ def value_network_file(engine: Engine[Any, Any]) -> Path:
 
 
 def write_value_network(game: Game, tower: Tower) -> None:
-    about = _About(game=game.name, layout=layout_hash(game))
+    about = _About(game=game.name, layout=game.layout_hash)
     write_tensors(value_network_file(game.engine), tower.tensors("value"), about.model_dump())
 
 
 def read_value_network(game: Game) -> Tower | None:
-    """The game's own, if it has one. It must have been fitted to this layout."""
+    """The game's own, if it has one. It must have been fitted to one of its `layouts`."""
     path = value_network_file(game.engine)
     if not path.exists():
         return None
     tensors, described = read_tensors(path, "value", VERSION)
     about = validate(_About, described, str(path))
-    if (about.game, about.layout) != (game.name, layout_hash(game)):
+    if about.game != game.name or about.layout not in game.layouts:
         raise InputError(
             f"search's value network, {path}, was fitted to another layout of observations and "
             f"actions; run `python -m turncoat.training.value_network {game.name}`"
         )
-    return read_tower(tensors, "value", game.observation_size, 1, str(path))
+    known = game.layouts[about.layout]
+    return padded(read_tower(tensors, "value", known, 1, str(path)), known, game.observation_size)
 
 
 def arrays_of(game: GameSpec, tower: Tower | None) -> tuple[np.ndarray, ...]:

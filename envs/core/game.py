@@ -30,13 +30,15 @@ class Game(GameSpec):
         options: Mapping[str, Any],
         content_hash: str,
     ) -> Self:
-        """The game that a stored file was made with. Its pack's hash tells how that was ordered."""
-        options = engine.options.as_stored(options)
-        game = cls(engine, content, **options)
-        if game.content_hash != content_hash:
-            written = cls(engine, {**content, "by_position": True}, **options)
-            return written if written.content_hash == content_hash else game
-        return game
+        """The game that a stored file was made with."""
+        return cls(engine, content, **engine.options.as_stored(options)).ordered_as(content_hash)
+
+    def ordered_as(self, content_hash: str) -> Self:
+        """The game with its pack's entries as they were written, if that is the hash's pack."""
+        if self.content_hash == content_hash:
+            return self
+        written = type(self)(self.engine, {**self.changes, "by_position": True}, **self._given)
+        return written if written.content_hash == content_hash else self
 
     def new(self, seed: int | None = None) -> State:
         """Deal a game. With no seed, a different one each time."""

@@ -97,6 +97,8 @@ class GameSpec:
 
     def shortened(self, size: int) -> Self:
         """The same game with the observation of an earlier layout, whose size is in `layouts`."""
+        if size == self.observation_size:
+            return self
         if size not in self._beginnings:
             sizes = " or ".join(map(str, self._beginnings))
             raise InputError(f"this game's observation can have {sizes} values, not {size!r}")

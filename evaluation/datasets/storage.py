@@ -15,7 +15,6 @@ from minari.dataset.minari_dataset import parse_dataset_id
 from minari.dataset.minari_storage import MinariStorage
 
 from turncoat.adapters.spaces import observation_box
-from turncoat.agents.policy_file import layout_hash
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.datasets.episodes import Episode
@@ -68,7 +67,7 @@ class DatasetWriter:
             "options": game.options,
             "content": game.changes,
             "content_hash": game.content_hash,
-            "layout": layout_hash(game),
+            "layout": game.layout_hash,
         }
         self._storage.update_metadata(
             {
@@ -151,10 +150,11 @@ def _check_fit(about: dict[str, Any], folder: Path, game: Game | None) -> None:
     check_format(about, str(folder), "dataset", VERSION)
     if game is not None and about.get("game") != game.name:
         raise InputError(f"{folder} holds games of {about.get('game')}, not {game.name}")
-    if game is not None and about.get("layout") != layout_hash(game):
+    if game is not None and about.get("layout") != game.layout_hash:
         raise InputError(
             f"{folder} has another layout of {game.name}'s observations and actions "
-            f"({about.get('layout')}, not {layout_hash(game)}); record it again"
+            f"({about.get('layout')}, not {game.layout_hash}); give the revision that it was "
+            "recorded in, or record it again"
         )
 
 

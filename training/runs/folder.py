@@ -132,7 +132,8 @@ def _about_past(model: SelfPlayPPO) -> About:
     """Past networks are of the exploiter's kind, if there is one, and else of the run's."""
     roles = model.learners.keys() - model.roles or model.roles
     networks = {role: model.learners[role].saved(model.phase(role)) for role in sorted(roles)}
-    return describe(networks, sample=True, game=model.game.name, layout="past", training={})
+    game = model.game
+    return describe(networks, sample=True, game=game.name, layout=game.layout_hash, training={})
 
 
 def _migrated(described: dict[str, Any], model: SelfPlayPPO) -> dict[str, Any]:

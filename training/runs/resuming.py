@@ -10,7 +10,6 @@ from typing import Any
 
 from turncoat.agents.lineup import Pool, parse_others
 from turncoat.agents.names import locate
-from turncoat.agents.policy_file import layout_hash
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.training.league.seating import changed_defaults
@@ -35,7 +34,7 @@ def plan_of(model: SelfPlayPPO, earlier: Plan | None) -> Plan:
         options=game.settings.model_dump(mode="json", exclude_unset=True),
         content=game.changes,
         content_hash=game.content_hash,
-        layout=layout_hash(game),
+        layout=game.layout_hash,
         recipe=model.recipe,
         network=code and (f"{code.path}:" if code.source else PYTHON_OBJECT) + code.name,
         start=model.start_name,
@@ -68,7 +67,8 @@ def pinned(game: Game, earlier: Plan | None) -> Game:
         stored_options(earlier, game) if earlier and earlier.game == game.name else game.options
     )
     unset = changed_defaults(game).keys() - game.settings.model_fields_set
-    return game.with_options(**{key: values[key] for key in unset}) if unset else game
+    game = game.with_options(**{key: values[key] for key in unset}) if unset else game
+    return game.ordered_as(earlier.content_hash) if earlier else game
 
 
 def remembered(earlier: Plan, game: Game, given: dict[str, Any], folder: Path) -> dict[str, Any]:

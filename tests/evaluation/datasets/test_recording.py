@@ -14,7 +14,6 @@ from tests.examples import run_example
 from tests.tables import WINTER, game_at
 from tests.test_manual import python_in
 from turncoat import Game, InputError, Pool, register
-from turncoat.agents.policy_file import layout_hash
 from turncoat.cli import main
 from turncoat.core import registry
 from turncoat.evaluation import read_replay, resolve
@@ -74,7 +73,7 @@ def test_each_seat_has_an_episode_of_what_it_saw_and_did(table, tmp_path):
     about = dataset.storage.metadata["turncoat"]
     assert (about["format"], about["version"], about["games"]) == ("turncoat-dataset", 1, 3)
     assert (about["game"], about["options"]) == (game.name, game.options)
-    assert about["layout"] == layout_hash(game)
+    assert about["layout"] == game.layout_hash
 
 
 def test_a_seat_that_never_decided_has_no_episode(tmp_path):

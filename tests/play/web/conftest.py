@@ -9,7 +9,7 @@ from tests.play.web.browsing import DESK, PATIENCE, resize, serving
 from tests.tables import game_at
 from turncoat.agents.networks.mlp import CASES, Network, Tower
 from turncoat.agents.networks.stack import Layer
-from turncoat.agents.policy_file import About, layout_hash, write_policy
+from turncoat.agents.policy_file import About, write_policy
 from turncoat.core.engine import Role
 from turncoat.play.web.lobby import Lobby
 
@@ -31,7 +31,7 @@ def untrained_policy(game, path, roles):
 
     about = About(
         game=game.name,
-        layout=layout_hash(game),
+        layout=game.layout_hash,
         roles=[role.name.lower() for role in roles],
         guide=None,
         sample=False,

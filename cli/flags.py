@@ -25,7 +25,7 @@ _GAME_OPTIONS: dict[str, dict[str, Any]] = {
     "mode": {"help": "Dead of Winter: standard (default) or cooperative"},
     "objective": {"help": "Dead of Winter: a main objective's name, or random"},
     "betrayer": {"help": "Dead of Winter: dealt (default), likely, always or never"},
-    "revision": {"type": int, "metavar": "N", "help": "Dead of Winter: 1 (default), 2 or 0"},
+    "revision": {"type": int, "metavar": "N", "help": "Dead of Winter: 2 (default), 1 or 0"},
     "hardcore": {
         "action": argparse.BooleanOptionalAction,
         "help": "Dead of Winter: the objective's hard side",

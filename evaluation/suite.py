@@ -84,12 +84,17 @@ _WINTER_2 = (
     Scenario("4-players-cooperative", _COOPERATIVE, 920_012),
     Scenario("beside-trained-1", _COOPERATIVE, 920_013, partners=TRAINED_1),
 )
+_WINTER_3 = (
+    *(each._replace(seed=each.seed + 10_000) for each in _WINTER_2),
+    Scenario("no-talk", _FOUR | {"talk": False}, 930_014),
+)
 
 _SUITES = {
     "dorasure": (Suite("standard-1", 2000, _DORASURE_1), Suite("standard-2", 2000, _DORASURE_2)),
     "dead-of-winter": (
         Suite("standard-1", 500, _WINTER_1, {"revision": 0}),
         Suite("standard-2", 500, _WINTER_2, {"revision": 1, "objective": "random"}, "veteran"),
+        Suite("standard-3", 500, _WINTER_3, {"revision": 2, "objective": "random"}, "veteran"),
     ),
 }
 """By game, the oldest first."""

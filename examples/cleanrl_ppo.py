@@ -1,7 +1,7 @@
 """Self-play PPO with a central critic, in one file, in the manner of CleanRL.
 
     python examples/cleanrl_ppo.py --env-id turncoat/Kuhn-v0 --register tests/kuhn.py
-    python examples/cleanrl_ppo.py --env-id turncoat/DeadOfWinter-v1 --num-steps 32
+    python examples/cleanrl_ppo.py --env-id turncoat/DeadOfWinter-v2 --num-steps 32
 
 One actor plays every seat from that seat's observation. The critic sees the true state and gives
 every seat's value, so advantages follow a game through all the seats' turns.
@@ -26,7 +26,7 @@ from turncoat.evaluation import evaluate, print_results
 
 @dataclass
 class Args:
-    env_id: str = "turncoat/DeadOfWinter-v1"
+    env_id: str = "turncoat/DeadOfWinter-v2"
     seed: int = 0
     total_steps: int = 600_000
     num_envs: int = 512

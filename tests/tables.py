@@ -25,6 +25,7 @@ TABLES = {
         "dead-of-winter",
         {"revision": 0, "rules": "rulebook", "betrayer": "likely", "hardcore": True},
     ),
+    "winter-revision-1": ("dead-of-winter", {"revision": 1, "players": 3, "betrayer": "likely"}),
     "kuhn": (kuhn.ENGINE, {}),
 }
 EXAMPLES = {
@@ -46,7 +47,7 @@ def game_at(table):
     return turncoat.Game(name, **options)
 
 
-DORASURE, WINTER = "turncoat/Dorasure-v0", "turncoat/DeadOfWinter-v1"
+DORASURE, WINTER = "turncoat/Dorasure-v0", "turncoat/DeadOfWinter-v2"
 
 every_seating = pytest.mark.parametrize(
     ("env_id", "options"),

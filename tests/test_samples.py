@@ -57,7 +57,13 @@ def test_a_pack_gives_the_same_content(game, file, content_hash):
 
 
 def test_a_pack_for_revision_1_gives_the_same_content():
-    assert Game("dead-of-winter", SAMPLES / "pack-2-winter.toml").content_hash == "92d1e9804fd75183"
+    game = Game("dead-of-winter", SAMPLES / "pack-2-winter.toml", revision=1)
+    assert game.content_hash == "92d1e9804fd75183"
+
+
+def test_a_pack_for_revision_2_gives_the_same_content():
+    game = Game("dead-of-winter", SAMPLES / "pack-3-winter.toml", revision=2)
+    assert game.content_hash == "1caf71b17b762345"
 
 
 def test_a_recipe_opens():
@@ -80,7 +86,7 @@ def test_a_recipe_of_version_3_has_stages():
 def test_a_best_responses_finding_opens():
     found = Exploit.model_validate_json((SAMPLES / "exploit-1.json").read_bytes())
     assert (found.agent, found.role, found.exploiter_win_rate) == ("veteran", "loyal", 0.524)
-    game, files = Game("dead-of-winter"), [SAMPLES / "exploit-1.json"]
+    game, files = Game("dead-of-winter", revision=1), [SAMPLES / "exploit-1.json"]
     results = evaluate(game, "veteran", role="loyal", games=2, exploits=files)
     assert results.exploitability[0].interval == found.interval
 

@@ -18,10 +18,9 @@ from turncoat.core.engine import Role
 from turncoat.evaluation import resolve
 
 GAMES = 2000
-GAME = turncoat.Game("dead-of-winter", revision=1, betrayer="always")
+GAME = turncoat.Game("dead-of-winter", betrayer="always")
 BETRAYERS = ["expert", "veteran", "veteran:sleeper", "veteran:saboteur", "veteran:framer"]
 LOYAL = ["expert", "veteran", "veteran:trusting", "veteran:wary", "veteran:selfish"]
-FIRST_POLICIES = "trained-1"
 
 
 @functools.cache
@@ -82,9 +81,7 @@ def matrix() -> str:
         games = played(betrayer, loyal)
         return f"{percent(games['loyal_won'])} / {percent(games['traitor_won'])}"
 
-    rows = [
-        [code(loyal), *(cell(b, loyal) for b in BETRAYERS)] for loyal in [*LOYAL, FIRST_POLICIES]
-    ]
+    rows = [[code(loyal), *(cell(b, loyal) for b in BETRAYERS)] for loyal in LOYAL]
     experts = played("expert", "expert")
     betrayer = gain(played("veteran", "expert")["traitor_won"], experts["traitor_won"])
     loyal = gain(played("expert", "veteran")["loyal_won"], experts["loyal_won"])

@@ -19,6 +19,6 @@ def firing_rate(game: Game, games: int) -> float:
 
 
 if __name__ == "__main__":
-    for revision, rules in itertools.product((1, 0), ("wiki", "rulebook")):
+    for revision, rules in itertools.product((2, 0), ("wiki", "rulebook")):
         rate = firing_rate(Game("dead-of-winter", revision=revision, rules=rules), 2000)
         print(f"revision {revision}, {rules}: {rate:.1%}")

@@ -8,7 +8,7 @@ from typing import Any
 import turncoat
 from docs.tables._markdown import markdown
 from turncoat.core.packs import Entry
-from turncoat.dead_of_winter.pack import Profile
+from turncoat.dead_of_winter.pack import Profile, WinterPack
 from turncoat.dead_of_winter.text import wording
 from turncoat.dead_of_winter.vocabulary import word
 
@@ -92,8 +92,9 @@ def objectives() -> str:
 
 
 def profiles() -> str:
-    """Each switch of a rule profile, with revision 0's value in brackets where that differs."""
-    old, new = (turncoat.Game("dead-of-winter", revision=number).pack.profiles for number in (0, 1))
+    """Each switch of a rule profile, with its earlier value in brackets where that differs."""
+    numbers = range(len(WinterPack.REVISIONS) + 1)
+    packs = [turncoat.Game("dead-of-winter", revision=number).pack for number in numbers]
 
     def shown(value: Any) -> str:
         if isinstance(value, bool):
@@ -101,8 +102,9 @@ def profiles() -> str:
         return ", ".join(value) if isinstance(value, list) else str(value)
 
     def cell(name: str, key: str) -> str:
-        then, now = (shown(getattr(getattr(each, name), key)) for each in (old, new))
-        return now if now == then else f"**{now}** ({then})"
+        values = [shown(getattr(getattr(pack.profiles, name), key)) for pack in packs]
+        then, now = values[0], values[-1]
+        return now if now == then else f"**{now}** ({then} before {values.index(now)})"
 
     fields = [(field.description, key) for key, field in Profile.model_fields.items()]
     rows = [

@@ -32,7 +32,7 @@ class WinterOptions(Options):
         False, description="Play the main objective's hard side, as cooperating players always do"
     )
     revision: Annotated[int, Field(ge=0, le=2)] = Field(
-        1, description="The version of the rules and the observation; 0 and 1 repeat old results"
+        2, description="The version of the rules and the observation; 0 and 1 repeat old results"
     )
 
     @classmethod

@@ -5,7 +5,6 @@ import pytest
 from turncoat import Game
 from turncoat.agents.policy import NEWEST, SHIPPED, Policy, shipped_file
 from turncoat.agents.policy_file import read_policy
-from turncoat.errors import InputError
 from turncoat.evaluation import evaluate, resolve
 from turncoat.evaluation.suite import STRANGERS
 from turncoat.training import SelfPlayPPO

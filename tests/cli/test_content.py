@@ -54,7 +54,8 @@ def test_export_refuses_a_revision_that_the_game_lacks(name, tmp_path, capsys):
 def test_differences_lie_over_the_revision_in_play_or_the_one_that_they_name(check):
     text = 'game = "dead-of-winter"\nformat = 1\n'
     for flags, lines, revision in (
-        ([], "", 1),
+        ([], "", 2),
+        (["--revision", "1"], "", 1),
         (["--revision", "0"], "", 0),
         ([], "revision=0", 0),
     ):

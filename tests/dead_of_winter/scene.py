@@ -188,11 +188,18 @@ class Scene:
                 self.do(f"item {item}")
         return self
 
+    def accuse(self, seat):
+        """The seat on turn calls a vote, and nobody speaks."""
+        self.do("call-vote", f"player +{(seat - self.state.seat) % self.record.players}")
+        while self.asked[1] == "speak":
+            self.do("pass")
+        return self
+
     def exile(self, seat):
         """The seat on turn calls a vote that all carry. The exile's survivors go out unharmed."""
-        self.do("call-vote", f"player +{(seat - self.state.seat) % self.record.players}")
-        while not self.state.done and self.asked[1] in ("speak", "vote"):
-            self.do("yes" if self.asked[1] == "vote" else "pass")
+        self.accuse(seat)
+        while not self.state.done and self.asked[1] == "vote":
+            self.do("yes")
         while not self.state.done and self.asked[1] == "refuge":
             self.do("place hospital", rolls=[BLANK])
         return self

@@ -18,14 +18,15 @@ def test_a_gymnasium_ids_version_is_its_revision(revision):
     assert pickle.loads(pickle.dumps(game)).content_hash == game.content_hash
 
 
-def test_the_default_is_revision_1_with_the_layouts_of_revision_0():
-    old, new = game_of(revision=0), game_of()
-    assert (new.options["revision"], old.content_hash) == (1, "572923aed1ecf61b")
-    assert (new.action_names, new.observation_fields) == (old.action_names, old.observation_fields)
+def test_the_default_is_revision_2_and_the_earlier_ones_keep_their_content_and_layout():
+    first, second, new = game_of(revision=0), game_of(revision=1), game_of()
+    assert (first.content_hash, second.content_hash) == ("572923aed1ecf61b", "2ff252ac94a2796a")
+    assert (new.options["revision"], new.action_names) == (2, first.action_names)
+    assert first.observation_fields == second.observation_fields
 
 
 @pytest.mark.parametrize(
-    ("name", "revision"), [("standard-1", 0), ("standard-2", 1), ("standard", 1)]
+    ("name", "revision"), [("standard-1", 0), ("standard-2", 1), ("standard", 2)]
 )
 def test_a_suite_fixes_its_revision(name, revision):
     suite = find_suite(name, "dead-of-winter")
@@ -33,7 +34,7 @@ def test_a_suite_fixes_its_revision(name, revision):
 
 
 def test_a_replay_keeps_its_revision_and_one_that_names_none_is_revision_0():
-    assert Replay.record(game_of(), 0, []).make_game().options["revision"] == 1
+    assert Replay.record(game_of(), 0, []).make_game().options["revision"] == 2
     old = Replay.record(game_of(revision=0), 0, [])
     del old.options["revision"], old.options["hardcore"]
     assert old.make_game().options == game_of(revision=0).options

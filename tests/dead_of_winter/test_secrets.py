@@ -26,7 +26,7 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("revision", [0, 1])
+@pytest.mark.parametrize("revision", [0, 1, 2])
 @pytest.mark.parametrize("secret", CHANGES)
 def test_two_games_that_differ_in_a_secret_look_and_run_alike(secret, revision):
     plain, other = (Scene(revision=revision).crossroads("roll-call") for _ in range(2))
@@ -36,7 +36,8 @@ def test_two_games_that_differ_in_a_secret_look_and_run_alike(secret, revision):
         other.give("medicine", seat=1)
     CHANGES[secret](other)
     assert bytes(plain.record) != bytes(other.record)
-    script = ["request medicine", "pass", "call-vote", "player +1", "no", "no", "no", "no", "pass"]
+    speeches = ["claim 0", "pass", "suspect +3", "pass", "pass", "pass"] * (revision == 2)
+    script = ["request medicine", "pass", "call-vote", "player +1", *speeches, *["no"] * 4, "pass"]
     for action in script:
         assert plain.asked == other.asked
         assert everything_for(plain.state, watcher) == everything_for(other.state, watcher)

@@ -24,7 +24,7 @@ STRANGERS = {"veteran:saboteur", "veteran:selfish", "trained-1"}
 
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
-    """The results and the rows of `greedy` in a small `standard-2`."""
+    """The results and the rows of `greedy` in a small `standard-3`."""
     path = tmp_path_factory.mktemp("suite") / "games.csv"
     results = evaluate(WINTER, "greedy", suite="standard", games=8, csv=path)
     with open(path, newline="") as file:
@@ -42,6 +42,7 @@ def beside(row):
         ("standard-1", "release/files/standard-1-dead-of-winter.json"),
         ("standard-2", "samples/standard-2-dorasure.json"),
         ("standard-2", "samples/standard-2-dead-of-winter.json"),
+        ("standard-3", "samples/standard-3-dead-of-winter.json"),
     ],
 )
 def test_a_suite_keeps_its_scenarios_seeds_and_tables(name, stored):
@@ -50,15 +51,17 @@ def test_a_suite_keeps_its_scenarios_seeds_and_tables(name, stored):
     assert (now.scenarios, now.options, now.others) == (then.scenarios, then.options, then.others)
 
 
-def test_the_newest_suite_has_every_objective_and_variant_of_revision_1(played):
+def test_the_newest_suite_has_every_objective_and_variant_of_revision_2(played):
     results, rows = played
-    assert results.suite == "standard-2 (resized: not comparable)"
+    assert results.suite == "standard-3 (resized: not comparable)"
     assert len({row["objective"] for row in rows}) == len(Game(WINTER).pack.objectives) == 10
 
     def values(option):
         return {setting.options[option] for setting in results.scenarios}
 
-    assert (values("revision"), values("hardcore")) == ({1}, {False, True})
+    assert (values("revision"), values("hardcore")) == ({2}, {False, True})
+    silent = {each.role for each in results.scenarios if not each.options["talk"]}
+    assert silent == {"loyal", "traitor", "cooperative"}
     assert (values("players"), values("rules")) == ({2, 3, 4, 5}, {"wiki", "rulebook"})
     assert (results.others.name, results.partners) == ("veteran", None)
 
@@ -96,7 +99,7 @@ def test_the_first_suite_has_no_strangers_and_no_leaderboard_table(name):
 
 
 def test_opponents_that_a_suite_does_not_seat_are_refused():
-    with pytest.raises(InputError, match=r"standard-2 fixes .* leave out others"):
+    with pytest.raises(InputError, match=r"standard-3 fixes .* leave out others"):
         evaluate(WINTER, "random", suite="standard", others="expert")
 
 

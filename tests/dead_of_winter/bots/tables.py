@@ -36,9 +36,9 @@ def played(traitor, loyal, games, **options):
     return means | {"loyal_won": share(batch.rewards(), ~traitors).mean()}
 
 
-def table(betrayer=None, goal="the-larder"):
+def table(betrayer=None, goal="the-larder", **options):
     """A scene in which there may be a betrayer, and is one only in the seat given."""
-    scene = Scene(betrayer="dealt")
+    scene = Scene(betrayer="dealt", **options)
     for seat, player in enumerate(scene.record.seats[:4]):
         player.secrets.betrayer = seat == betrayer
         objective = NUMBER.betrayal[goal] if seat == betrayer else NUMBER.loyal["unscathed"]

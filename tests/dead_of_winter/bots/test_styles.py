@@ -40,9 +40,9 @@ def test_the_sleeper_never_gives_a_bad_card_or_lies_in_round_one():
         assert (secrets.sabotage, secrets.lies) == (0, 0)
 
 
-def tempted(style, gifts):
+def tempted(style, gifts, **options):
     """The betrayer ends round 2 with only a bad card, after the others gave this much fuel."""
-    scene = table(betrayer=2).end_round().set(morale=7).crisis("cold-stoves")
+    scene = table(betrayer=2, **options).end_round().set(morale=7).crisis("cold-stoves")
     for seat, count in gifts.items():
         scene.turn_of(seat).contribute(*["starting-fuel"] * count).do(f"claim {count}")
     scene.turn_of(2).give("starting-medicine", seat=2).dice(seat=2).set(no_moves=1)
@@ -66,8 +66,9 @@ def test_the_sleeper_lets_the_same_chance_pass():
     assert not scene.record.history[1].failed
 
 
-def test_the_framer_plants_a_card_beside_an_innocents_and_has_that_player_exiled():
-    scene, _ = tempted("framer", {0: 1})
+@pytest.mark.parametrize(("revision", "holds"), [(1, True), (2, False)])
+def test_the_framer_has_an_innocent_exiled_unless_that_player_can_answer(revision, holds):
+    scene, _ = tempted("framer", {0: 1}, revision=revision)
     plays(
         "veteran:framer",
         scene,
@@ -75,7 +76,8 @@ def test_the_framer_plants_a_card_beside_an_innocents_and_has_that_player_exiled
             scene.record.seats[0].exiled or (scene.asked[0] == 3 and scene.asked[1] == "turn")
         ),
     )
-    assert [player.exiled for player in scene.record.seats[:4]] == [True, False, False, False]
+    assert scene.record.seats[2].conduct.accusations[0] == 1
+    assert [player.exiled for player in scene.record.seats[:4]] == [holds, False, False, False]
     assert "contribute" not in tempted("saboteur", {0: 1})[1]
 
 

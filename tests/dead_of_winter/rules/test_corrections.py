@@ -88,14 +88,14 @@ def test_w20_an_exiled_betrayer_keeps_its_objective_hidden_and_draws_an_exiles(m
 
 @corrected("rulebook")
 def test_w20_an_exile_may_call_a_vote_but_casts_none(make):
-    scene = make().exile(1).turn_of(1).do("call-vote", "player +1")
+    scene = make().exile(1).turn_of(1).accuse(2)
     assert [scene.state.seat, scene.do("no").state.seat, scene.do("no").state.seat] == [2, 3, 0]
     assert scene.do("no").asked == (1, "turn")
 
 
 @corrected("rulebook")
 def test_w20_an_exiled_first_player_still_breaks_ties(make):
-    scene = make(players=5).turn_of(1).exile(0).turn_of(2).do("call-vote", "player +1")
+    scene = make(players=5).turn_of(1).exile(0).turn_of(2).accuse(3)
     assert scene.do("yes", "yes", "no", "no").asked == (0, "break-tie")
 
 
@@ -116,7 +116,7 @@ def test_w20_with_no_room_outside_an_exiles_survivor_swaps_with_a_members(make):
     outside = ("farmer", "principal", "janitor", "nurse", "cook", "builder")
     for place, name in zip(LOCATIONS, outside, strict=True):
         scene.put(place, name)
-    scene.do("call-vote", "player +1", *["yes"] * 4)
+    scene.accuse(1).do(*["yes"] * 4)
     assert scene.state.seat == 1
     assert "Who returns to the colony" in scene.state.text(1)
     scene.do("survivor nurse", rolls=[WOUND])

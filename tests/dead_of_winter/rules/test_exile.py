@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 
 from tests.dead_of_winter.scene import BITE, BLANK, NUMBER, WOUND, Scene, both_profiles
@@ -12,7 +14,7 @@ def betrayed(seat=1, **options):
 
 
 def test_w20_a_vote_is_sealed_until_all_are_cast_and_comes_once_a_turn():
-    aye, nay = (Scene().do("call-vote", "player +1", vote, vote, "no") for vote in ("yes", "no"))
+    aye, nay = (Scene().accuse(1).do(vote, vote, "no") for vote in ("yes", "no"))
     assert bytes(aye.state.view().record) == bytes(nay.state.view().record)
     assert aye.state.history(3) == nay.state.history(3)
     nay.do("yes")
@@ -22,13 +24,13 @@ def test_w20_a_vote_is_sealed_until_all_are_cast_and_comes_once_a_turn():
 
 @pytest.mark.parametrize("verdict", ["yes", "no"])
 def test_w20_the_first_player_breaks_a_tie(verdict):
-    scene = Scene().turn_of(2).do("call-vote", "player +1", "yes", "yes", "no", "no")
+    scene = Scene().turn_of(2).accuse(3).do("yes", "yes", "no", "no")
     assert scene.asked == (0, "break-tie")
     assert scene.do(verdict).record.seats[3].exiled == (verdict == "yes")
 
 
 def test_w20_an_exiles_survivors_leave_with_exposure_and_cannot_return():
-    scene = Scene().do("call-vote", "player +1", *["yes"] * 4)
+    scene = Scene().accuse(1).do(*["yes"] * 4)
     assert scene.asked == (1, "refuge")
     scene.do("place school", "place library", rolls=[WOUND, BLANK])
     assert (scene.where("dispatcher"), scene["dispatcher"].wounds) == ("school", 1)
@@ -60,7 +62,7 @@ def test_w21_an_exile_is_no_part_of_the_colony(rules):
     assert scene.do("item junk").record.waste_count == 0
     scene.do("move librarian", "place school", rolls=[BITE])
     assert (scene.alive("librarian"), scene.record.morale) == (False, 5)
-    scene.turn_of(2).do("call-vote", "player +1")
+    scene.turn_of(2).accuse(3)
     assert [scene.state.seat, scene.do("no").state.seat, scene.do("no").state.seat] == [2, 3, 0]
     assert scene.do("no").end_round().record.history[0].needed == 3
 
@@ -78,7 +80,8 @@ def test_w21_only_the_rulebook_lets_an_exile_recruit_and_trade(rules, allowed):
 @pytest.mark.parametrize(
     ("rules", "make", "over", "morale"),
     [
-        ("wiki", Scene, True, 5),
+        ("wiki", functools.partial(Scene, revision=1), True, 5),
+        ("wiki", Scene, True, 0),
         ("wiki", betrayed, True, 5),
         ("rulebook", Scene, True, 0),
         ("rulebook", betrayed, False, 5),

@@ -12,7 +12,7 @@ from tests.tables import both_games, game_at
 from turncoat.agents.baselines import baseline
 from turncoat.agents.networks.mlp import CASES, Network, Tower
 from turncoat.agents.networks.stack import Layer
-from turncoat.agents.policy_file import About, layout_hash, write_policy
+from turncoat.agents.policy_file import About, write_policy
 from turncoat.core.engine import Role
 from turncoat.errors import InputError
 from turncoat.evaluation import evaluate
@@ -40,7 +40,7 @@ def policy_file(folder, game, role):
     network = Network(tower(len(game.action_names) + 1), tower(2 * CASES), None)
     about = About(
         game=game.name,
-        layout=layout_hash(game),
+        layout=game.layout_hash,
         roles=[name],
         guide=None,
         sample=False,
@@ -166,7 +166,8 @@ def test_runs_that_agree_are_still_as_uncertain_as_their_deals():
 @both_games
 def test_a_suite_adds_up_over_scenarios_and_players(name):
     results = evaluate(name, "greedy", suite="standard", games=10)
-    assert results.suite == "standard-2 (resized: not comparable)"
+    newest = {"dorasure": "standard-2", "dead-of-winter": "standard-3"}[name]
+    assert results.suite == f"{newest} (resized: not comparable)"
     assert {result.players for result in results.by_players} == {2, 3, 4, 5}
     for whole in results.results:
         parts = [part for part in results.by_scenario if part.role == whole.role]

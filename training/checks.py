@@ -17,6 +17,7 @@ from turncoat.core.engine import MAX_PLAYERS
 from turncoat.errors import InputError
 from turncoat.training import losses, sample
 from turncoat.training.experience import Choices, Inputs, Sequences
+from turncoat.training.parallel import ONE_CORE
 from turncoat.training.trainable import Trainable
 from turncoat.training.user_code import repeatable
 
@@ -168,12 +169,11 @@ class _Trial:
     def learns_alike(self, backend: Callable[[nn.Module, torch.device], Trainable]) -> bool:
         found = []
         for network in (self.plain, backend(self.module.eval(), CPU)):
-            self.module.zero_grad()
             with repeatable(0, 1):
                 outputs = self.outputs(network=network)
-                (outputs * torch.randn(outputs.shape)).sum().backward()  # type: ignore[no-untyped-call]
-            gradients = [each.grad for each in self.module.parameters()]
-            found.append([outputs, *(each.to_dense() for each in gradients if each is not None)])
+                terms = {"loss": (outputs * torch.randn(outputs.shape)).sum()}
+            network.backward(self.inputs, lambda *_, own=terms: own, [np.arange(1)], [1], ONE_CORE)
+            found.append([outputs, *(p.grad for p in network.parameters if p.grad is not None)])
         return len(found[0]) == len(found[1]) and all(map(_close, *found))
 
 

@@ -128,7 +128,7 @@ class Update:
 
     def descend(self, descent: _Descent, random: np.random.Generator) -> None:
         network, optimizer = descent.network, descent.network.optimizer
-        parameters = list(network.module.train().parameters())
+        network.module.train()
         for group in optimizer.param_groups:
             group["lr"] = descent.rate
         # Another loss may compare the rows of a minibatch, so it is given them all.
@@ -138,9 +138,8 @@ class Update:
             sums = [float((1 / descent.odds[shard]).sum()) for shard in shards]
             shares = [each / sum(sums) for each in sums]
 
-            optimizer.zero_grad()
             figures = network.backward(self.inputs, descent.loss, shards, shares, self.cores)
-            norm = torch.nn.utils.clip_grad_norm_(parameters, self.recipe.max_grad_norm)
+            norm = torch.nn.utils.clip_grad_norm_(network.parameters, self.recipe.max_grad_norm)
             if not math.isfinite(figures.pop("loss") + norm.item()):
                 raise InputError("training diverged; lower the recipe's learning rates")
             optimizer.step()

@@ -31,6 +31,7 @@ class Trainable:
 
     def __init__(self, module: nn.Module, device: torch.device) -> None:
         self.module, self.device = module.to(device), device
+        self.parameters = [each for each in module.parameters() if each.requires_grad]
 
     def read(self, rows: Sparse) -> torch.Tensor:
         return self.tensor(rows.dense())
@@ -45,7 +46,7 @@ class Trainable:
 
     def weights(self, inputs: Inputs) -> Weights:
         """What `outputs` reads, made once for all the shards of a step."""
-        return [each for each in self.module.parameters() if each.requires_grad]
+        return self.parameters
 
     def outputs(self, weights: Weights, inputs: Inputs, choices: Choices) -> torch.Tensor:
         """The table of these outputs, with `MASKED` in its empty cells."""
@@ -85,10 +86,14 @@ class Trainable:
             return gradients, {name: term.item() * share for name, term in terms.items()}
 
         gradients, figures = zip(*cores.map(of_shard, range(len(shards))), strict=True)
-        for tensor, *parts in zip(weights, *gradients, strict=True):
-            if parts := [part.to_dense() for part in parts if part is not None]:
-                tensor.backward(functools.reduce(torch.add, parts))
+        reached = ([g.to_dense() for g in each if g is not None] for each in zip(*gradients, strict=True))
+        self.set_gradients([functools.reduce(torch.add, each) if each else None for each in reached])
         return {name: sum(each.get(name, 0) for each in figures) for name in figures[0]}
+
+    def set_gradients(self, gradients: Sequence[Any]) -> None:
+        """From those of `weights`, which may share memory or be laid out unlike them."""
+        for parameter, gradient in zip(self.parameters, gradients, strict=True):
+            parameter.grad = None if gradient is None else torch.empty_like(parameter).copy_(gradient)
 
     def tensors(self) -> Arrays:
         """A copy of the module's state, and of the optimiser's as `PARAMETER/exp_avg` and so on."""

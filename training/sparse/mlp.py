@@ -4,6 +4,7 @@ Each step packs them into one array, with the standardising folded into the firs
 the inputs stay sparse.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -16,27 +17,10 @@ from turncoat.training.sparse import passes
 from turncoat.training.sparse.weights import Weights
 
 
-class _Packed(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, scaling: Any, *parameters: torch.Tensor) -> Any:
-        arrays = [each.detach().numpy() for each in parameters]
-        weights = Weights.of(list(map(Layer, arrays[::2], arrays[1::2]))).fold(*scaling)
-        context.sizes, context.scaling = weights.sizes, scaling
-        return torch.from_numpy(weights.numbers)
-
-    @staticmethod
-    def backward(context: Any, *gradients: torch.Tensor) -> Any:
-        found = Weights(context.sizes, gradients[0].numpy()).fold(*context.scaling, passes.unfold)
-        return None, *(torch.from_numpy(array) for layer in found.layers() for array in layer)
-
-
 class _Outputs(torch.autograd.Function):
     @staticmethod
-    def forward(
-        context: Any, numbers: torch.Tensor, sizes: list[int], rows: Sparse, choices: Choices
-    ) -> Any:
-        context.weights = weights = Weights(sizes, numbers.detach().numpy())
-        room = weights.stack.room(len(rows.starts) if numbers.requires_grad else 1)
+    def forward(context: Any, numbers: torch.Tensor, weights: Weights, rows: Sparse, choices: Choices) -> Any:
+        context.weights, room = weights, weights.stack.room(len(rows.starts) if numbers.requires_grad else 1)
         context.rows, context.choices = (rows, choices.index, room), choices
         return torch.from_numpy(choices.padded(weights.forward(*context.rows), MASKED))
 
@@ -50,14 +34,23 @@ class _Outputs(torch.autograd.Function):
 class SparseMlp(trainable.Trainable):
     def __init__(self, module: Any, device: torch.device) -> None:
         super().__init__(module, device)
-        self._scaling = module.mean.numpy(), module.gain.numpy()
-        self._sizes = [len(module.mean), *map(len, module.biases)]
-        layers = zip(module.weights, module.biases, strict=True)
-        self._parameters = [parameter for layer in layers for parameter in layer]
+        self._pairs = list(zip(module.weights, module.biases, strict=True))
+        self._packed = Weights([len(module.mean), *map(len, module.biases)])
+        self._numbers = torch.from_numpy(self._packed.numbers).requires_grad_()
 
     def weights(self, inputs: Inputs) -> trainable.Weights:
-        scaling = inputs.observations.base - self._scaling[0], self._scaling[1]
-        return [_Packed.apply(scaling, *self._parameters)]  # type: ignore[no-untyped-call]
+        mean, gain = (self.module.get_buffer(name).numpy() for name in ("mean", "gain"))
+        self._scaling = inputs.observations.base - mean, gain
+        layers = [Layer(w.numpy(force=True), b.numpy(force=True)) for w, b in self._pairs]
+        self._packed.fill(layers).fold(*self._scaling)
+        return [self._numbers]
 
     def outputs(self, weights: trainable.Weights, inputs: Inputs, choices: Choices) -> torch.Tensor:
-        return _Outputs.apply(weights[0], self._sizes, inputs.observations, choices)  # type: ignore[no-untyped-call]
+        return _Outputs.apply(weights[0], self._packed, inputs.observations, choices)  # type: ignore[no-untyped-call]
+
+    def set_gradients(self, gradients: Sequence[Any]) -> None:
+        found = Weights(self._packed.sizes, gradients[0].numpy())
+        layers = found.fold(*self._scaling, passes.unfold).layers()
+        for pair, layer in zip(self._pairs, layers, strict=True):
+            for parameter, array in zip(pair, layer, strict=True):
+                parameter.grad = torch.from_numpy(array) if parameter.requires_grad else None

@@ -1,7 +1,7 @@
 """A tower's weights, laid out as the compiled passes read them."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,18 +42,20 @@ class Weights:
 
     @classmethod
     def of(cls, layers: Sequence[Layer]) -> "Weights":
-        weights = cls(layer_sizes(layers))
-        fill_layers(weights._views(), layers)
-        return weights
+        return cls(layer_sizes(layers)).fill(layers)
 
-    def _views(self) -> Iterator[Layer]:
-        yield from self.stack.views()
+    def fill(self, layers: Sequence[Layer]) -> "Weights":
+        fill_layers(iter(self._views), layers)
+        return self
+
+    @functools.cached_property
+    def _views(self) -> list[Layer]:
         head, bias = self.arrays[2:]
-        yield Layer(head.reshape(len(bias), -1).T, bias)
+        return [*self.stack.views(), Layer(head.reshape(len(bias), -1).T, bias)]
 
     def layers(self) -> list[Layer]:
         """Copies, as plain matrices."""
-        return [Layer(w.copy().reshape(len(w), -1), bias.flatten()) for w, bias in self._views()]
+        return [Layer(w.copy().reshape(len(w), -1), bias.flatten()) for w, bias in self._views]
 
     def fold(self, shift: np.ndarray, gain: np.ndarray, kernel: Any = passes.fold) -> "Weights":
         """Apply `passes.fold`, or `passes.unfold`, in place."""

@@ -16,7 +16,8 @@ from turncoat.training.experience import Decision
 UNCHOSEN = -1
 
 
-def _look(engine: Engine[Any, Any]) -> Any:
+@functools.cache
+def look_at(engine: Engine[Any, Any]) -> Any:
     one, bits = steps(engine), packing(len(engine.action_names))
     advance, fill_mask, fill_counts = one.advance, one.fill_mask, one.fill_counts
     pack, options, pick = bits.pack, bits.options, bits.pick
@@ -64,9 +65,6 @@ def _look(engine: Engine[Any, Any]) -> Any:
         return count
 
     return look
-
-
-look_at = functools.cache(_look)
 
 
 @entry

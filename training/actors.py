@@ -75,9 +75,8 @@ class RolloutBuffer:
     def kept(self) -> tuple[np.ndarray, Sparse, OutputIndex]:
         decisions, term_bounds, terms, bounds, columns = self.arrays
         term_bounds, bounds = term_bounds[: self.count + 1], bounds[: self.count + 1]
-        observations = Sparse(
-            self.legend["base"], term_bounds[:-1], term_bounds[1:], terms[: term_bounds[-1]]
-        )
+        kept = term_bounds[:-1], term_bounds[1:], terms[: term_bounds[-1]]
+        observations = Sparse(self.legend["base"], *kept)
         return decisions[: self.count], observations, OutputIndex(bounds, columns[: bounds[-1]])
 
 

@@ -9,17 +9,18 @@ import torch
 from stable_baselines3.common.utils import get_device
 from torch import nn
 
+from turncoat.agents.generators import repeatable
 from turncoat.agents.networks.export import exported
+from turncoat.agents.networks.histories import Sequences
 from turncoat.agents.networks.module_tower import ModuleTower, WholeActor
 from turncoat.agents.networks.modules import Blueprint, arrays_of, check_result
 from turncoat.agents.networks.sparse import OutputIndex, Sparse
+from turncoat.core.cores import ONE_CORE
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.errors import InputError
 from turncoat.training import losses, sample
-from turncoat.training.experience import Choices, Inputs, Sequences
-from turncoat.training.parallel import ONE_CORE
+from turncoat.training.experience import Choices, Inputs
 from turncoat.training.trainable import Trainable
-from turncoat.training.user_code import repeatable
 
 CPU = torch.device("cpu")
 ROWS = 7
@@ -73,15 +74,14 @@ class _Trial:
     """Each sampled row comes twice: having seen half of its events, and having seen all."""
 
     def __init__(self, blueprint: Blueprint, widths: list[int]) -> None:
-        self.blueprint, self.widths, self.module = blueprint, widths, blueprint.build(widths)
+        self.blueprint, self.widths = blueprint, widths
+        self.module: Any = blueprint.build(widths)
         self.plain = Trainable(self.module, CPU)
         self.rows, self.masks, whole = sample.moment(blueprint.game, ROWS)
         self.histories = whole._replace(counts=whole.counts // 2), whole
-        starts, seen = (
-            whole.counts.cumsum() - whole.counts,
-            [each.counts for each in self.histories],
-        )
-        events = Sequences(np.tile(starts, 2), np.tile(starts, 2) + np.hstack(seen), whole.tokens())
+        starts = np.tile(whole.counts.cumsum() - whole.counts, 2)
+        ends = starts + np.hstack([each.counts for each in self.histories])
+        events = Sequences(starts, ends, whole.tokens())
         self.inputs = Inputs(self.rows.rows(np.tile(np.arange(ROWS), 2)), events)
 
     def tower(self) -> ModuleTower:
@@ -106,14 +106,10 @@ class _Trial:
         self.module.train()
         total = self.outputs(slice(ROWS)).sum()
         if self.blueprint.whole:
-            seen, masks, zeros = (
-                self.rows.dense(),
-                self.masks,
-                np.zeros((ROWS, MAX_PLAYERS), np.float32),
-            )
-            arrays = seen, masks, masks.argmax(axis=1), zeros[:, 0], zeros[:, 0], zeros
+            zeros, actions = np.zeros((ROWS, MAX_PLAYERS), np.float32), self.masks.argmax(axis=1)
+            arrays = self.rows.dense(), self.masks, actions, zeros[:, 0], zeros[:, 0], zeros
             batch = losses.Decisions(*map(torch.from_numpy, arrays))
-            if (own := self.module.loss(self.last, batch)) is not None:  # type: ignore[operator]
+            if (own := self.module.loss(self.last, batch)) is not None:
                 check_result(own, (), "loss")
                 total = total + own
         total.backward()  # type: ignore[no-untyped-call]
@@ -124,7 +120,8 @@ class _Trial:
         for parameter in self.module.parameters():
             parameter += torch.randn(parameter.shape) / max(parameter.shape, default=1) ** 0.5
         if not self.blueprint.whole and "gain" in (buffers := dict(self.module.named_buffers())):
-            buffers["mean"].uniform_(0, 0.5), buffers["gain"].uniform_(1, 20)
+            buffers["mean"].uniform_(0, 0.5)
+            buffers["gain"].uniform_(1, 20)
 
     @torch.no_grad()
     def check_independence(self) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from turncoat.agents.networks.histories import by_time
+from turncoat.agents.networks.histories import Sequences
 from turncoat.agents.networks.sparse import OutputIndex, Sparse
 from turncoat.compiler.records import Record, dtype, f32, i8, i32
 
@@ -35,38 +35,6 @@ class Decision(Record):
 DECISION = dtype(Decision)
 RESULT = np.dtype([("game", "i4"), ("role", "i1"), ("rival", "i4"), ("reward", "f4")])
 """The end of a game for one of the learners' seats. `rival` is who played the other role."""
-
-
-class Sequences(NamedTuple):
-    """Row `r` had seen the events `tokens[starts[r]:ends[r]]`. One seat's rows share a start."""
-
-    starts: np.ndarray
-    ends: np.ndarray
-    tokens: np.ndarray
-
-    @classmethod
-    def stacked(cls, parts: Sequence["Sequences"]) -> "Sequences":
-        offsets = np.cumsum([0, *(len(each.tokens) for each in parts[:-1])])
-        shifts = np.repeat(offsets, [len(each.starts) for each in parts])
-        starts, ends, tokens = map(np.concatenate, zip(*parts, strict=True))
-        return cls(starts + shifts, ends + shifts, tokens)
-
-    def rows(self, chosen: np.ndarray | slice) -> "Sequences":
-        return self._replace(starts=self.starts[chosen], ends=self.ends[chosen])
-
-    def padded(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Tokens by time and sequence; and how much each row saw of which sequence.
-
-        Sequences come in the order of their first rows, so the order of `tokens` changes nothing.
-        """
-        seen = self.ends - self.starts
-        _, firsts, numbers = np.unique(
-            np.where(seen > 0, self.starts, -1), return_index=True, return_inverse=True
-        )
-        numbers = np.argsort(np.argsort(firsts))[numbers]
-        lengths = np.zeros(len(firsts), np.int64)
-        np.maximum.at(lengths, numbers, seen)
-        return by_time(self.tokens, self.starts[np.sort(firsts)], lengths), seen, numbers
 
 
 class Inputs(NamedTuple):

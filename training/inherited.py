@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
+import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ProgressBarCallback
+from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.type_aliases import MaybeCallback
 
 from turncoat.errors import InputError
@@ -63,6 +65,8 @@ class RecipePPO(MaskablePPO):
     recipe: Recipe
     phase: Callable[[], Phase]
     games_played: int
+    tensors: Callable[[], dict[str, np.ndarray]]
+    restore: Callable[[dict[str, np.ndarray]], None]
 
     learning_rate: Any = _Setting("learning_rate", lambda phase: phase.rate)
     lr_schedule: Any = _Setting("learning_rate", lambda phase: lambda _: phase.rate)
@@ -92,6 +96,28 @@ class RecipePPO(MaskablePPO):
         if seed is not None:
             self.seed = seed
         super().set_random_seed(seed)
+
+    def get_parameters(self) -> dict[str, dict[str, torch.Tensor]]:
+        """Copies."""
+        parameters: dict[str, dict[str, torch.Tensor]] = {"policy": {}, "policy.optimizer": {}}
+        for name, array in self.tensors().items():
+            parameters["policy.optimizer" if "/" in name else "policy"][name] = torch.tensor(array)
+        return parameters
+
+    def set_parameters(
+        self, load_path_or_dict: Any, exact_match: bool = True, device: Any = "auto"
+    ) -> None:
+        given, own = load_path_or_dict, self.get_parameters()
+        if not isinstance(given, dict):
+            given = load_from_zip_file(given, load_data=False, device="cpu")[1]
+        if given.keys() - own or (exact_match and given.keys() != own.keys()):
+            raise ValueError(f"expected the parameters {sorted(own)}, not {sorted(given)}")
+        weights = given["policy"] if exact_match else own["policy"] | given.get("policy", {})
+        tensors = weights | given.get("policy.optimizer", own["policy.optimizer"])
+        try:
+            self.restore({name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()})
+        except KeyError as error:
+            raise ValueError(f"the parameter {error} is missing or unknown") from None
 
     def learn(  # type: ignore[override]
         self,

@@ -50,8 +50,8 @@ class Learner:
     ) -> None:
         self.game, self.role, self.cases, self._device = game, role, cases, device
         self._blueprint = blueprint = _blueprint(game, recipe, code)
-        self._compiled = recipe.backend == "auto"
-        shapes = [[*recipe.actor, len(game.action_names) + 1], [*recipe.critic, 2 * cases]]
+        self._compiled, self._outputs = recipe.backend == "auto", len(game.action_names) + 1
+        shapes = [[*recipe.actor, self._outputs], [*recipe.critic, 2 * cases]]
         shapes, sparse = shapes[: 2 - blueprint.whole], self._compiled and device.type == "cpu"
         found = [checks.examine(blueprint, widths, not code, sparse) for widths in shapes]
         self.stateless = all(each.stateless for each in found)
@@ -74,10 +74,8 @@ class Learner:
 
     def standardise(self, rows: Sparse) -> None:
         """Fix each input's mean and spread from these rows, in built-in modules that have not."""
-        modules = [part.module for part in self.parts.values() if self.critic]
-        fresh: Any = [
-            each for each in modules if "gain" in each._buffers and (each.gain == 1).all()
-        ]  # type: ignore[union-attr]
+        modules: Any = [part.module for part in self.parts.values() if self.critic]
+        fresh = [each for each in modules if hasattr(each, "gain") and (each.gain == 1).all()]
         if fresh:
             mean, variance = map(self.actor.tensor, rows.column_moments())
             for module in fresh:
@@ -109,10 +107,9 @@ class Learner:
                 towers = [ModuleTower(self._blueprint, state, *how) for state in states]
             else:
                 towers = list(map(exported, states))
-        guide, believes = None if trust is None else recipe.teacher, recipe.belief > 0
-        return Network(
-            towers[0], towers[1], guide, recipe.team_reward, believes and len(states) > 1
-        )
+        guide = None if trust is None else recipe.teacher
+        believes = recipe.belief > 0 and self.critic is not None
+        return Network(towers[0], towers[1], guide, recipe.team_reward, believes)
 
     def take_over(self, network: Network, recipe: Recipe) -> None:
         """Become the learner whose `saved` copy plays as this network of the same shape does."""
@@ -137,19 +134,13 @@ class Learner:
     def restore(self, tensors: Mapping[str, np.ndarray]) -> None:
         """Raises `KeyError` for a missing tensor, and `ValueError` for a wrong shape."""
         for prefix, part in self.parts.items():
-            own = take_within(dict(tensors), f"{prefix}.")
-            if part is self.actor and self.critic:
-                own = self._without_beliefs(own)
+            own, head = take_within(dict(tensors), f"{prefix}."), self._trust.removeprefix("biases")
+            for name in own if part is self.actor and self.critic else ():
+                # In version 2 of a checkpoint, the actor could have an output for each case too.
+                is_head = name.partition("/")[0] in (self._trust, f"weights{head}")
+                if is_head and own[name].shape[-1:] == (self._outputs + self.cases,):
+                    own[name] = own[name][..., : self._outputs]
             part.restore(own)
-
-    def _without_beliefs(self, actor: Arrays) -> Arrays:
-        """In version 2 of a checkpoint, the actor's outputs could end with one for each case."""
-        outputs, depth = len(self.game.action_names) + 1, self._trust.removeprefix("biases")
-        head = [
-            name for name in actor if name.partition("/")[0] in (self._trust, f"weights{depth}")
-        ]
-        wide = [name for name in head if actor[name].shape[-1:] == (outputs + self.cases,)]
-        return actor | {name: actor[name][..., :outputs] for name in wide}
 
 
 def _blueprint(game: Game, recipe: Recipe, code: NetworkCode | None) -> Blueprint:

@@ -58,9 +58,8 @@ def ppo_loss(
     log_ratio = log_probs.gather(1, batch.actions[:, None])[:, 0] - batch.log_probs
     ratio = log_ratio.exp()
     clipped = ratio.clamp(1 - clip_range, 1 + clip_range)
-    policy_loss = (
-        -torch.minimum(ratio * batch.advantages, clipped * batch.advantages) @ batch.weights
-    )
+    gains = torch.minimum(ratio * batch.advantages, clipped * batch.advantages)
+    policy_loss = -gains @ batch.weights
 
     return {
         "loss": policy_loss - entropy_weight * entropy,

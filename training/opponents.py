@@ -18,11 +18,11 @@ from turncoat.agents.networks.mlp import Network, Tower
 from turncoat.agents.policy import Policy
 from turncoat.agents.policy_file import tensors_of
 from turncoat.agents.search import SearchAgent
+from turncoat.agents.user_code import blaming
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.files.tensors import checksum
-from turncoat.training.user_code import blaming
 
 PYTHON_OBJECT = "python:"
 """Starts the stored name of an agent that was given as a class or an object."""
@@ -42,14 +42,15 @@ class Opponent:
         self._game, self._spec = game, spec
         if isinstance(spec, str | os.PathLike):
             self._spec = locate(spec, game)
-            self.name = _spelled(self._spec) if self._spec.path else os.fspath(spec).strip().lower()
+            self.name = self._spec.spelled() if self._spec.path else os.fspath(spec).strip().lower()
         else:
             self.name = PYTHON_OBJECT + (spec if isinstance(spec, type) else type(spec)).__name__
         self.label = label_of(self.name)
 
     @functools.cached_property
     def agent(self) -> Agent:
-        with blaming(f"loading {self.label}" if runs_code(self._spec) else None):
+        runs_code = not isinstance(self._spec, Address) or self._spec.runs_code
+        with blaming(f"loading {self.label}" if runs_code else None):
             return resolve(self._spec, self._game)
 
     @property
@@ -123,19 +124,5 @@ def built_in(networks: Mapping[Role, Network]) -> bool:
     return all(isinstance(each.actor, Tower | RecurrentTower) for each in networks.values())
 
 
-def runs_code(spec: Any) -> bool:
-    """Whether an agent, given as an `Address` or an object, may be a user's code."""
-    return not isinstance(spec, Address) or spec.runs_code
-
-
 def label_of(name: str) -> str:
     return (Path(name.removeprefix(PYTHON_OBJECT)).name or name).lower()
-
-
-def _spelled(address: Address) -> str:
-    if address.kind == "policy":
-        return str(address.path)
-    if address.kind == "class":
-        return f"{address.path}:{address.detail}"
-    prefix = address.detail if address.kind == "baseline" else address.kind
-    return f"{prefix}:{address.path}" + (f"+{address.statistics}" if address.statistics else "")

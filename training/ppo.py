@@ -12,13 +12,13 @@ from torch.nn import functional
 
 from turncoat.agents.networks.cases import TRAITORS, within
 from turncoat.agents.networks.sparse import OutputIndex
+from turncoat.core.cores import ONE_CORE, Cores
 from turncoat.errors import InputError
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
 from turncoat.training.experience import Choices, Experience
 from turncoat.training.learner import Learner
 from turncoat.training.losses import Minibatch, Terms
-from turncoat.training.parallel import ONE_CORE, Cores
 from turncoat.training.recipe import Phase
 from turncoat.training.shaping import potential_weights
 from turncoat.training.trainable import Trainable, Weights
@@ -180,9 +180,8 @@ class Update:
         if not phase.cloning:
             if recipe.guided:
                 logits = logits.scatter_add(1, batch.advice[:, None], trust + recipe.trust)
-            terms = self.actor_loss(
-                logits, batch, recipe.clip_range, phase.scheduled(recipe.entropy)
-            )
+            entropy = phase.scheduled(recipe.entropy)
+            terms = self.actor_loss(logits, batch, recipe.clip_range, entropy)
         if weight := 1.0 if phase.cloning else phase.scheduled(recipe.anchor):
             terms["imitation_loss"] = losses.imitation_loss(logits / recipe.sharpness, batch)
             terms["loss"] = terms["loss"] + weight * terms["imitation_loss"]
@@ -195,9 +194,8 @@ class Update:
         beliefs = 0 if self.learner.game.cooperative else count
         columns = np.empty((len(rows), 1 + beliefs), np.int32)
         columns[:, 0], columns[:, 1:] = cases, np.arange(count, count + beliefs)
-        table = critic.outputs(
-            weights, self.inputs.rows(rows), Choices(OutputIndex.of_table(columns))
-        )
+        choices = Choices(OutputIndex.of_table(columns))
+        table = critic.outputs(weights, self.inputs.rows(rows), choices)
         value = losses.value_loss(table[:, 0], critic.tensor(self.returns[rows]))
         if not beliefs:
             return {"loss": value, "value_loss": value}
@@ -209,22 +207,17 @@ class Update:
         """A user's whole network gives logits and values in one pass, and may add a loss."""
         network, inputs = self.learner.actor, self.inputs.rows(rows)
         choices, actions = Choices(self.legal.rows(self.rows[rows])), self.learner.game.action_names
-        masks = network.tensor(choices.index.masks(len(actions) + 1)[:, :-1].copy())
-        outputs, returns = network.run(inputs, masks), network.tensor(self.returns[rows])
+        legal = choices.index.masks(len(actions) + 1)[:, :-1].copy()
+        outputs = network.run(inputs, network.tensor(legal))
 
         terms = self.policy_terms(network.chosen(outputs[0], choices), choices, rows)
-        terms["value_loss"] = functional.mse_loss(outputs[1], returns)
+        terms["value_loss"] = functional.mse_loss(outputs[1], network.tensor(self.returns[rows]))
         terms["loss"] = terms["loss"] + self.recipe.value_weight * terms["value_loss"]
         if own_loss := self.learner.own_loss:
-            decisions = self.decisions.take(rows)
-            batch = losses.Decisions(
-                network.tensor(inputs.observations.dense()),
-                masks,
-                network.tensor(decisions["action"].astype(np.int64)),
-                network.tensor(self.advantages[rows]),
-                returns,
-                network.tensor(TRAITORS[decisions["case"]].astype(np.float32)),
-            )
+            taken, cases = self.decisions["action"][rows], self.decisions["case"][rows]
+            arrays = inputs.observations.dense(), legal, taken.astype(np.int64)
+            truth = self.advantages[rows], self.returns[rows], TRAITORS[cases].astype(np.float32)
+            batch = losses.Decisions(*map(network.tensor, (*arrays, *truth)))
             terms["own_loss"] = own_loss(outputs, batch)
             terms["loss"] = terms["loss"] + terms["own_loss"]
         return terms

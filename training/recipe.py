@@ -107,9 +107,7 @@ class Recipe(Schema):
     )
     learning_rate: Rates = _setting((5e-4, 2e-5), "The actor's learning rate")
     critic_rate: Rates = _setting((1e-3, 1e-4), "The critic's learning rate")
-    value_weight: Weight = _setting(
-        1.0, "In its place, an `ActorCritic`'s weight of the value loss"
-    )
+    value_weight: Weight = _setting(1.0, "For an `ActorCritic`, the weight of the value loss")
     entropy: Weights = _setting((0.01, 0.003), "The weight of the entropy bonus")
     anchor: Weights = _setting((0.0, 0.0), "The weight of the imitation loss after cloning")
     belief: Weight = _setting(0.1, "The weight of the belief head's loss")
@@ -189,9 +187,8 @@ class Recipe(Schema):
                 raise ValueError(f"{origin}: {key} holds for the whole run; put it at the top")
             if "steps" not in stage:
                 raise ValueError(f"{origin}: steps is missing; add it")
-            stages.append(
-                stages[-1].changed({"cloning_steps": 0} | stage if number else stage, origin)
-            )
+            changes = {"cloning_steps": 0} | stage if number else stage
+            stages.append(stages[-1].changed(changes, origin))
         return stages[1:] or stages
 
     @property
@@ -300,6 +297,5 @@ class Phase(NamedTuple):
 def shipped_recipe(game: str, role: str) -> Recipe:
     """The recipe for a game and a role, or the plain defaults. No setting counts as given."""
     file = SHIPPED / f"{game}-{role}.toml"
-    return (
-        Recipe().with_file(file).as_if_not_given(Recipe.model_fields) if file.exists() else Recipe()
-    )
+    recipe = Recipe().with_file(file) if file.exists() else Recipe()
+    return recipe.as_if_not_given(Recipe.model_fields)

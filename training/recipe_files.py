@@ -56,9 +56,8 @@ def typed_changes(lines: Iterable[str]) -> dict[str, Any]:
         if "=" not in line:
             raise InputError(f"--set takes KEY=VALUE, such as games=512 (found {line!r})")
         text = _quoted(line).encode(errors="replace")
-        for key, value in _changes(
-            parse_toml(text, f"--set {line!r}"), tomlkit.parse(text)
-        ).items():
+        document = parse_toml(text, f"--set {line!r}")
+        for key, value in _changes(document, tomlkit.parse(text)).items():
             changes.pop(key, None)
             changes[key] = value
     return changes

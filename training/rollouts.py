@@ -16,19 +16,19 @@ import numpy as np
 
 from turncoat.agents.base import Agent, seat_bits
 from turncoat.agents.baselines import CompiledAgent, baseline
+from turncoat.agents.generators import repeatable
 from turncoat.agents.networks.cases import cases_of
-from turncoat.agents.networks.histories import Histories
+from turncoat.agents.networks.histories import Histories, Sequences
 from turncoat.agents.networks.mlp import Network
 from turncoat.agents.policy import Policy
-from turncoat.agents.user_code import contained
+from turncoat.agents.user_code import contained, failure_of
 from turncoat.core.batch import Batch, share
+from turncoat.core.cores import ONE_CORE, Cores
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.training.actors import Actor, RolloutBuffer, rooms_for_terms
-from turncoat.training.experience import RESULT, Experience, Inputs, Sequences
+from turncoat.training.experience import RESULT, Experience, Inputs
 from turncoat.training.opponents import Opponent, built_in
-from turncoat.training.parallel import ONE_CORE, Cores
-from turncoat.training.user_code import failure_of, repeatable
 
 LEARNER = 0
 """The place of the networks in training among a match's `players`."""
@@ -92,10 +92,8 @@ class Match:
     def stateless(self) -> bool:
         """Whether threads can share all its players."""
         players = (self.players[place] for place in np.unique(self.seated))
-        return all(
-            player.stateless if isinstance(player, Opponent) else self.recording.stateless
-            for player in players
-        )
+        learners = self.recording.stateless
+        return all(each.stateless if isinstance(each, Opponent) else learners for each in players)
 
     def fixed_parts(self, most_games: int) -> list["Match"]:
         return [replace(part, whole=True) for part in self.split(-(-len(self.seeds) // most_games))]
@@ -212,6 +210,15 @@ class _MatchInPlay:
         several = (opposed & (seated != rivals[:, None])).any(axis=1)
         results["rival"] = np.where(several, SEVERAL_RIVALS, rivals)
         return results
+
+
+def mean_rewards(experience: Experience, role: Role, players: list[str]) -> dict[str, float]:
+    """That role's, against each of the `players`."""
+    results = experience.results[experience.results["role"] == role]
+    names = {place: f"reward_against_{name}" for place, name in enumerate(players)}
+    names |= {NO_RIVAL: "reward", SEVERAL_RIVALS: "reward_against_several"}
+    met = np.array([names[rival] for rival in results["rival"].tolist()])
+    return {str(name): float(results["reward"][met == name].mean()) for name in np.unique(met)}
 
 
 def _agent(player: Player) -> Agent:

@@ -1,10 +1,8 @@
 """MaskablePPO for turn-based games with several seats and roles."""
 
-import bisect
 import contextlib
 import dataclasses
 import functools
-import itertools
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,43 +11,34 @@ from typing import Any, Self
 import numpy as np
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.save_util import load_from_zip_file
 
 import turncoat
 from turncoat.agents.baselines import baseline_names
+from turncoat.agents.generators import repeatable
 from turncoat.agents.lineup import check_seated
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
 from turncoat.agents.policy_file import stored_tensors, take_within
+from turncoat.agents.user_code import blaming
 from turncoat.agents.zips import read_zip
-from turncoat.core.cores import usable_cores
+from turncoat.core.cores import ONE_CORE, Cores, usable_cores
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
-from turncoat.errors import InputError, suggestion
+from turncoat.errors import InputError
 from turncoat.files.schema import tidy
 from turncoat.training import checks, losses, ppo, sample
 from turncoat.training.inherited import RecipePPO
 from turncoat.training.league.seating import LEARNERS, League, Networks, checked_role
+from turncoat.training.league.stages import stages_of
 from turncoat.training.learner import Learner
 from turncoat.training.opponents import Guests, label_of
-from turncoat.training.parallel import ONE_CORE, Cores
 from turncoat.training.prediction import SelfPlayPolicy
 from turncoat.training.recipe import Phase, Recipe
 from turncoat.training.recipe_files import migrated
-from turncoat.training.rollouts import (
-    NO_RIVAL,
-    SEVERAL_RIVALS,
-    Collector,
-    Match,
-    Recording,
-    play,
-    play_here,
-)
-from turncoat.training.shaping import potential_weights
+from turncoat.training.rollouts import Collector, Match, Recording, mean_rewards, play, play_here
 from turncoat.training.start import SHAPE, Start, fitted_to_network, is_whole
 from turncoat.training.trainable import Arrays
-from turncoat.training.user_code import blaming, repeatable
 
 REHEARSED_GAMES = 8
 ROWS_FOR_THREADS = 5000
@@ -159,31 +148,9 @@ class SelfPlayPPO(RecipePPO):
         for key in (*SHAPE, "loyal", "traitor", "backend") if self.is_set_up else ():
             if getattr(recipe, key) != getattr(self._recipe, key):
                 raise InputError(f"{key} cannot change once the networks are made")
-        for name in {"loyal", "traitor"} - {role.name.lower() for role in self.roles}:
-            if getattr(recipe, name):
-                raise InputError(f"{name}: this run does not learn that role; leave it out")
-        stages = recipe.each_stage()
-        self._stages = [(stage, *self._prepared(stage)) for stage in stages]
-        self._starts = list(itertools.accumulate((each.steps for each in stages[:-1]), initial=0))
+        guests = self.others, self.partners
+        self._stages = list(stages_of(self.game, self.role, recipe, self._leagues, *guests))
         self._recipe = recipe
-
-    def _prepared(self, stage: Recipe) -> tuple[League, dict[Role, Recipe]]:
-        """A stage's league, and each learner's own recipe in it."""
-        game, key = self.game, stage.model_dump_json(include=set(League.SETTINGS))
-        if key not in self._leagues:
-            self._leagues[key] = League(game, self.role, stage, self.others, self.partners)
-        own = {role: stage.for_role(role.name.lower()) for role in self.roles}
-        if (exploiter := self._leagues[key].exploiter) is not None:
-            own[exploiter] = stage.for_exploiter()
-        if stage.team_credit and not game.cooperative:
-            raise InputError("team_credit needs a cooperative game, where all seats win together")
-        potential_weights(game, stage.shaping)
-        known = baseline_names(game)
-        for name in {each.teacher for each in own.values() if each.imitates} - {*known}:
-            raise InputError(
-                f"teacher: {game.name} has no baseline {name!r}; {suggestion(name, known)}"
-            )
-        return self._leagues[key], own
 
     def _setup_model(self) -> None:
         self.rollout_buffer = None  # type: ignore[assignment]  # `experience` takes its place.
@@ -197,36 +164,39 @@ class SelfPlayPPO(RecipePPO):
     def _learner(self, role: Role, stage: int) -> Learner:
         """An exploiter is built in, unless a features extractor leaves it the recipe's layers."""
         code = None if role not in self.roles and is_whole(self.code) else self.code
-        return Learner(self.game, role, self._stages[stage][2][role], code, self.cases, self.device)
+        recipe = self._stages[stage].own[role]
+        return Learner(self.game, role, recipe, code, self.cases, self.device)
 
     def _seat_exploiter(self) -> None:
-        if (role := self._stages[self.turn[0]][1].exploiter) is not None:
+        if (role := self._stages[self.turn[0]].league.exploiter) is not None:
             self.learners[role] = self._learner(role, self.turn[0])
 
     @contextlib.contextmanager
     def _guarded(self, use: int) -> Iterator[None]:
         seed = np.random.default_rng([self.recipe.seed, self.updates, use]).integers(2**63)
         culprit = self.code and f"the network {self.code.name}"
-        with repeatable(int(seed), self.recipe.threads), blaming(culprit):
+        with (
+            repeatable(int(seed) if use else self.recipe.seed, self.recipe.threads),
+            blaming(culprit),
+        ):
             yield
 
     @property
     def stage(self) -> int:
-        return bisect.bisect(self._starts, self.steps) - 1
+        return sum(each.start <= self.steps for each in self._stages) - 1
 
     @property
     def league(self) -> League:
-        return self._stages[self.stage][1]
+        return self._stages[self.stage].league
 
     def phase(self, role: Role | None = None) -> Phase:  # type: ignore[override]
         """Where a learner is in its own recipe. An exploiter's runs over its turn."""
         role = self.roles[0] if role is None else role
         stage, turn = (self.stage, 0) if role in self.roles else self.turn
-        recipe, _, own = self._stages[stage]
-        steps = self.steps - self._starts[stage]
+        start, recipe, _, own = self._stages[stage]
         if role not in self.roles:
-            steps -= Phase(recipe, 0).cloning_steps + turn * own[role].steps
-        return Phase(own[role], max(steps, 0))
+            start += Phase(recipe, 0).cloning_steps + turn * own[role].steps
+        return Phase(own[role], max(self.steps - start, 0))
 
     @property
     def cloning(self) -> bool:
@@ -265,7 +235,7 @@ class SelfPlayPPO(RecipePPO):
     @functools.cached_property
     def _sample(self) -> np.ndarray:
         """The observations of a few games of the baseline that plays most as it will at first."""
-        recipe, league, _ = self._stages[0]
+        _, recipe, league, _ = self._stages[0]
         is_known = recipe.imitates and recipe.teacher in baseline_names(self.game)
         return sample.sampled_counts(league.games, recipe.teacher if is_known else "random")
 
@@ -283,7 +253,7 @@ class SelfPlayPPO(RecipePPO):
         return Recording(self._usual, teachers, sparse, self.recipe.threads, stateless)
 
     def matches(self, games: int) -> list[Match]:
-        stage, league, own = self._stages[self.stage]
+        _, stage, league, own = self._stages[self.stage]
         playing = {role: self.learners[role].playing(self.phase(role)) for role in own}
         recipe = stage.model_copy(update={"games": games})
         return league.matches(recipe, self.updates, playing, self.recording(), self.past)
@@ -315,9 +285,8 @@ class SelfPlayPPO(RecipePPO):
         that the last, set in its ways, would not."""
         recipe, progress = self.phase().recipe, self.phase().progress
         if self.role == "both":
-            due = min(
-                (self.stage + progress) / len(self._stages) * recipe.snapshots, recipe.snapshots - 1
-            )
+            due = (self.stage + progress) / len(self._stages) * recipe.snapshots
+            due = min(due, recipe.snapshots - 1)
             if self.league.odds["past"] and not self.cloning and len(self.past) <= due:
                 self.past.append(self.networks())
         elif (role := self.league.exploiter) is not None:
@@ -338,14 +307,14 @@ class SelfPlayPPO(RecipePPO):
         def update(role: Role) -> dict[str, float]:
             random = np.random.default_rng([self.recipe.seed, self.updates, 3, role])
             given = learners[role], experience, self.phase(role), self.actor_loss, cores
-            figures = self._rewards(role) | ppo.Update(*given).run(random)
+            figures = mean_rewards(experience, role, self.league.names)
+            figures |= ppo.Update(*given).run(random)
             return {f"{role.name.lower()}/{name}": figure for name, figure in figures.items()}
 
         # A user's loss may keep state, so it is never called from two threads at once.
+        outer = cores if self.actor_loss is losses.ppo_loss else ONE_CORE
         with self._guarded(1):
-            found = (cores if self.actor_loss is losses.ppo_loss else ONE_CORE).map(
-                update, learners
-            )
+            found = outer.map(update, learners)
         self.figures = {name: figure for each in found for name, figure in each.items()}
         for name, figure in self.figures.items():
             self.logger.record(name, figure)
@@ -353,24 +322,15 @@ class SelfPlayPPO(RecipePPO):
         self.num_timesteps += len(experience.decisions)
         self.updates += 1
 
-    def _rewards(self, role: Role) -> dict[str, float]:
-        """The role's mean reward against each opponent."""
-        results = self.experience.results[self.experience.results["role"] == role]
-        names = {place: f"reward_against_{name}" for place, name in enumerate(self.league.names)}
-        names |= {NO_RIVAL: "reward", SEVERAL_RIVALS: "reward_against_several"}
-        met = np.array([names[rival] for rival in results["rival"].tolist()])
-        rewards = results["reward"].astype(np.float64)
-        return {name: float(rewards[met == name].mean()) for name in sorted(set(met.tolist()))}
-
-    def predict(  # type: ignore[override]
+    def predict(
         self,
-        observation: np.ndarray,
-        state: tuple[np.ndarray, ...] | None = None,
-        episode_start: np.ndarray | None = None,
+        observation: Any,
+        state: Any = None,
+        episode_start: Any = None,
         deterministic: bool = False,
         action_masks: np.ndarray | None = None,
         role: str | None = None,
-    ) -> tuple[np.ndarray, tuple[np.ndarray, ...] | None]:
+    ) -> tuple[np.ndarray, Any]:
         """See `SelfPlayPolicy.predict`. A guided network or a `gru` plays in full as `agent()`."""
         given = observation, state, episode_start, deterministic, action_masks
         return self.policy.predict(*given, role)
@@ -398,40 +358,16 @@ class SelfPlayPPO(RecipePPO):
         if (self.cases, self.turn) != before:
             self._setup_model()
 
-    def get_parameters(self) -> dict[str, dict[str, torch.Tensor]]:
-        """Copies."""
-        parameters: dict[str, dict[str, torch.Tensor]] = {"policy": {}, "policy.optimizer": {}}
-        for name, array in self.tensors().items():
-            parameters["policy.optimizer" if "/" in name else "policy"][name] = torch.tensor(array)
-        return parameters
-
-    def set_parameters(
-        self, load_path_or_dict: Any, exact_match: bool = True, device: Any = "auto"
-    ) -> None:
-        given, own = load_path_or_dict, self.get_parameters()
-        given = (
-            given if isinstance(given, dict) else load_from_zip_file(given, False, device="cpu")[1]
-        )
-        if given.keys() - own or (exact_match and given.keys() != own.keys()):
-            raise ValueError(f"expected the parameters {sorted(own)}, not {sorted(given)}")
-        weights = given["policy"] if exact_match else own["policy"] | given.get("policy", {})
-        tensors = weights | given.get("policy.optimizer", own["policy.optimizer"])
-        try:
-            self.restore({name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()})
-        except KeyError as error:
-            raise ValueError(f"the parameter {error} is missing or unknown") from None
-
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["learners", "start", "others", "partners", "past", "collect", "cores", "roles"]
-        rebuilt += ["_leagues", "_stages", "_starts", "_playing", "_sample", "_usual", "_recipe"]
+        rebuilt += ["_leagues", "_stages", "_playing", "_sample", "_usual", "_recipe"]
         return [*super()._excluded_save_params(), *rebuilt, "experience", "_rehearsed"]
 
     def save(self, path: Any, exclude: Iterable[str] | None = None, include: Any = None) -> None:
         """Write a zip that `load` trains on from, and that plays as the agent `sb3:PATH`."""
         saved = _Saved(self.others, self.partners, self.past)
-        vars(self).update(
-            more := {"saved": saved, "saved_agent": self.agent(), "recipe": self.recipe}
-        )
+        more = {"saved": saved, "saved_agent": self.agent(), "recipe": self.recipe}
+        vars(self).update(more)
         try:
             super().save(path, exclude, include)
         finally:
@@ -453,10 +389,8 @@ class SelfPlayPPO(RecipePPO):
 
         Keywords and `custom_objects` set attributes, such as `recipe` or `learning_rate`.
         """
-        (data, parameters), changes = (
-            read_zip(path, print_system_info),
-            (custom_objects or {}) | kwargs,
-        )
+        data, parameters = read_zip(path, print_system_info)
+        changes = (custom_objects or {}) | kwargs
         if "saved" not in data:
             raise InputError(f"{path} is not a zip that SelfPlayPPO.save wrote")
         saved, stored = data["saved"], Recipe(**migrated(vars(data["recipe"]), str(path)))

@@ -26,9 +26,8 @@ def potential_weights(game: Game, shaping: Mapping[str, float]) -> np.ndarray:
         for_one = key not in fields and first.upper() in Role.__members__
         name, roles = (rest, [Role[first.upper()]]) if for_one else (key, list(Role))
         if name not in fields:
-            raise InputError(
-                f"shaping: {game.name} has no field {name!r}; {suggestion(name, fields)}"
-            )
+            hint = suggestion(name, fields)
+            raise InputError(f"shaping: {game.name} has no field {name!r}; {hint}")
         for part in fields[name]:
             weights[roles, part] += weight
     return weights

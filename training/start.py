@@ -1,24 +1,23 @@
 """Fitting a recipe to its run: to a user's network, and to the policy that it starts from."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 
-from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.modules import ActorCritic
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.widening import known_inputs
 from turncoat.agents.policy import Policy
+from turncoat.agents.user_code import blaming
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.training.opponents import Opponent
 from turncoat.training.recipe import LEARNERS_OWN, Recipe
-from turncoat.training.user_code import blaming
 
+USERS_CLASSES = ActorCritic, BaseFeaturesExtractor
 SHAPE = ("network", "network_args", "memory", "actor", "critic")
 NOT_FOR_AN_ACTOR_CRITIC = (
     *("network", "memory", "actor", "critic", "guided", "trust"),
@@ -32,7 +31,7 @@ def is_whole(code: NetworkCode | None) -> bool:
         return False
     with blaming(f"loading {code.name}"):
         kind = code.load()
-    if not issubclass(kind, ActorCritic | BaseFeaturesExtractor):
+    if not issubclass(kind, USERS_CLASSES):
         bases = "turncoat.training.ActorCritic, or of Stable-Baselines3's BaseFeaturesExtractor"
         raise InputError(f"{code.name} should be a subclass of {bases}")
     return issubclass(kind, ActorCritic)
@@ -65,9 +64,7 @@ class Start:
         cases: How many its critics have.
     """
 
-    def __init__(
-        self, policy: str | os.PathLike[str] | Policy, game: Game, roles: tuple[Role, ...]
-    ):
+    def __init__(self, policy: Any, game: Game, roles: tuple[Role, ...]) -> None:
         try:
             self.source = source = Opponent(policy, game)
             agent = source.agent
@@ -81,15 +78,9 @@ class Start:
         }
         if not self.networks:
             raise InputError(f"start: {source.label} cannot play the {roles[0].name.lower()} role")
-        first, self._all_roles = (
-            next(iter(self.networks.values())),
-            len(self.networks) == len(roles),
-        )
-        blueprint = getattr(first.actor, "blueprint", None)
-        is_users = blueprint and issubclass(
-            blueprint.code.load(), ActorCritic | BaseFeaturesExtractor
-        )
-        self.code: NetworkCode | None = blueprint.code if blueprint and is_users else None
+        first, self._all_roles = next(iter(self.networks.values())), {*roles} <= {*self.networks}
+        code = first.actor.blueprint.code if hasattr(first.actor, "blueprint") else None
+        self.code = code if code and issubclass(code.load(), USERS_CLASSES) else None
         if (known := known_inputs(first)) != game.observation_size:
             raise InputError(
                 f"start: {source.label}'s own network reads {known:,} values, and this game shows "
@@ -128,8 +119,6 @@ class Start:
         if self.code:
             shape["network_args"] = dict(actor.blueprint.arguments)
         elif actor.remembers:
-            width = (
-                actor.gru.width if isinstance(actor, RecurrentTower) else actor.module.memory_size
-            )
+            width = actor.gru.width if hasattr(actor, "gru") else actor.module.memory_size
             shape |= {"network": "gru", "memory": width}
         return shape

@@ -10,9 +10,9 @@ from torch import nn
 
 from turncoat.agents.networks.modules import arrays_of, memory_size, remembered, run
 from turncoat.agents.networks.sparse import Sparse
+from turncoat.core.cores import Cores
 from turncoat.training.experience import MASKED, Choices, Inputs
 from turncoat.training.losses import Terms
-from turncoat.training.parallel import Cores
 
 Arrays = dict[str, np.ndarray]
 Weights = Sequence[torch.Tensor]
@@ -86,14 +86,13 @@ class Trainable:
             return gradients, {name: term.item() * share for name, term in terms.items()}
 
         gradients, figures = zip(*cores.map(of_shard, range(len(shards))), strict=True)
-        reached = ([g.to_dense() for g in each if g is not None] for each in zip(*gradients, strict=True))
-        self.set_gradients([functools.reduce(torch.add, each) if each else None for each in reached])
+        self.set_gradients([_added(parts) for parts in zip(*gradients, strict=True)])
         return {name: sum(each.get(name, 0) for each in figures) for name in figures[0]}
 
     def set_gradients(self, gradients: Sequence[Any]) -> None:
         """From those of `weights`, which may share memory or be laid out unlike them."""
-        for parameter, gradient in zip(self.parameters, gradients, strict=True):
-            parameter.grad = None if gradient is None else torch.empty_like(parameter).copy_(gradient)
+        for own, gradient in zip(self.parameters, gradients, strict=True):
+            own.grad = None if gradient is None else torch.empty_like(own).copy_(gradient)
 
     def tensors(self) -> Arrays:
         """A copy of the module's state, and of the optimiser's as `PARAMETER/exp_avg` and so on."""
@@ -115,3 +114,8 @@ class Trainable:
                 moments.setdefault([*places].index(owner), {})[key] = torch.tensor(tensors[name])
         self.module.load_state_dict({name: torch.tensor(tensors[name]) for name in likes})
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+
+
+def _added(parts: Sequence[torch.Tensor | None]) -> torch.Tensor | None:
+    dense = [part.to_dense() for part in parts if part is not None]
+    return functools.reduce(torch.add, dense) if dense else None

@@ -32,15 +32,7 @@ BLUNDERS_A_GAME = 1.0
 LEARNING_RATE = 2e-3
 
 _SCENARIOS: dict[str, list[dict[str, Any]]] = {
-    "dorasure": [
-        {},
-        {"players": 2},
-        {},
-        {"players": 3},
-        {},
-        {"players": 5},
-        {"difficulty": "easy"},
-    ],
+    "dorasure": [*({"players": count} for count in (4, 2, 4, 3, 4, 5)), {"difficulty": "easy"}],
     "dead-of-winter": [
         {"betrayer": "always"},
         {"mode": "cooperative"},

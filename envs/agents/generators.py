@@ -72,3 +72,14 @@ def generators_kept(seed: int | None = None) -> Iterator[None]:
             yield
         finally:
             _last_seed = outer
+
+
+@contextlib.contextmanager
+def repeatable(seed: int, threads: int) -> Iterator[None]:
+    """Fix torch's threads and the global random numbers for a while. This loads no torch."""
+    torch: Any = sys.modules.get("torch")
+    with generators_kept(seed), contextlib.ExitStack() as afterwards:
+        if torch:
+            afterwards.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(threads)
+        yield

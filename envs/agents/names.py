@@ -41,6 +41,13 @@ class Address(NamedTuple):
         """Whether loading it runs code of the user's."""
         return self.kind in ("torch", "sb3", "class") or any(a.runs_code for _, a in self.helpers)
 
+    def spelled(self) -> str:
+        """For one that has a path, a name that `locate` takes in any folder."""
+        if self.kind in ("policy", "class"):
+            return f"{self.path}:{self.detail}" if self.detail else str(self.path)
+        prefix = self.detail if self.kind == "baseline" else self.kind
+        return f"{prefix}:{self.path}" + (f"+{self.statistics}" if self.statistics else "")
+
     def files(self) -> list[Path]:
         if self.path is not None and self.path.is_dir():
             return sorted(self.path.glob("*.safetensors"))

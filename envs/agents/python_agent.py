@@ -9,7 +9,6 @@ import numpy as np
 
 from turncoat.agents.base import Agent, OwnGames
 from turncoat.agents.suspicion import suspicion_of
-from turncoat.agents.user_code import describe_failure as describe_failure
 from turncoat.agents.user_code import load_module
 from turncoat.agents.views import Views
 from turncoat.core.batch import Batch

@@ -87,3 +87,21 @@ def load_module(path: Path, source: bytes | None = None) -> types.ModuleType:
             line = f" (line {error.lineno})" if isinstance(error, SyntaxError) else ""
             raise InputError(f"cannot load {path}: {describe_failure(error)}{line}") from None
     return sys.modules[key]
+
+
+@contextlib.contextmanager
+def blaming(who: str | None) -> Iterator[None]:
+    """Turn any failure into an `InputError` that names `who`, unless the code is ours (`None`)."""
+    if who is None:
+        yield
+        return
+    try:
+        with contained():
+            yield
+    except (Exception, SystemExit) as error:
+        raise failure_of(who, error) from error
+
+
+def failure_of(who: str, error: BaseException) -> InputError:
+    said = str(error) if isinstance(error, InputError) else describe_failure(error)
+    return InputError(f"{who} failed: {said}")

@@ -14,10 +14,10 @@ from torch import nn
 
 from turncoat.adapters.gymnasium_env import GymnasiumEnv
 from turncoat.adapters.seating import Seating
+from turncoat.core.cores import ONE_CORE, A, B, Cores
 from turncoat.core.game import Game
 from turncoat.training import ActorCritic, Recipe, SelfPlayPPO, shipped_recipe
 from turncoat.training.league.seating import LEARNERS
-from turncoat.training.parallel import ONE_CORE, A, B, Cores
 from turncoat.training.recipe import SHIPPED
 
 MANY_CORES = 16

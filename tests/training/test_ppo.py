@@ -11,12 +11,12 @@ from tests.training import extractors
 from tests.training.test_memory import ALONE, FOUR
 from tests.training.test_promises import same
 from tests.training.tiny import tiny
+from turncoat.core.cores import Cores
 from turncoat.core.engine import Role
 from turncoat.errors import InputError
 from turncoat.training import Recipe, SelfPlayPPO, losses, rollouts
 from turncoat.training.advantages import trajectories
 from turncoat.training.experience import MASKED
-from turncoat.training.parallel import Cores
 from turncoat.training.ppo import Update
 from turncoat.training.recipe import Phase
 from turncoat.training.shaping import potential_weights

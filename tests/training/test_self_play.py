@@ -39,9 +39,9 @@ def test_self_play_reaches_the_equilibrium_of_kuhn_poker(tmp_path):
         batch_size=512,
         league={"current": 1},
         sample=True,
-        learning_rate=(1e-3, 1e-5),
+        learning_rate=(5e-4, 1e-5),
         critic_rate=(3e-3, 3e-4),
-        entropy=(0.2, 0.1),
+        entropy=(0.3, 0.1),
     )
     # Uniform play gives away 0.46 of a chip a hand, and any play that never mixes at least 0.08.
     assert (best_response(policy, 0) + best_response(policy, 1)) / 2 < 0.05

@@ -1,7 +1,7 @@
 """Who sits where. An update's games follow from the run's seed and the update's number."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -126,7 +126,7 @@ class League:
         names: What each of a match's players is called.
     """
 
-    SETTINGS = frozenset({"mix", "league", "exploiters", "partners"})
+    SETTINGS: ClassVar = {"mix", "league", "exploiters", "partners"}
     """Those that it is built from. `matches` reads the rest as they then stand."""
 
     def __init__(
@@ -174,9 +174,8 @@ class League:
             scenario, numbers = self._scenarios[first], np.flatnonzero(owners == first)
             own = _Draws(*(each[numbers] for each in draws))
             players: list[Player] = [learners, earlier, *scenario.opponents]
-            match = Match(
-                scenario.game, numbers, own.seeds, players, scenario.seating(own), recording
-            )
+            seated = scenario.seating(own)
+            match = Match(scenario.game, numbers, own.seeds, players, seated, recording)
             if not (built_in(learners) and built_in(earlier) and scenario.all_ours):
                 matches += match.fixed_parts(recipe.games_at_once)
             else:

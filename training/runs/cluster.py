@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import ray
 
 from turncoat.adapters.cluster import connected
+from turncoat.core.cores import Cores
 from turncoat.training.experience import Experience
-from turncoat.training.parallel import Cores
 from turncoat.training.rollouts import Collector, Match, play
 
 RETRIES = 5

@@ -11,30 +11,23 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from turncoat.agents.policy import POLICY_FILE
-from turncoat.agents.policy_file import (
-    PLAN_FILE,
-    About,
-    Roles,
-    describe,
-    networks_of,
-    take_within,
-    tensors_of,
-)
+from turncoat.agents.policy_file import About, Roles, describe, networks_of, take_within, tensors_of
 from turncoat.errors import InputError
 from turncoat.files.locks import held
 from turncoat.files.schema import Schema, validate
 from turncoat.files.tensors import read_tensors, write_tensors
 from turncoat.files.writing import write_file
-from turncoat.training.runs.plan import BEST_FILE, CHECKPOINT_FILE, PROGRESS_FILE, VERSION
+from turncoat.training.runs.plan import CHECKPOINT_FILE, FILES, PROGRESS_FILE, VERSION
 from turncoat.training.self_play import SelfPlayPPO
 
 _LOCK_FILE = ".lock"
+_MODELS = {"steps", "updates", "games_played", "turn", "cases"}
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class _Counters(Schema):
-    """The first five are `SelfPlayPPO`'s. `past` describes the networks stored as `pastAGE:`."""
+    """A model's own, and `past`, which describes the networks stored as `pastAGE:`."""
 
     steps: Count
     updates: Count
@@ -60,15 +53,14 @@ class Run:
 
     @property
     def files(self) -> list[Path]:
-        names = PLAN_FILE, CHECKPOINT_FILE, POLICY_FILE, BEST_FILE, PROGRESS_FILE
-        return [self.folder / name for name in names]
+        return [self.folder / name for name in FILES]
 
     @property
     def has_checkpoint(self) -> bool:
         return (self.folder / CHECKPOINT_FILE).exists()
 
     def check_unused(self) -> None:
-        if (self.folder / PLAN_FILE).exists():
+        if self.files[0].exists():
             how = "add --resume to continue it, or choose another --out"
             raise InputError(f"{self.folder} already holds a run; {how}")
         if self.folder.exists() and (
@@ -94,11 +86,9 @@ class Run:
         tensors, policy = model.tensors(), model.agent()
         for age, networks in enumerate(model.past):
             tensors |= {f"past{age}:{name}": each for name, each in tensors_of(networks).items()}
-        names = "steps", "updates", "games_played", "turn", "cases"
+        kept = {name: getattr(model, name) for name in _MODELS}
         past = [describe(each, sample=True, **policy.origin or {}).roles for each in model.past]
-        counters = _Counters(
-            past=past, history=self.history, **{k: getattr(model, k) for k in names}
-        )
+        counters = _Counters(past=past, history=self.history, **kept)
         write_tensors(self.folder / CHECKPOINT_FILE, tensors, counters.model_dump())
         policy.save(self.folder / POLICY_FILE)
         write_file(self.folder / PROGRESS_FILE, _as_csv(self.history))
@@ -113,9 +103,7 @@ class Run:
         finite = not any(learner.code for learner in model.learners.values())
         tensors, described = read_tensors(file, "checkpoint", VERSION, finite, file.stat().st_size)
         counters = validate(_Counters, _migrated(described, model), str(file))
-        kept = counters.model_dump(
-            exclude={"past", "history", "format", "version"}, exclude_none=True
-        )
+        kept = counters.model_dump(include=_MODELS, exclude_none=True)
         model.go_to([{}] * len(counters.past), num_timesteps=counters.steps, **kept)
         try:
             model.restore(tensors)
@@ -140,9 +128,7 @@ def _migrated(described: dict[str, Any], model: SelfPlayPPO) -> dict[str, Any]:
     """Before version 3, past networks were counted, and all had the traits of the present ones."""
     count = described.get("snapshots")
     if described["version"] < 3 and isinstance(count, int) and count <= 100:
-        kept = {
-            key: value for key, value in described.items() if key not in ("snapshots", "win_rates")
-        }
+        kept = {key: described[key] for key in described.keys() - {"snapshots", "win_rates"}}
         return kept | {"past": [_about_past(model).roles] * count}
     return described
 

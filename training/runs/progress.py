@@ -92,9 +92,8 @@ class RunCallback(BaseCallback, KVWriter):
         steps, recipe = self.model.steps, self.model.recipe
         earlier = [row for row in self._run.history if SCORE in row]
         last, every = earlier[-1]["steps"] if earlier else 0, recipe.eval_every
-        if not self._evaluation or (
-            steps // every <= last // every and not last < recipe.steps <= steps
-        ):
+        due = every and (steps // every > last // every or last < recipe.steps <= steps)
+        if not (self._evaluation and due):
             return False
         figures = self._evaluation.figures(policy := self.model.agent())
         if figures[SCORE] >= max((row[SCORE] for row in earlier), default=0) - 1e-5:
@@ -106,9 +105,8 @@ class RunCallback(BaseCallback, KVWriter):
     def _add_row(self) -> None:
         steps, seconds = self.model.steps, round(time.process_time() - self._cpu_origin, 1)
         means = {name: float(f"{np.mean(values):.5g}") for name, values in self._unlisted.items()}
-        self._run.history.append(
-            row := {"steps": steps, "cpu_seconds": seconds} | means | {"steps": steps}
-        )
+        row = {"steps": steps, "cpu_seconds": seconds} | means | {"steps": steps}
+        self._run.history.append(row)
         self._unlisted.clear()
         status = ", ".join([f"{steps:,} steps", *self._headlines(means)])
         self._bar.update(self._task, status=status)

@@ -63,9 +63,8 @@ def stored_options(plan: Plan, game: Game) -> dict[str, Any]:
 
 def pinned(game: Game, earlier: Plan | None) -> Game:
     """The game with its changed defaults spelled out: as they were for the run, if there is one."""
-    values = (
-        stored_options(earlier, game) if earlier and earlier.game == game.name else game.options
-    )
+    is_same = earlier and earlier.game == game.name
+    values = stored_options(earlier, game) if earlier and is_same else game.options
     unset = changed_defaults(game).keys() - game.settings.model_fields_set
     game = game.with_options(**{key: values[key] for key in unset}) if unset else game
     return game.ordered_as(earlier.content_hash) if earlier else game
@@ -85,14 +84,9 @@ def remembered(earlier: Plan, game: Game, given: dict[str, Any], folder: Path) -
             found[key] = parse_others(_words(stored, folder)) if is_lineup else stored
         if found[key] is None or _runs_code(found[key], game):
             flag = f"--{key} {stored if is_lineup else shlex.quote(stored)}"
-            how = (
-                f"pass train its {key} again ({stored})"
-                if PYTHON_OBJECT in stored
-                else f"add {flag}"
-            )
-            raise InputError(
-                f"resuming {folder} runs the code of its {key}; if you trust it, {how}"
-            )
+            again = f"pass train its {key} again ({stored})"
+            how = f"if you trust it, {again if PYTHON_OBJECT in stored else f'add {flag}'}"
+            raise InputError(f"resuming {folder} runs the code of its {key}; {how}")
     return found
 
 

@@ -45,20 +45,16 @@ def train(
 
         train("dead-of-winter", "runs/sly", "traitor", others="trained")
 
+    The role, the network, the device, the other agents and the start are as `SelfPlayPPO` takes
+    them. A run with a network of your own plays as the agent `torch:RUN`.
+
     Args:
-        role: `cooperative`, `loyal`, `traitor` or `both`. Every seat by default.
         recipe: By default the one that ships for this game and role.
         resume: Continue the run in `out`. Only the device, and the recipe's `steps`,
             `eval_every` and `checkpoint_seconds`, may differ. What is left out is the run's own,
             but a network or an agent that is a user's code must be given again.
         ray: The address of a Ray cluster to play the games on.
         quiet: Show no progress.
-        network: `mlp` or `gru`; or an `ActorCritic` or a `BaseFeaturesExtractor`, as the class or
-            as `file.py:Class`. A run with such a class plays as the agent `torch:RUN`.
-        device: Where torch trains, such as `cpu`, `cuda:1`, `mps` or `auto`.
-        others: Who plays the other role: an agent, a `Pool`, a list by seat or a dict by role.
-        partners: Who plays some seats of the learner's own role, in the same forms.
-        start: A policy to begin as: a run folder, a policy file, `torch:RUN` or `trained`.
         callback: Stable-Baselines3 callbacks, one or a list, which get a step before each update
             and after the last. One that returns `False` ends the run, which can be resumed.
     """

@@ -19,9 +19,12 @@ from turncoat.training.sparse.weights import Weights
 
 class _Outputs(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, numbers: torch.Tensor, weights: Weights, rows: Sparse, choices: Choices) -> Any:
-        context.weights, room = weights, weights.stack.room(len(rows.starts) if numbers.requires_grad else 1)
-        context.rows, context.choices = (rows, choices.index, room), choices
+    def forward(
+        context: Any, numbers: torch.Tensor, weights: Weights, rows: Sparse, choices: Choices
+    ) -> Any:
+        room = weights.stack.room(len(rows.starts) if numbers.requires_grad else 1)
+        context.weights, context.choices = weights, choices
+        context.rows = rows, choices.index, room
         return torch.from_numpy(choices.padded(weights.forward(*context.rows), MASKED))
 
     @staticmethod

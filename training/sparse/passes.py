@@ -32,9 +32,8 @@ def forward(
     for top in range(0, len(starts), CHUNK):
         rows = min(CHUNK, len(starts) - top)
         chunk = part(activations, top // CHUNK * size % len(activations), size)
-        through_layers(
-            widths, lines, part(starts, top, rows), part(ends, top, rows), terms, True, chunk
-        )
+        some = part(starts, top, rows), part(ends, top, rows)
+        through_layers(widths, lines, some[0], some[1], terms, True, chunk)
         last = part(chunk, size - tiles * CHUNK, tiles * CHUNK)
         for row in range(rows):
             for place in range(bounds[top + row], bounds[top + row + 1]):

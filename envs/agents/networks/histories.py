@@ -4,7 +4,7 @@ A game declares neither its kinds of event nor the ranges of their numbers, so t
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -140,6 +140,38 @@ def by_time(tokens: np.ndarray, starts: np.ndarray, counts: np.ndarray) -> np.nd
     table, within = np.zeros((len(times), len(counts), TOKENS), np.int64), times < counts
     table[within] = tokens[(starts + times)[within]]
     return table
+
+
+class Sequences(NamedTuple):
+    """Row `r` had seen the events `tokens[starts[r]:ends[r]]`. One seat's rows share a start."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    tokens: np.ndarray
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Sequences"]) -> "Sequences":
+        offsets = np.cumsum([0, *(len(each.tokens) for each in parts[:-1])])
+        shifts = np.repeat(offsets, [len(each.starts) for each in parts])
+        starts, ends, tokens = map(np.concatenate, zip(*parts, strict=True))
+        return cls(starts + shifts, ends + shifts, tokens)
+
+    def rows(self, chosen: np.ndarray | slice) -> "Sequences":
+        return self._replace(starts=self.starts[chosen], ends=self.ends[chosen])
+
+    def padded(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Tokens by time and sequence; and how much each row saw of which sequence.
+
+        Sequences come in the order of their first rows, so the order of `tokens` changes nothing.
+        """
+        seen = self.ends - self.starts
+        _, firsts, numbers = np.unique(
+            np.where(seen > 0, self.starts, -1), return_index=True, return_inverse=True
+        )
+        numbers = np.argsort(np.argsort(firsts))[numbers]
+        lengths = np.zeros(len(firsts), np.int64)
+        np.maximum.at(lengths, numbers, seen)
+        return by_time(self.tokens, self.starts[np.sort(firsts)], lengths), seen, numbers
 
 
 class Memories:

@@ -13,9 +13,9 @@ from turncoat.agents.networks.stack import Layer
 from turncoat.compiler.language import entry
 from turncoat.compiler.native import call
 from turncoat.compiler.records import Array, f32, i32, i64
+from turncoat.core.cores import Cores
 from turncoat.training.experience import MASKED, Choices, Inputs
 from turncoat.training.models import Mlp
-from turncoat.training.parallel import Cores
 from turncoat.training.sparse.mlp import SparseMlp
 from turncoat.training.sparse.weights import Weights
 from turncoat.training.trainable import Trainable

@@ -144,7 +144,7 @@ class RecipePPO(MaskablePPO):
         callback.on_training_start(locals(), globals())
         while self._step(callback, locals()) and self.num_timesteps < total_timesteps:
             before = self.games_played
-            self.collect_rollouts(self.env, callback)
+            self.collect_rollouts(self.env, callback)  # type: ignore[call-arg, arg-type]
             self.train()
             iteration, dones = iteration + 1, np.ones(self.games_played - before, bool)
             self._update_current_progress_remaining(self.num_timesteps, total_timesteps)

@@ -45,8 +45,8 @@ class SelfPlayPolicy(nn.ModuleDict):
     def predict(
         self,
         observation: np.ndarray,
-        state: Any = None,
-        episode_start: Any = None,
+        state: tuple[np.ndarray, ...] | None = None,
+        episode_start: np.ndarray | None = None,
         deterministic: bool = False,
         action_masks: np.ndarray | None = None,
         role: str | None = None,

@@ -17,7 +17,7 @@ VERSION = 3
 TABLES = ("league", "partners", "shaping", "network_args", "exploiter", "loyal", "traitor")
 REMOVED = ("priority", "actor_belief", "rivalry", "explore", "central_critic", "optimizer")
 """Settings of version 2."""
-_NO_EFFECT = (0, [0, 0], {}, "adam")
+_NO_EFFECT: tuple[Any, ...] = (0, [0, 0], {}, "adam")
 
 
 def migrated(settings: Mapping[str, Any], origin: str) -> dict[str, Any]:

@@ -86,6 +86,7 @@ class SelfPlayPPO(RecipePPO):
     """
 
     policy: SelfPlayPolicy  # type: ignore[assignment]
+    _recipe: Recipe
     actor_loss: ppo.ActorLoss = staticmethod(losses.ppo_loss)
 
     def __init__(
@@ -109,7 +110,7 @@ class SelfPlayPPO(RecipePPO):
         elif network is not None:
             self.code = NetworkCode.of(network)
         self.start = None if start is None else Start(start, game, self.roles)
-        self.start_name = self.start and self.start.source.name
+        self.start_name = self.start.source.name if self.start else None
         if self.start:
             recipe, self.code = self.start.fitted(recipe, self.code), self.code or self.start.code
         if others is not None and not {"league", "exploiter"} & recipe.model_fields_set:
@@ -137,7 +138,7 @@ class SelfPlayPPO(RecipePPO):
             except (KeyError, ValueError) as error:
                 raise InputError(f"start: its weights do not fit the network: {error}") from None
 
-    @property  # type: ignore[override]
+    @property
     def recipe(self) -> Recipe:
         """It may be replaced between updates, by one with the same networks."""
         return self._recipe
@@ -174,7 +175,7 @@ class SelfPlayPPO(RecipePPO):
     @contextlib.contextmanager
     def _guarded(self, use: int) -> Iterator[None]:
         seed = np.random.default_rng([self.recipe.seed, self.updates, use]).integers(2**63)
-        culprit = self.code and f"the network {self.code.name}"
+        culprit = f"the network {self.code.name}" if self.code else None
         with (
             repeatable(int(seed) if use else self.recipe.seed, self.recipe.threads),
             blaming(culprit),
@@ -189,7 +190,7 @@ class SelfPlayPPO(RecipePPO):
     def league(self) -> League:
         return self._stages[self.stage].league
 
-    def phase(self, role: Role | None = None) -> Phase:  # type: ignore[override]
+    def phase(self, role: Role | None = None) -> Phase:
         """Where a learner is in its own recipe. An exploiter's runs over its turn."""
         role = self.roles[0] if role is None else role
         stage, turn = (self.stage, 0) if role in self.roles else self.turn

@@ -32,8 +32,9 @@ def is_whole(code: NetworkCode | None) -> bool:
     with blaming(f"loading {code.name}"):
         kind = code.load()
     if not issubclass(kind, USERS_CLASSES):
-        bases = "turncoat.training.ActorCritic, or of Stable-Baselines3's BaseFeaturesExtractor"
-        raise InputError(f"{code.name} should be a subclass of {bases}")
+        raise InputError(
+            f"{code.name} should be a subclass of ActorCritic or BaseFeaturesExtractor"
+        )
     return issubclass(kind, ActorCritic)
 
 

@@ -6,7 +6,7 @@
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -182,7 +182,7 @@ def networks_of(
     """Take each role's network out of `tensors`. For a user's network, this runs its code."""
     game = game.shortened(game.layouts[about.layout])
 
-    def towers(role: str) -> Iterable[AnyTower]:
+    def towers(role: str) -> Any:
         if isinstance(code := about.network, NetworkCode):
             try:
                 with contained():

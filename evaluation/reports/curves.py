@@ -80,7 +80,7 @@ def learning_curves(runs: Sequence[Curves], columns: Sequence[str] | None, kind:
                 axes.yaxis.set_major_formatter(PercentFormatter(1))
             axes.set_xlim(left=0)
             axes.grid()
-            axes.legend(axes.lines, [line.get_label() for line in axes.lines])
+            axes.legend(axes.lines, [str(line.get_label()) for line in axes.lines])
         figure.savefig(picture, format=kind, dpi=110)
     return picture.getvalue()
 

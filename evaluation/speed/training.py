@@ -1,5 +1,6 @@
 """Training speed beside stock MaskablePPO over `DummyVecEnv`, with like network and settings."""
 
+import itertools
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -38,9 +39,9 @@ class UsersMlp(ActorCritic):
         return self.actor(observations), self.critic(observations)[:, 0]
 
 
-def _layers(inputs: int, first: int, second: int, outputs: int) -> nn.Module:
-    hidden = nn.Linear(inputs, first), nn.ReLU(), nn.Linear(first, second), nn.ReLU()
-    return nn.Sequential(*hidden, nn.Linear(second, outputs))
+def _layers(*sizes: int) -> nn.Module:
+    layers = [(nn.Linear(*shape), nn.ReLU()) for shape in itertools.pairwise(sizes)]
+    return nn.Sequential(*itertools.chain(*layers))[:-1]
 
 
 @dataclass(frozen=True)

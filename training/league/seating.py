@@ -167,7 +167,7 @@ class League:
         random = np.random.default_rng([recipe.seed, update])
         draws, matches = self._draw(recipe, random), []
         # One past version serves a whole update, since each network at a table costs time.
-        earlier = past[random.integers(len(past))] if past else learners
+        earlier = past[int(random.integers(len(past)))] if past else learners
         parts = np.array_split(np.arange(recipe.games), len(self._firsts))
         owners = np.repeat(self._firsts, [len(part) for part in parts])
         for first in np.unique(owners).tolist():

@@ -28,6 +28,10 @@ def plan_of(model: SelfPlayPPO, earlier: Plan | None) -> Plan:
     fingerprints = {key: each.describe("fingerprint") for key, each in guests.items()}
     fingerprints |= {"start": model.start.source.fingerprint} if model.start else {}
     versions = {name: metadata.version(name) for name in _LIBRARIES}
+    named: dict[str, Any] = {key: each.describe("name") for key, each in guests.items()}
+    if code:
+        named["network"] = (f"{code.path}:" if code.source else PYTHON_OBJECT) + code.name
+        named["imports"] = str(code.folder)
     return Plan(
         game=game.name,
         role=model.role,
@@ -36,12 +40,10 @@ def plan_of(model: SelfPlayPPO, earlier: Plan | None) -> Plan:
         content_hash=game.content_hash,
         layout=game.layout_hash,
         recipe=model.recipe,
-        network=code and (f"{code.path}:" if code.source else PYTHON_OBJECT) + code.name,
         start=model.start_name,
         fingerprints=(earlier.fingerprints if earlier else {}) | fingerprints,
-        imports=code and str(code.folder),
         versions={"python": platform.python_version(), **versions},
-        **{key: each.describe("name") for key, each in guests.items()},
+        **named,
     )
 
 
@@ -128,7 +130,7 @@ def check_same(earlier: Plan, now: Plan, game: Game, folder: Path) -> None:
         was, wanted = getattr(earlier, key), getattr(now, key)
         if key not in earlier.fingerprints:
             # An earlier release kept none. A file that is gone may have moved.
-            changes.append((key, *(_names(each, was, folder) for each in (was, wanted))))
+            changes.append((key, _names(was, was, folder), _names(wanted, was, folder)))
         elif not wanted or earlier.fingerprints[key] != now.fingerprints[key]:
             changes.append((key, was, f"{wanted} as it is now" if was == wanted else wanted))
     for key, was, wanted in changes:

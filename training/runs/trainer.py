@@ -77,7 +77,7 @@ def train(
         recipe = recipe or shipped_recipe(game.name, role)
 
     model = SelfPlayPPO(game, role, recipe, device=device, **given)
-    model.start_name = model.start_name or (earlier and earlier.start)
+    model.start_name = model.start_name or (earlier.start if earlier else None)
     plan = resuming.plan_of(model, earlier)
     if earlier:
         resuming.check_same(earlier, plan, game, run.folder)

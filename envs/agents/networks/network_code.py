@@ -62,7 +62,7 @@ class NetworkCode(Schema):
         root = file.parents[min(depth, len(file.parents) - 1)]
         installed = any(file.is_relative_to(sysconfig.get_path(k)) for k in ("purelib", "platlib"))
 
-        class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        class Pickler(cloudpickle.Pickler):
             def persistent_id(self, value: Any) -> str | None:
                 """Code carries the path of its file, which is not for sharing."""
                 is_path = type(value) is str and os.path.isabs(value) and value.endswith(".py")

@@ -1,6 +1,6 @@
 """The shipped policies beside `veteran` and `trained-1`, as the manual's tables.
 
-python -m docs.figures.policies [--games N] [TABLE...]
+python -m docs.figures.policies [--games N] [--revision N] [TABLE...]
 """
 
 import argparse
@@ -19,7 +19,7 @@ Rows = Iterator[list[str]]
 
 
 def played(games: int, agents: list[str], options: dict[str, Any], **seating: Any) -> Results:
-    game = turncoat.Game("dead-of-winter", **options)
+    game = turncoat.Game("dead-of-winter", revision=given.revision, **options)
     return evaluate(game, agents, games=games, seed=SEED, workers=None, **seating)
 
 
@@ -83,6 +83,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=list(TABLES), help=", ".join(TABLES))
     parser.add_argument("--games", type=int, default=5000)
+    parser.add_argument("--revision", type=int)
     given = parser.parse_args()
     rows = [row for name in given.tables for row in TABLES[name](given.games)]
     print(markdown(("", *(f"`{agent}`" for agent in AGENTS), "Gain"), rows))

@@ -37,6 +37,24 @@ def test_an_edit_turns_on_the_checks_of_all_that_reaches_it(digests, package):
     assert (checked(), verified.edited()) == ([False, True, True], [package])
 
 
+@pytest.mark.skipif(settings.STRICT, reason="run.py verify renews the stamp after these tests")
+def test_the_stamp_is_that_of_the_code_as_it_stands():
+    assert verified.edited() == [], "these run with checks until you run: python3 run.py verify"
+
+
+def test_the_stamp_notices_an_edit_to_any_file_of_a_package(tmp_path, monkeypatch):
+    (package := tmp_path / "stamped").mkdir()
+    (package / "__init__.py").write_text("")
+    (package / "rules.py").write_text("LIMIT = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    stamp = {"stamped": verified._digest("stamped")}
+    monkeypatch.setattr(verified, "_digests", lambda: stamp)
+    monkeypatch.setattr(verified, "_digest", verified._digest.__wrapped__)
+    assert verified.edited() == []
+    (package / "rules.py").write_text("LIMIT = 2")
+    assert verified.edited() == ["stamped"]
+
+
 def test_every_package_of_compiled_code_is_listed():
     users = {
         name.rpartition("/")[0].replace("/", ".")

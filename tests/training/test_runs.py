@@ -302,7 +302,8 @@ def test_a_late_stage_that_does_not_fit_is_refused_before_there_is_a_run(tmp_pat
 
 def test_evaluations_are_listed_change_no_weight_and_keep_the_best_policy(tmp_path):
     """The second stage unlearns the bluff that beats `expert`."""
-    stages = [{"steps": 8000}, {"steps": 4000, "cloning_steps": 4000, "anchor": 50}]
+    cloning = {"cloning_steps": 4000, "cloning_rate": 0.02, "cloning_batch_size": 32, "anchor": 50}
+    stages = [{"steps": 8000}, {"steps": 4000} | cloning]
     recipe = Recipe(stages=stages, games=256, batch_size=128, learning_rate=5e-3, actor=[64])
     given = {"role": "loyal", "others": "expert", "quiet": True}
     watched = recipe.changed({"eval_every": 4000, "eval_games": 4000})

@@ -19,7 +19,7 @@ from turncoat.training import Recipe, train
 from turncoat.training.league.seating import LEARNERS
 from turncoat.training.opponents import Opponent, label_of
 from turncoat.training.runs.folder import Run
-from turncoat.training.runs.plan import PROGRESS_FILE
+from turncoat.training.runs.plan import PROGRESS_FILE, read_plan
 from turncoat.training.runs.progress import SCORE
 from turncoat.training.start import SHAPE, Start
 
@@ -101,10 +101,16 @@ class Attack:
         return recipe
 
     def _finished(self, folder: Path, home: Path, quiet: bool) -> Finding:
-        given = {"start": self.start} if folder == home / STARTED else {"network": self.network}
+        given = {"network": self.network}
+        if folder == home / STARTED:
+            # A start that holds a user's code is named again. If none was given, it is the agent.
+            given = {"start": self.start or (self.agent if read_plan(folder).network else None)}
         given |= {"others": self.agent, "resume": True, "quiet": quiet}
         train(self.game, folder, self.role, self._recipe_for(folder, home), **given)
-        results, run = self._measured([f"torch:{folder}"], self.games), read_curves(folder)
+        results, run = (
+            self._measured({"exploiter": f"torch:{folder}"}, self.games),
+            read_curves(folder),
+        )
         recipe, (result,) = run.plan.recipe, results.results
         curve = [
             (int(steps), rate) for steps, rate in zip(*run.columns.get(SCORE, ()), strict=True)

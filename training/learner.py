@@ -17,6 +17,7 @@ from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy_file import take_within
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
+from turncoat.files.dotted import flattened
 from turncoat.training import checks, models
 from turncoat.training.recipe import Phase, Recipe
 from turncoat.training.trainable import Arrays
@@ -125,11 +126,7 @@ class Learner:
 
     def tensors(self) -> Arrays:
         """All that `restore` needs, the optimisers' state included. Only its names have a slash."""
-        return {
-            f"{prefix}.{name}": tensor
-            for prefix, part in self.parts.items()
-            for name, tensor in part.tensors().items()
-        }
+        return flattened({name: part.tensors() for name, part in self.parts.items()})
 
     def restore(self, tensors: Mapping[str, np.ndarray]) -> None:
         """Raises `KeyError` for a missing tensor, and `ValueError` for a wrong shape."""

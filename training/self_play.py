@@ -43,10 +43,9 @@ from turncoat.training.trainable import Arrays
 REHEARSED_GAMES = 8
 ROWS_FOR_THREADS = 5000
 """With fewer decisions in an update, threads spend their time waiting for the GIL."""
-_SAVED = (
-    *("num_timesteps", "steps", "updates", "games_played", "turn", "cases", "start_name"),
-    *("figures", "actor_loss", "verbose", "tensorboard_log"),
-)
+_SAVED = ("num_timesteps", "steps", "updates", "games_played", "turn", "cases", "start_name")
+_SAVED_TOO = ("figures", "actor_loss", "verbose", "tensorboard_log")
+_ONCE_APART = ("batch_size", "n_epochs", "gae_lambda", "max_grad_norm")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -395,6 +394,8 @@ class SelfPlayPPO(RecipePPO):
         if "saved" not in data:
             raise InputError(f"{path} is not a zip that SelfPlayPPO.save wrote")
         saved, stored = data["saved"], Recipe(**migrated(vars(data["recipe"]), str(path)))
+        if "recipe" not in changes:  # In a zip of `1cf5b64`, these overruled the recipe.
+            changes = {k: data[k] for k in _ONCE_APART if k in data} | changes
         recipe = changes.pop("recipe", stored)
         recipe = recipe.unless_given(stored.model_dump(include={*SHAPE, "loyal", "traitor"}))
         game, role = (changes.pop(key, data[key]) for key in ("game", "role"))
@@ -402,9 +403,11 @@ class SelfPlayPPO(RecipePPO):
         model = cls(game, role, recipe, network=data["code"], device=device, **guests)
         if env is not None:
             model.set_env(env)
-        kept = {"steps": data["num_timesteps"]} | {k: data[k] for k in _SAVED if k in data}
-        model.go_to(saved.past, **kept)
+        kept = {key: data[key] for key in (*_SAVED, *_SAVED_TOO) if key in data}
+        model.go_to(saved.past, **{"steps": data["num_timesteps"]} | kept)
         model.set_parameters(parameters)
+        added = data.keys() - {"saved", "saved_agent", *dir(model)}
+        vars(model).update({name: data[name] for name in added})
         for name, value in changes.items():
             if not hasattr(model, name):
                 raise InputError(f"load: SelfPlayPPO has no {name}; is it a key of the recipe?")

@@ -35,7 +35,7 @@ def exploit(folder: Path, agent: str, role: str, seed: int, steps: int) -> Path:
     run = folder / "exploiters" / f"{agent.replace(':', '-')}-{role}-{steps}-{seed}"
     if not (file := run.with_name(f"{run.name}.json")).exists():
         training = ["--steps", steps, "--seed", seed, "--out", run]
-        training += ["--resume"] * (run / "run.json").exists()
+        training += ["--resume"] * run.exists()
         game = (WINTER, agent, "--role", role, "--objective", "random")
         turncoat("exploit", *game, *training, "--json", file)
     return file

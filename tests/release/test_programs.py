@@ -56,7 +56,7 @@ def test_its_pack_of_cards_is_valid():
 
 def test_its_attention_network_trains():
     network = f"{EXAMPLES / 'attention_network.py'}:SeatAttention"
-    quick = ["--steps", "200", "--set", "games=2", "--quiet"]
+    quick = ["--steps", "200", "--set", "games=2", "--set", "eval_games=2", "--quiet"]
     assert main(["train", "dead-of-winter", "--role", "both", "--network", network, *quick]) == 0
 
 

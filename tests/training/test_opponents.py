@@ -35,6 +35,7 @@ def seating(game, role, recipe=None, **guests):
 @pytest.mark.parametrize("how", [["--others", "trained"], ["--set", "league={trained=1}"]])
 def test_a_traitor_trains_against_trained(tmp_path, how):
     quick = ["--steps", "300", "--set", "games=6", "--quiet", "--out", str(tmp_path)]
+    quick += ["--set", "eval_every=0"]
     assert main(["train", "dead-of-winter", "--role", "traitor", *how, *quick]) == 0
     columns = (tmp_path / "progress.csv").read_text().splitlines()[0].split(",")
     assert [name for name in columns if "reward" in name] == ["traitor/reward_against_trained"]

@@ -36,6 +36,7 @@ def test_the_attention_example_trains_in_both_roles_and_is_evaluated(tmp_path, m
     monkeypatch.chdir(tmp_path)
     network = f"{EXAMPLES / 'attention_network.py'}:SeatAttention"
     quick = ["--steps", "2000", "--set", "games=6", "--set", "cloning_steps=500", "--quiet"]
+    quick += ["--set", "eval_games=2"]
     assert main(["train", "dead-of-winter", "--role", "both", "--network", network, *quick]) == 0
     suggested = capsys.readouterr().out.partition("turncoat ")[2].split()
     assert "torch:runs/dead-of-winter-both" in suggested

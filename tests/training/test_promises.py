@@ -70,8 +70,10 @@ def test_predict_says_what_is_wrong_or_lacking():
 @pytest.mark.parametrize("given", [{}, {"network": "gru"}, {"network": Busy, "others": Reader}])
 def test_a_loaded_model_trains_on_exactly_as_the_saved_one(given):
     model, file = SelfPlayPPO(KUHN, "both", tiny(steps=800), **given).learn(400), io.BytesIO()
+    model.note = "mine"
     model.save(file)
-    loaded = SelfPlayPPO.load(file, device="cpu")
+    loaded = SelfPlayPPO.load(file)
+    assert (loaded.note, loaded.device.type) == ("mine", "cpu")
     assert (loaded.num_timesteps, len(loaded.past)) == (model.num_timesteps, 4)
     for each in (model, loaded):
         each.learn(300, reset_num_timesteps=False)

@@ -1,6 +1,7 @@
 """Playing an update's games on a Ray cluster."""
 
 import contextlib
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -24,11 +25,8 @@ def collector(address: str) -> Iterator[Collector]:
 
         def collect(matches: Sequence[Match], cores: Cores) -> Experience:
             each = math.ceil(ray.cluster_resources().get("CPU", 1) / len(matches))
-            parts = [
-                part
-                for match in matches
-                for part in match.split(max(min(each, len(match.seeds) // FEWEST_GAMES), 1))
-            ]
+            counts = (max(min(each, len(match.seeds) // FEWEST_GAMES), 1) for match in matches)
+            parts = itertools.chain(*map(Match.split, matches, counts))
             return Experience.joined(ray.get([task.remote(part) for part in parts]))
 
         yield collect

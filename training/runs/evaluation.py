@@ -1,7 +1,7 @@
 """Evaluation during training: the saved form of the policy plays fixed deals, beside a baseline."""
 
-import dataclasses
 import functools
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,10 +41,7 @@ class Evaluation:
     def _wins(self, agent: Any, name: str) -> dict[str, float]:
         model = self._model
         dealt = self._league.matches(self._recipe, DEALS, model.networks(), model.recording())
-        matches = [
-            dataclasses.replace(each, players=[Opponent(agent, each.game), *each.players[1:]])
-            for each in dealt
-        ]
+        matches = [replace(m, players=[Opponent(agent, m.game), *m.players[1:]]) for m in dealt]
         results, by_role = model.collect(matches, model.cores).results, {}
         for role in (role for role in model.roles if role in results["role"]):
             own = results[results["role"] == role]

@@ -215,7 +215,7 @@ def _tally_in(folder: Folder, outcomes: Iterator[Outcome]) -> list[Tally]:
             folder.add(outcome.rows)
     except ModelUnavailable as error:
         folder.save()
-        raise ModelUnavailable(f"{error}\nTo go on from here, repeat this with --resume") from None
+        raise ModelUnavailable(f"{error}\nOnce it answers, repeat this with --resume") from None
     folder.save()
     return folder.tallies
 

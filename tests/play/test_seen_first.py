@@ -43,7 +43,7 @@ def presses(game, seed):
 
 @pytest.mark.parametrize("rules", ["wiki", "rulebook"])
 def test_each_card_victim_and_exposure_was_named_by_a_press(rules):
-    game, found = Game("dead-of-winter", rules=rules, players=3, revision=2), Counter()
+    game, found = Game("dead-of-winter", rules=rules, players=3), Counter()
     names = game.narrator.words
     for words, events in (step for seed in range(25) for step in presses(game, seed)):
         for last, event in zip([None, *events], events if words else [], strict=False):

@@ -216,7 +216,7 @@ class WinterGuide(Guide):
         if act == Act.REQUEST:
             return word(Symbol(number))
         if act == Act.CLAIM:
-            return f"worth {number}{'+' * (number == TOP_CLAIM)}" if number else "I cannot help"
+            return f"“worth {number}{'+' * (number == TOP_CLAIM)}”" if number else "“I cannot help”"
         if act == Act.SUSPECT:
             return player(clockwise(view, view.seat, number) if number else NONE)
         return self.words.survivors[nth_bit(view.seats[view.seat].party, number)]

@@ -284,7 +284,7 @@ def test_the_accused_hears_the_charge_and_answers_before_the_vote(page, lobby):
         return session.state.record.accused == 0 and offering("Say no more", 'Say "I hold')(session)
 
     resize(page, PHONE)
-    sit(page, lobby, session := until(Game("dead-of-winter", revision=2), accused, others="random"))
+    sit(page, lobby, session := until(Game("dead-of-winter"), accused, others="random"))
     sees(page.locator("#facts"), "calls a vote to exile player 0")
     assert in_reach(page, "button.move") == len(session.view().legal_actions)
     sees(move(page, "I hold nothing"), re.compile("true|a lie"))

@@ -11,6 +11,7 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 from turncoat.evaluation.exploitability import Exploit
 from turncoat.evaluation.plan import Request
+from turncoat.evaluation.reports.tables import caveats
 from turncoat.files.schema import tidy, validate
 
 if TYPE_CHECKING:
@@ -87,6 +88,8 @@ def exploit(
         "attempts": [each.attempt for each in found if not results.forfeited_games],
         "forfeited_games": results.forfeited_games,
         "forfeits": results.forfeits,
+        "usage": results.results[0].others_usage,
+        "warnings": caveats(results),
         "recipe": used.model_dump(mode="json"),
     }
     no_claim = {"exploiter_win_rate": None, "interval": None} if results.forfeited_games else {}

@@ -136,3 +136,9 @@ def test_an_evaluations_progress_opens(tmp_path):
     (folder / "progress.json").write_text(json.dumps(progress))
     (result,) = evaluate("dorasure", "greedy", games=5, out=folder, resume=True).results
     assert (result.games, result.win_rate) == (5, 0.2)
+
+
+def test_a_finding_with_its_attempts_opens():
+    found = Exploit.model_validate_json((SAMPLES / "exploit-2.json").read_bytes())
+    assert [attempt.start for attempt in found.attempts] == ["trained-2", None]
+    assert (found.exploiter_win_rate > 0.53, len(found.curve)) == (True, 10)

@@ -132,7 +132,7 @@ def _how_roles_were_dealt(results: Results) -> str:
     return f"The traitor's games are dealt with {options_line(forced)}." if forced else ""
 
 
-def _caveats(results: Results) -> list[str]:
+def caveats(results: Results) -> list[str]:
     """Whatever makes a score other than the agent's own."""
     found = [f"Warning: {warning}." for warning in results.warnings or ()]
     for r in results.results:
@@ -144,7 +144,7 @@ def _caveats(results: Results) -> list[str]:
 
 
 def _qualified(table: ReportTable, results: Results) -> ReportTable:
-    return table._replace(note=" ".join([*_caveats(results), table.note]).strip())
+    return table._replace(note=" ".join([*caveats(results), table.note]).strip())
 
 
 def _usage(results: Sequence[Result]) -> ReportTable:

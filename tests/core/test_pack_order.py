@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.tables import both_games
+from tests.training.tiny import tiny
 from turncoat import Game
 from turncoat.agents.base import play_out
 from turncoat.core.batch import Batch
@@ -15,6 +16,7 @@ from turncoat.core.registry import find_engine
 from turncoat.dead_of_winter.content import numbers
 from turncoat.errors import InputError
 from turncoat.evaluation import read_replay, resolve
+from turncoat.training import train
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -90,6 +92,18 @@ def test_a_stored_replay_of_a_reordered_pack_verifies(name):
     assert game.content_hash != Game(replay.game, replay.content, **replay.options).content_hash
     with pytest.raises(InputError, match="it was played with content 0"):
         replay.model_copy(update={"content_hash": "0"}).make_game()
+
+
+def test_a_stored_run_on_a_reordered_pack_resumes_with_its_order(tmp_path):
+    pack, plan = sorted_pack("dorasure"), tmp_path / "run" / "run.json"
+    written = Game("dorasure", pack | {"by_position": True})
+    train(written, plan.parent, recipe=tiny(steps=200), quiet=True)
+    stored = json.loads(plan.read_text())
+    del stored["content"]["by_position"]
+    plan.write_text(json.dumps(stored))
+    game = Game("dorasure", pack)
+    train(game, plan.parent, recipe=tiny(steps=400), resume=True, quiet=True)
+    assert json.loads(plan.read_text())["content_hash"] == written.content_hash != game.content_hash
 
 
 def test_by_position_keeps_the_order_written():

@@ -75,6 +75,7 @@ def learning_curves(runs: Sequence[Curves], columns: Sequence[str] | None, kind:
             axes = figure.add_subplot(high, wide, place, title=column, xlabel="decisions")
             for number, group in enumerate(groups.values()):
                 _draw(axes, column, group, labels, COLOURS[number % len(COLOURS)])
+            _draw_baselines(axes, column, runs)
             axes.xaxis.set_major_formatter(EngFormatter(sep=""))
             if re.fullmatch(f"{_EVALUATED}|{_IN_TRAINING}", column):
                 axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -95,7 +96,12 @@ def _draw(
     label = labels[str(seeds[0].folder)] + (f", {len(curves)} seeds" if len(curves) > 1 else "")
     axes.plot(steps, values.mean(axis=0), color=colour, label=label, marker="." * (len(steps) < 30))
     axes.fill_between(steps, values.min(axis=0), values.max(axis=0), color=colour, alpha=0.2, lw=0)
-    for name, (_, rates) in seeds[0].columns.items():
-        if name.startswith(f"{column}_of_"):
-            baseline = name.removeprefix(f"{column}_of_")
-            axes.axhline(rates[-1], color=colour, linestyle="--", linewidth=1, label=baseline)
+
+
+def _draw_baselines(axes: Axes, column: str, runs: Sequence[Curves]) -> None:
+    """Each that an evaluation played beside the policy."""
+    prefix = f"{column}_of_"
+    columns = (each for run in runs for each in run.columns.items())
+    levels = {(name, found[1, -1]) for name, found in columns if name.startswith(prefix)}
+    for name, rate in sorted(levels):
+        axes.axhline(rate, color="grey", linestyle="--", lw=1, label=name.removeprefix(prefix))

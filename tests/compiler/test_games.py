@@ -25,7 +25,7 @@ def compare_moment(game, state, agent, seat):
     engine, content, plain = game.engine, game.content, steps(game.engine)
     counts = engine.observation()
     engine.observe(state.record, content, seat, counts)
-    values = np.minimum(np.frombuffer(counts, np.uint8) * game.scale, 1)
+    values = np.minimum(np.frombuffer(counts, np.uint8, game.observation_size) * game.scale, 1)
     assert np.array_equal(values, state.observation(seat))
 
     view, concealed, redealt = state.view(), engine.state(), engine.state()

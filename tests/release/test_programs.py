@@ -16,6 +16,10 @@ PROGRAMS = Path(__file__).with_name("programs")
 EXAMPLES = PROGRAMS / "examples"
 TODAYS_PAGES = {"\n".join(python_in(p)) for p in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
 REWRITTEN = [p for p in sorted(PROGRAMS.glob("manual/*.py")) if p.read_text() not in TODAYS_PAGES]
+UPGRADE_STEPS = {
+    "start_from_a_position": ('Game("dead-of-winter")', 'Game("dead-of-winter", revision=1)')
+}
+"""As the changelog gives them."""
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +35,9 @@ def run(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("path", REWRITTEN, ids=lambda path: path.stem)
 def test_a_page_of_its_manual_runs(path, run):
+    if step := UPGRADE_STEPS.get(path.stem):
+        (upgraded := Path(path.name)).write_text(path.read_text().replace(*step))
+        path = upgraded
     assert run(path)["__file__"] == str(path)
 
 

@@ -23,8 +23,10 @@ def test_the_benchmark_reports_speeds_and_the_size_of_a_state(name, tmp_path, ca
     assert main(["bench", name, "--seconds", "0.01", "--repeats", "2", *files]) == 0
     document = json.loads((tmp_path / "b.json").read_text())
     assert document["games"][name]["state_bytes"] <= (2048 if name == "dorasure" else 8192)
-    assert len(document["results"]) == 7
+    revised = ["vector to the revision before"] * (name == "dead-of-winter")
+    assert len(document["results"]) == 7 + len(revised)
     assert list(document["games"][name]["ratios"])[1:] == [
+        *revised,
         "vector with extras to without",
         "vector among trained to among expert",
     ]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from turncoat.adapters.recycler import Recycler
 from turncoat.agents.base import Agent
 from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.histories import Histories, Memories
@@ -27,10 +28,15 @@ def _first_rows(games: int) -> int:
     return min(FIRST_ROOM, 512 * games)
 
 
-def rooms_for_terms(games: Sequence[int], observation_size: int) -> list[np.ndarray]:
-    """For buffers of so many games each: slices of one array, so that joining them copies none."""
-    ends = np.cumsum([_first_rows(count) * observation_size // 6 for count in games])
-    return np.split(np.empty(ends[-1], dtype(Term)), ends[:-1])
+def rooms_for_terms(games: Sequence[int], inputs: int, kept: dict[int, Recycler]) -> list[Any]:
+    """For buffers of so many games each: slices of one array, so that joining them copies none.
+
+    The array is `kept` for the next update, since fresh memory costs as much as the games do.
+    """
+    ends = np.cumsum([_first_rows(count) * inputs // 6 for count in games])
+    if (size := 1 << int(ends[-1]).bit_length()) not in kept:
+        kept[size] = Recycler((size,), dtype(Term))
+    return np.split(kept[size].take(), ends)[:-1]
 
 
 class RolloutBuffer:
@@ -51,7 +57,7 @@ class RolloutBuffer:
         self.arrays: tuple[np.ndarray, ...] = (
             np.zeros(rows, DECISION),
             np.zeros(rows + 1, np.int64),
-            rooms_for_terms([batch.size], len(usual))[0] if room is None else room,
+            rooms_for_terms([batch.size], len(usual), {})[0] if room is None else room,
             np.zeros(rows + 1, np.int64),
             np.empty(rows * self.outputs // 8, np.int32),
         )

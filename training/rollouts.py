@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,7 @@ class Recording(NamedTuple):
     Attributes:
         usual: Counts that most observations share. Only the others cost time.
         teachers: By role, who is asked about each decision of a network that has no guide.
+        kept: Memory to use again, for `rooms_for_terms`.
         sparse: Whether the sparse kernels may be used.
         threads: Torch's, for a user's code.
         stateless: Whether several threads may call the learners' networks at once.
@@ -56,6 +57,7 @@ class Recording(NamedTuple):
 
     usual: np.ndarray
     teachers: Mapping[Role, str]
+    kept: dict[int, Any]
     sparse: bool = True
     threads: int = 1
     stateless: bool = True
@@ -254,7 +256,8 @@ def play_here(matches: Sequence[Match], cores: Cores = ONE_CORE) -> Experience:
     if shared := threads > 1 and all(match.stateless for match in matches):
         pieces = (each.split(max(round(threads * len(each.seeds) / games), 1)) for each in matches)
         matches = sorted(itertools.chain(*pieces), key=lambda match: -len(match.seeds))
-    rooms = rooms_for_terms([len(match.seeds) for match in matches], size)
+    counts = [len(match.seeds) for match in matches]
+    rooms = rooms_for_terms(counts, size, matches[0].recording.kept)
     if shared:
         with _guarded(matches[0]):
             jobs = zip(matches, rooms, strict=True)

@@ -124,7 +124,7 @@ class SelfPlayPPO(RecipePPO):
         self.cases = self.start.cases if self.start else sample.case_count(games)
         self.collect: Collector = play_here
         self.cores, self.turn = Cores(usable_cores()), (0, 0)
-        self._rehearsed = 0.0
+        self._rehearsed, self._kept = 0.0, dict[int, Any]()
         self.past: list[Networks] = []
         self.figures: dict[str, float] = {}
         self._playing: tuple[list[int], Networks] = [], {}
@@ -250,7 +250,7 @@ class SelfPlayPPO(RecipePPO):
         teachers = {role: phase.recipe.teacher for role, phase in phases.items() if phase.advised}
         stateless = all(learner.stateless for learner in self.learners.values())
         sparse = self.recipe.backend == "auto"
-        return Recording(self._usual, teachers, sparse, self.recipe.threads, stateless)
+        return Recording(self._usual, teachers, self._kept, sparse, self.recipe.threads, stateless)
 
     def matches(self, games: int) -> list[Match]:
         _, stage, league, own = self._stages[self.stage]
@@ -275,6 +275,7 @@ class SelfPlayPPO(RecipePPO):
         if left > 0:
             length = self.steps / max(self.games_played, 1) or self._rehearsed
             games = min(games, math.ceil(1.1 * left / length))
+        vars(self).pop("experience", None)  # Its memory is used again, if nobody else holds it.
         self.experience = self.collect(self.matches(games), self.cores)
         self.games_played += games
         callback.on_rollout_end()
@@ -360,7 +361,7 @@ class SelfPlayPPO(RecipePPO):
 
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["learners", "start", "others", "partners", "past", "collect", "cores", "roles"]
-        rebuilt += ["_leagues", "_stages", "_playing", "_sample", "_usual", "_recipe"]
+        rebuilt += ["_leagues", "_stages", "_playing", "_sample", "_usual", "_recipe", "_kept"]
         return [*super()._excluded_save_params(), *rebuilt, "experience", "_rehearsed"]
 
     def save(self, path: Any, exclude: Iterable[str] | None = None, include: Any = None) -> None:

@@ -1,6 +1,8 @@
 """The cores that this process may use. Compiled code and torch release the GIL, so threads do."""
 
 import functools
+import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -9,7 +11,13 @@ from typing import TypeVar
 A = TypeVar("A")
 B = TypeVar("B")
 
-_pool = functools.cache(ThreadPoolExecutor)
+_WORKER = "turncoat-core"
+
+
+@functools.cache
+def _pool(count: int, process: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads, and so needs its own."""
+    return ThreadPoolExecutor(count, _WORKER)
 
 
 @dataclass(frozen=True)
@@ -17,18 +25,18 @@ class Cores:
     count: int
 
     def map(self, job: Callable[[A], B], items: Iterable[A]) -> list[B]:
-        """Jobs must share nothing that they write to. They may call this in turn, since a caller
-        does those of its own jobs that no other thread has begun."""
+        """Jobs must share nothing that they write to. One may call this in turn: its thread then
+        does those of the new jobs that no other has begun."""
         items = list(items)
         if min(self.count, len(items)) < 2:
             return list(map(job, items))
-        futures = [_pool(self.count).submit(job, item) for item in items[1:]]
+        helps, done = threading.current_thread().name.startswith(_WORKER), {}
+        futures = [_pool(self.count, os.getpid()).submit(job, item) for item in items]
         try:
-            done = {0: job(items[0])}
-            for place in reversed(range(1, len(items))):
-                if futures[place - 1].cancel():
+            for place in reversed(range(len(items))) if helps else ():
+                if futures[place].cancel():
                     done[place] = job(items[place])
-            return [done[n] if n in done else futures[n - 1].result() for n in range(len(items))]
+            return [done[n] if n in done else each.result() for n, each in enumerate(futures)]
         finally:
             wait([future for future in futures if not future.cancel()])
 

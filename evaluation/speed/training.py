@@ -98,9 +98,8 @@ def _on(cores: Cores, model: SelfPlayPPO) -> SelfPlayPPO:
 
 def scaling(game: Game, seconds: float) -> dict[str, dict[str, float]]:
     """By shipped recipe, how many times as fast it goes on more cores than on one."""
-    found = {
-        "default": _scaling(game, None, Recipe(steps=_ENDLESS, league={"current": 1}), seconds)
-    }
+    plain = Recipe(steps=_ENDLESS, games=1024, league={"current": 1})
+    found = {"default": _scaling(game, None, plain, seconds)}
     for role in (role for role in LEARNERS if (SHIPPED / f"{game.name}-{role}.toml").exists()):
         team = role == "cooperative" and not game.cooperative
         table = game.with_options(mode="cooperative") if team else game
@@ -118,9 +117,8 @@ def _scaling(game: Game, role: str | None, recipe: Recipe, seconds: float) -> di
     recipe = recipe.changed({"cloning_steps": recipe.cloning_steps})
     start = "trained" if role and not recipe.guided else None
     many = _Imagined(MANY_CORES)
-    tiny = recipe.changed({"games": len(recipe.mix)})
     watches = [
-        _Stopwatch(_on(cores, SelfPlayPPO(game, role, tiny, start=start)))
+        _Stopwatch(_on(cores, SelfPlayPPO(game, role, recipe, start=start)))
         for cores in (ONE_CORE, Cores(2), many)
     ]
     spent, many.saved[0] = [0.0] * len(watches), 0.0
@@ -128,7 +126,7 @@ def _scaling(game: Game, role: str | None, recipe: Recipe, seconds: float) -> di
         for steps in (0, recipe.steps // 2):
             for place, watch in enumerate(watches):
                 model: Any = watch.model
-                model.recipe, model.steps = model.recipe.changed({"games": recipe.games}), steps
+                model.steps = model.games_played = steps
                 began = time.perf_counter()
                 watch.update()
                 spent[place] += time.perf_counter() - began

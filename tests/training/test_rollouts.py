@@ -22,7 +22,7 @@ def match_of(game, role, **changes):
     own = {each: networks[each] for each in LEARNERS[role]}
     (match, *_), _ = matches_of(game, role, tiny(**changes), own)
     usual = sample.commonest(sample.sampled_counts([game], "random"))
-    return dataclasses.replace(match, recording=Recording(usual, {}))
+    return dataclasses.replace(match, recording=Recording(usual, {}, {}))
 
 
 @pytest.mark.parametrize(
@@ -149,3 +149,13 @@ def test_snapshots_are_evenly_spaced_over_a_run():
     model, taken = SelfPlayPPO(game_at("kuhn"), "both", tiny(steps=4000, snapshots=4)), {}
     model.learn(4000, lambda *_: taken.setdefault(len(model.past), model.steps) >= 0)
     assert [taken[count] for count in (1, 2, 3, 4)] == pytest.approx([0, 1000, 2000, 3000], abs=260)
+
+
+def test_an_updates_memory_is_used_again_unless_its_experience_is_held():
+    model = SelfPlayPPO("dorasure", recipe=tiny(steps=10**6, games=4)).learn(1)
+    address = model.experience.inputs.observations.terms.ctypes.data
+    held = model.learn(1).experience.inputs.observations
+    assert held.terms.ctypes.data == address
+    before = held.dense()
+    model.learn(1)
+    assert (held.dense() == before).all()

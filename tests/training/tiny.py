@@ -38,7 +38,7 @@ def untrained(game, trust=None, **changes):
 def matches_of(game, role, recipe, learners, update=0, past=(), **guests):
     """The matches of a league, and the names of their players."""
     league, usual = League(game, role, recipe, **guests), np.zeros(game.observation_size, "u1")
-    return league.matches(recipe, update, learners, Recording(usual, {}), past), league.names
+    return league.matches(recipe, update, learners, Recording(usual, {}, {}), past), league.names
 
 
 def weights(folder):

@@ -5,12 +5,13 @@ from turncoat.compiler.language import (
     copy,
     count_bits,
     entry,
+    local_ints,
     lowest_bit,
     nonzero_bits,
     rule,
     spread_bits,
 )
-from turncoat.compiler.records import Array, u8
+from turncoat.compiler.records import Array, i64, u8
 from turncoat.core.engine import MAX_PLAYERS
 from turncoat.dead_of_winter.actions import Act, family
 from turncoat.dead_of_winter.content import SURVIVOR_POWERS, Betrayer, Content
@@ -112,7 +113,10 @@ def see_equipment(state: State, content: Content, seat: int, view: WholeTable) -
 
 
 @rule
-def see_player(state: State, content: Content, seat: int, other: int, view: PlayerView) -> None:
+def see_player(
+    state: State, content: Content, order: Array[i64], other: int, view: PlayerView
+) -> None:
+    seat = order[0]
     player, conduct = state.seats[other], state.seats[other].conduct
     view.deciding = bit(other == state.seat) & bit(not state.done)
     view.held_die = state.turn.held_die * (state.turn.seat == other)
@@ -125,7 +129,7 @@ def see_player(state: State, content: Content, seat: int, other: int, view: Play
             break
         view.seen[content.cards[abs(card)].symbol] += 1
     for steps in range(MAX_PLAYERS):
-        third = clockwise(state, seat, steps) if steps < state.players else steps
+        third = order[steps]
         view.assaults[steps] = conduct.assaults[third]
         view.votes_against[steps] = conduct.votes_against[third]
         view.votes_for[steps] = conduct.votes_for[third]
@@ -236,13 +240,16 @@ def see_own(state: State, content: Content, seat: int, view: OwnView) -> None:
 
 
 @rule
-def see_reveals(state: State, content: Content, seat: int, views: Array[RevealView]) -> None:
+def see_reveals(
+    state: State, content: Content, order: Array[i64], views: Array[RevealView]
+) -> None:
     resolved = state.round if current(state).resolved else state.round - 1
+    players = state.players
     for age in range(min(resolved, PAST_CRISES)):
         past, view = state.history[resolved - 1 - age], views[age]
         view.crisis = 1 + content.slots.crises[past.crisis]
-        for steps in range(state.players):
-            view.claims[steps] = 1 + past.claimed[clockwise(state, seat, steps)]
+        for steps in range(MAX_PLAYERS):
+            view.claims[steps] = (1 + past.claimed[order[steps]]) * (steps < players)
         for deck in range(PLACES):
             view.bad[deck] = past.harmful_from[deck]
 
@@ -258,11 +265,16 @@ def see_stores(state: State, colony: ColonyView, view: StoresView) -> None:
 
 @rule
 def see_table(state: State, content: Content, seat: int, view: WholeTable) -> None:
+    """`order` has the seats clockwise from this one, and then those that nobody sits in."""
+    order = local_ints(MAX_PLAYERS)
+    for steps in range(MAX_PLAYERS):
+        order[steps] = clockwise(state, seat, steps) if steps < state.players else steps
     for steps in range(state.players):
-        see_player(state, content, seat, clockwise(state, seat, steps), view.players[steps])
+        see_player(state, content, order, order[steps], view.players[steps])
         counts, excess = as_bytes(view.seats[steps]), view.players[steps].excess
         for place in range(len(SEAT_INDEX)):
-            excess[place] = max(counts[SEAT_INDEX[place]] - SEAT_HIGH[place], 0)
+            if counts[SEAT_INDEX[place]] > SEAT_HIGH[place]:
+                excess[place] = counts[SEAT_INDEX[place]] - SEAT_HIGH[place]
     see_survivors(state, content, seat, view)
     see_equipment(state, content, seat, view)
     if not state.done and state.seat == seat and top(state).kind != Do.TURN:
@@ -271,7 +283,7 @@ def see_table(state: State, content: Content, seat: int, view: WholeTable) -> No
     see_options(state, content, view.options)
     see_stories(state, content, seat, view.stories)
     see_own(state, content, seat, view.own)
-    see_reveals(state, content, seat, view.reveals)
+    see_reveals(state, content, order, view.reveals)
     see_stores(state, view.colony, view.stores)
 
 

@@ -14,7 +14,7 @@ from turncoat.training.recipe import Recipe, shipped_recipe
 WINTER = "dead-of-winter"
 ANY_OBJECTIVE = {"mode": "cooperative", "objective": "random"}
 FROM_THE_POLICY = "network", "memory", "actor", "critic", "guided", "cloning_steps"
-NEWER_THAN_THE_POLICIES = "eval_every", "eval_games"
+NEWER_THAN_THE_POLICIES = "shard_size", "eval_every", "eval_games"
 ONLY_FOR_IMITATION = "teacher", "cloning_rate", "cloning_batch_size", "sharpness"
 SHIPPED_ROLES = [
     ("dorasure", "cooperative"),

@@ -116,13 +116,9 @@ def check_same(earlier: Plan, now: Plan, game: Game, folder: Path) -> None:
         recipe = plan.recipe.model_dump(mode="json", exclude=_FREE_TO_CHANGE)
         if recipe["stages"]:
             del recipe["stages"][-1]["steps"]
-        return (
-            plan.model_dump(include={"game", "role"})
-            | stored_options(plan, game)
-            | plan.model_dump(include={"content_hash", "layout"})
-            | recipe
-            | {"network class": plan.network and label_of(plan.network)}
-        )
+        found = plan.model_dump(include={"game", "role"}) | stored_options(plan, game)
+        found |= plan.model_dump(include={"content_hash", "layout"}) | recipe
+        return found | {"network class": plan.network and label_of(plan.network)}
 
     before, after = settings(earlier), settings(now)
     changes = [(key, before.get(key), after.get(key)) for key in before | after]

@@ -25,15 +25,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.core.game import Game
-    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, fixed
+    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, fixed, picture_kind
     from turncoat.evaluation.speed import report
     from turncoat.evaluation.speed.run import benchmark
     from turncoat.files.writing import write_file
 
     if not 0 < arguments.seconds <= 600:
         raise InputError(f"--seconds should be above 0 and at most 600 (found {arguments.seconds})")
-    if arguments.plot and not arguments.plot.lower().endswith((".png", ".svg", ".pdf")):
-        raise InputError(f"--plot should end in .png, .svg or .pdf (found {arguments.plot})")
+    if arguments.plot:
+        picture_kind("plot", arguments.plot)
     kinds = {"json": rb'\{\s*"format": \d+,\s*"machine":', "plot": PLOT_KIND}
     outputs = {flag: fixed(flag, getattr(arguments, flag)) for flag in kinds}
     check_outputs(outputs, map(Path, filter(None, [arguments.content])), arguments.overwrite, kinds)

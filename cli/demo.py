@@ -4,6 +4,7 @@ import argparse
 import itertools
 import shlex
 from pathlib import Path
+from typing import Any
 
 from turncoat.cli.flags import GAME_HELP, whole_number
 
@@ -41,14 +42,17 @@ def run(arguments: argparse.Namespace) -> None:
 
     from turncoat.training import train
 
-    print(f"Training on {game.name} for {recipe.steps:,} decisions, in {out}.", flush=True)
-    if recipe.guided:
-        print(f"The policy learns when to depart from {recipe.teacher}'s advice.", flush=True)
-    train(game, out, recipe=recipe)
+    # With a shipped policy as the rival, its own traitor learns to beat its loyal seats.
+    rival = next((name for name in recipe.league if name.startswith("trained")), None)
+    role, task = ("traitor", f"a traitor against {rival}") if rival else (None, f"on {game.name}")
+    print(f"Training {task} for {recipe.steps:,} decisions, in {out}.", flush=True)
+    train(game, out, role, recipe, others=rival, start=rival)
     agents = {name: name for name in ("random", "greedy", "expert", recipe.teacher)}
+    agents |= {f"{rival}, its start": rival} if rival else {}
     with progress_bar() as progress:
         agents["new policy"] = str(out.resolve())
-        results = evaluate(game, agents, games=arguments.games, progress=progress)
+        table: dict[str, Any] = {"role": role, "others": rival, "games": arguments.games}
+        results = evaluate(game, agents, **table, progress=progress)
     print_results(results, brief=True)
     print(f"\nFor a longer run: turncoat train {game.name}")
     print(f"To compare with one: turncoat eval {game.name} trained {shlex.quote(str(out))}")

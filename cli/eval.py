@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from turncoat.evaluation.results import Results
 
 AGENT_HELP = (
-    "random, greedy, expert, veteran, veteran:STYLE, search, search:BUDGET, trained, trained-1, a "
+    "random, greedy, expert, veteran, veteran:STYLE, trained, trained-N, search, search:AGENT, a "
     "run folder, a policy file, llm:MODEL, llm:MODEL,delegate=AGENT, torch:RUN, sb3:model.zip or "
     "file.py:Class (the last three run code from the file)"
 )

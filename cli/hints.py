@@ -31,8 +31,7 @@ def eval_hint(game: "Game", content: str | None, words: Iterable[str]) -> str:
 def playable(folder: Path, name: str) -> str:
     """A run as an agent. One that holds the code of its network is named with `torch:`."""
     from turncoat.agents.policy import POLICY_FILE
-    from turncoat.agents.policy_file import VERSION
-    from turncoat.files.tensors import read_tensors
+    from turncoat.files.tensors import read_description
 
-    about = read_tensors(folder / POLICY_FILE, "policy", VERSION, finite=False)[1]
+    about = read_description(folder / POLICY_FILE)
     return name if isinstance(about["network"], str) else f"torch:{name}"

@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-from turncoat.errors import InputError
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -18,12 +16,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.evaluation.reports.curves import learning_curves, read_curves
-    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, fixed
+    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, picture_kind
     from turncoat.files.writing import write_file
 
-    out, kind = fixed("out", arguments.out), Path(arguments.out).suffix.lower()[1:]
-    if out is None or kind not in ("png", "svg", "pdf"):
-        raise InputError(f"--out should end in .png, .svg or .pdf (found {arguments.out})")
+    kind, out = picture_kind("out", arguments.out), Path(arguments.out).absolute()
     check_outputs({"out": out}, [], arguments.overwrite, {"out": PLOT_KIND}, folders=())
     runs = [read_curves(Path(folder)) for folder in dict.fromkeys(arguments.runs)]
     write_file(out, learning_curves(runs, arguments.column, kind))

@@ -117,11 +117,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _measuring(out: Path, game: "Game", arguments: argparse.Namespace) -> str:
     """Beside a baseline, at the table that the run's last stage trained for."""
+    from turncoat.agents.baselines import usual_baseline
     from turncoat.training.league.odds import OWN_VERSIONS
     from turncoat.training.opponents import PYTHON_OBJECT
     from turncoat.training.runs.plan import read_plan
 
-    plan, baseline = read_plan(out), "expert" if "expert" in game.engine.bots else "random"
+    plan, baseline = read_plan(out), usual_baseline(game)
     recipe, words = plan.recipe.each_stage()[-1], [baseline, playable(out, str(out))]
     shared = {k: v for k, v in recipe.mix[0].items() if all(m.get(k) == v for m in recipe.mix)}
     words += [] if game.cooperative else ["--role", plan.role]

@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from turncoat.agents.policy import NEWEST, POLICY_FILE, Policy
-from turncoat.agents.policy_file import PLAN_FILE
+from turncoat.agents.policy import POLICY_FILE, Policy, newest_version
+from turncoat.agents.policy_file import PLAN_FILE, PROGRESS_FILE
 from turncoat.core.game import Game
 from turncoat.errors import InputError
 from turncoat.evaluation.exploitability import Attempt
 from turncoat.evaluation.reports.curves import read_curves
 from turncoat.evaluation.results import Results
 from turncoat.evaluation.running.run import evaluate
+from turncoat.evaluation.statistics import Z_SCORE
 from turncoat.files.writing import write_file
 from turncoat.training import Recipe, train
 from turncoat.training.league.seating import LEARNERS
 from turncoat.training.opponents import Opponent, label_of
 from turncoat.training.runs.folder import Run
-from turncoat.training.runs.plan import PROGRESS_FILE, read_plan
+from turncoat.training.runs.plan import read_plan
 from turncoat.training.runs.progress import SCORE
 from turncoat.training.start import SHAPE, Start
 
@@ -80,7 +81,7 @@ class Attack:
 
     def _strongest_start(self) -> Any:
         starts: dict[str, Any] = {}
-        for spec in (f"trained-{NEWEST}", self.agent):
+        for spec in (f"trained-{newest_version(self.game)}", self.agent):
             with contextlib.suppress(InputError):
                 policy = Opponent(spec, self.game)
                 if isinstance(policy.agent, Policy) and self.role in policy.roles:
@@ -136,4 +137,4 @@ def is_rising(curve: list[float], games: int) -> bool | None:
         return None
     before, last = sum(curve[-4:-2]) / 2, sum(curve[-2:]) / 2
     variance = (before * (1 - before) + last * (1 - last)) / (2 * games)
-    return last - before > 1.96 * math.sqrt(variance)
+    return last - before > Z_SCORE * math.sqrt(variance)

@@ -9,6 +9,7 @@ from turncoat.agents.baselines import baseline_names
 from turncoat.agents.lineup import Lineup, Pool
 from turncoat.agents.names import Address, locate
 from turncoat.agents.python_agent import is_users_bot
+from turncoat.agents.rollout_search import RolloutSearch
 from turncoat.agents.search import SearchAgent
 from turncoat.core.game import Game
 from turncoat.errors import InputError
@@ -52,6 +53,8 @@ class Entrant(NamedTuple):
     def pace(self) -> int:
         """The deals to a chunk: enough to share its overhead, and few enough to end soon."""
         searching = isinstance(self.spec, Address) and self.spec.kind == "search"
+        if (searching and self.spec.helpers) or isinstance(self.spec, RolloutSearch):
+            return 200
         if searching or isinstance(self.spec, SearchAgent):
             return 2
         return 10 if self.refereed else 500

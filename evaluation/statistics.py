@@ -12,7 +12,7 @@ LEAST_RUNS = 3
 
 Interval = tuple[float, float]
 _UPPER = (1 + CONFIDENCE) / 2
-_Z = NormalDist().inv_cdf(_UPPER)
+Z_SCORE = NormalDist().inv_cdf(_UPPER)
 
 
 def wilson(total: float, games: int) -> Interval:
@@ -21,8 +21,8 @@ def wilson(total: float, games: int) -> Interval:
     Shares of a win vary less than whole wins with the same mean, so for them it errs on the wide
     side.
     """
-    spread = _Z * math.sqrt(max(total * (games - total), 0) / games + _Z**2 / 4)
-    centre, weight = total + _Z**2 / 2, games + _Z**2
+    spread = Z_SCORE * math.sqrt(max(total * (games - total), 0) / games + Z_SCORE**2 / 4)
+    centre, weight = total + Z_SCORE**2 / 2, games + Z_SCORE**2
     low = 0.0 if total <= 0 else (centre - spread) / weight
     high = 1.0 if total >= games else (centre + spread) / weight
     return low, high
@@ -36,7 +36,7 @@ def paired(total: float, squares: float, games: int) -> Interval:
     """
     count = games + 2
     centre = total / count
-    spread = _Z * math.sqrt(max((squares + 1) / count - centre**2, 0) / count)
+    spread = Z_SCORE * math.sqrt(max((squares + 1) / count - centre**2, 0) / count)
     mean = total / games
     return max(min(centre - spread, mean), -1.0), min(max(centre + spread, mean), 1.0)
 
@@ -73,6 +73,6 @@ def interquartile_mean(
     runs = len(rates)
     resamples = np.random.default_rng(0).choice(np.sort(rates), (RESAMPLES, runs))
     variance = stats.trim_mean(resamples, 0.25, axis=1).var() * runs / (runs - 1)
-    spread = math.sqrt(stats.t.ppf(_UPPER, runs - 1) ** 2 * variance + _Z**2 * shared_variance)
+    spread = math.sqrt(stats.t.ppf(_UPPER, runs - 1) ** 2 * variance + Z_SCORE**2 * shared_variance)
     middle = float(stats.trim_mean(rates, 0.25))
     return middle, (max(middle - spread, 0.0), min(middle + spread, 1.0))

@@ -24,9 +24,9 @@ REVISION_1 = {
     "winter-3-rulebook": "b134b589e367e5c4",
 }
 REVISION_2 = {
-    "winter": "6ed246fa830b6d62",
-    "winter-2": "2e211521731effee",
-    "winter-3-rulebook": "a91b7624018c4f5a",
+    "winter": "ca98911992676548",
+    "winter-2": "ced795a5c936a229",
+    "winter-3-rulebook": "01f10b565070eedc",
 }
 
 

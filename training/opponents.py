@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from turncoat.agents.base import Agent
-from turncoat.agents.baselines import CompiledAgent, baseline_names
+from turncoat.agents.baselines import CompiledAgent, usual_baseline
 from turncoat.agents.lineup import Lineup
 from turncoat.agents.names import Address, locate, playable_roles, resolve
 from turncoat.agents.networks.gru import RecurrentTower
 from turncoat.agents.networks.mlp import Network, Tower
 from turncoat.agents.policy import Policy
 from turncoat.agents.policy_file import tensors_of
+from turncoat.agents.rollout_search import RolloutSearch
 from turncoat.agents.search import SearchAgent
 from turncoat.agents.user_code import blaming
 from turncoat.core.engine import Role
@@ -42,7 +43,8 @@ class Opponent:
         self._game, self._spec = game, spec
         if isinstance(spec, str | os.PathLike):
             self._spec = locate(spec, game)
-            self.name = self._spec.spelled() if self._spec.path else os.fspath(spec).strip().lower()
+            has_path = self._spec.path or (self._spec.kind == "search" and self._spec.files())
+            self.name = self._spec.spelled() if has_path else os.fspath(spec).strip().lower()
         else:
             self.name = PYTHON_OBJECT + (spec if isinstance(spec, type) else type(spec)).__name__
         self.label = label_of(self.name)
@@ -56,7 +58,7 @@ class Opponent:
     @property
     def culprit(self) -> str | None:
         """What to call it if it fails; `None` if it is all our own code."""
-        agent = self.agent
+        agent = self.agent.agent if type(self.agent) is RolloutSearch else self.agent
         ours = built_in(agent.networks) if type(agent) is Policy else type(agent) in _OURS
         return None if ours else f"the agent {self.label}"
 
@@ -98,9 +100,8 @@ class Guests:
     """
 
     def __init__(self, given: Any, what: str, game: Game, roles: set[Role]) -> None:
-        default = "expert" if "expert" in baseline_names(game) else "random"
         try:
-            self._lineup = Lineup(given, game.players, default)
+            self._lineup = Lineup(given, game.players, usual_baseline(game))
             self.opponents = [Opponent(member, game) for member in self._lineup.members]
         except InputError as error:
             raise InputError(f"{what}: {error}") from None

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -96,16 +96,22 @@ class Update:
         self.measured["explained_variance"].append(float(explained))
 
         steps = trajectories(self.decisions, recipe.team_credit)
+        if recipe.partial_credit:
+            credit = self.potential(recipe.partial_credit).clip(0, 1)
+            rewards = rewards + (1 - rewards) * credit
         returns = lambda_returns(steps, values, rewards, recipe.value_lambda)
         if recipe.shaping:
             # Paying each rise of a potential comes to the same as adding it to the values. A seat
             # keeps its last one at the end, or a negative potential would pay for losing early.
-            weights = potential_weights(self.learner.game, recipe.shaping)[self.learner.role]
-            weights *= self.phase.scheduled(recipe.shaping_scale)
-            potential = self.by_parts(lambda rows: self.inputs.observations.rows(rows).dot(weights))
+            potential = self.potential(recipe.shaping)
             values, rewards = values + potential, rewards + potential
         advantages = lambda_returns(steps, values, rewards, recipe.gae_lambda) - values
         return (advantages - advantages.mean()) / (advantages.std() + 1e-8), returns
+
+    def potential(self, fields: Mapping[str, float]) -> np.ndarray:
+        weights = potential_weights(self.learner.game, fields)[self.learner.role]
+        weights *= self.phase.scheduled(self.recipe.shaping_scale)
+        return self.by_parts(lambda rows: self.inputs.observations.rows(rows).dot(weights))
 
     def values(self) -> np.ndarray:
         """A critic gives one for each place where the traitors may sit, and the true one counts."""

@@ -125,7 +125,8 @@ class Recipe(Schema):
     team_reward: bool = _setting(False, "Pay each seat the mean result of the seats of its role")
     team_credit: bool = _setting(False, "In a cooperative game, treat all seats as one player")
     shaping: Potential = _setting({}, "The weight of each observation field in the potential")
-    shaping_scale: Weights = _setting((1.0, 0.0), "What the potential is multiplied by")
+    partial_credit: Potential = _setting({}, "The weight of each in what a loss still pays")
+    shaping_scale: Weights = _setting((1.0, 0.0), "What both of those are multiplied by")
     loyal: dict[Name, Any] = _setting({}, "Where that role differs in shape, imitation or rates")
     traitor: dict[Name, Any] = _setting({}, "The same for the traitor")
 
@@ -134,11 +135,15 @@ class Recipe(Schema):
         "The odds that the other role is each built-in agent, or its `current` or a `past` learner",
     )
     exploiters: int = _setting(
-        0, "With one role: best responses to train against it in turn, each afresh", ge=0, le=100
+        0, "With one role: best responses to train in turn, each from the best so far", ge=0, le=100
     )
     exploiter: dict[Name, Any] = _setting({}, "Where they differ in shape, imitation or rates")
-    snapshots: int = _setting(8, "With `both`: past versions to keep, evenly spaced", ge=1, le=100)
-    partners: dict[Name, Weight] = _setting({}, "The odds of each built-in agent as a partner")
+    snapshots: int = _setting(
+        8, "Past versions of the learners to keep, evenly spaced", ge=1, le=100
+    )
+    partners: dict[Name, Weight] = _setting(
+        {}, "The odds of each built-in agent, or `past`, as a partner"
+    )
     partner_share: Part = _setting(
         0.5, "With partners, the chance that they get each seat of the learner's role, but for one"
     )

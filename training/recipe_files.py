@@ -14,7 +14,10 @@ from turncoat.files.reading import decode, parse_toml, read_bytes, read_toml
 from turncoat.files.schema import tidy
 
 VERSION = 3
-TABLES = ("league", "partners", "shaping", "network_args", "exploiter", "loyal", "traitor")
+TABLES = (
+    *("league", "partners", "shaping", "partial_credit", "network_args"),
+    *("exploiter", "loyal", "traitor"),
+)
 REMOVED = ("priority", "actor_belief", "rivalry", "explore", "central_critic", "optimizer")
 """Settings of version 2."""
 _NO_EFFECT: tuple[Any, ...] = (0, [0, 0], {}, "adam")

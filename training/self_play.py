@@ -16,6 +16,7 @@ import turncoat
 from turncoat.agents.baselines import baseline_names
 from turncoat.agents.generators import repeatable
 from turncoat.agents.lineup import check_seated
+from turncoat.agents.networks.mlp import Network
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
@@ -37,7 +38,7 @@ from turncoat.training.prediction import SelfPlayPolicy
 from turncoat.training.recipe import Phase, Recipe
 from turncoat.training.recipe_files import migrated
 from turncoat.training.rollouts import Collector, Match, Recording, mean_rewards, play, play_here
-from turncoat.training.start import SHAPE, Start, fitted_to_network, is_whole
+from turncoat.training.start import SHAPE, Start, alike, fitted_to_network, has_exploiters, is_whole
 from turncoat.training.trainable import Arrays
 
 REHEARSED_GAMES = 8
@@ -78,7 +79,7 @@ class SelfPlayPPO(RecipePPO):
         collect: Plays matches: in this process, unless it is replaced.
         cores: Those that it may use. The weights do not depend on them.
         learners: The networks of each role in training, an exploiter's included.
-        past: Earlier versions of the learners, or earlier exploiters, oldest first.
+        past: Earlier versions of the learners, and earlier exploiters, oldest first.
         steps: How far it is through its recipe. Unlike `num_timesteps`, this is never reset.
         turn: The present exploiter's stage, and its place among that stage's.
         figures: What the last update measured, by the names that TensorBoard shows.
@@ -110,10 +111,10 @@ class SelfPlayPPO(RecipePPO):
             self.code = NetworkCode.of(network)
         self.start = None if start is None else Start(start, game, self.roles)
         self.start_name = self.start.source.name if self.start else None
-        if self.start:
-            recipe, self.code = self.start.fitted(recipe, self.code), self.code or self.start.code
         if others is not None and not {"league", "exploiter"} & recipe.model_fields_set:
             recipe = recipe.unless_given({"exploiters": 0})
+        if self.start:
+            recipe, self.code = self.start.fitted(recipe, self.code), self.code or self.start.code
 
         self._leagues: dict[str, League] = {}
         self.steps = self.updates = self.games_played = 0
@@ -131,11 +132,16 @@ class SelfPlayPPO(RecipePPO):
         super().__init__("MlpPolicy", turncoat.sb3_vec_env(game.engine, num_envs=1), device=device)
         self.is_set_up = True
         for each, first in self.start.networks.items() if self.start else ():
-            self.learners[each].standardise(Sparse.of_counts(self._sample, game.scale))
             try:
-                self.learners[each].take_over(first, self.phase(each).recipe)
+                self._begin_as(each, first)
             except (KeyError, ValueError) as error:
                 raise InputError(f"start: its weights do not fit the network: {error}") from None
+        if self.start and self.start.rival and has_exploiters(self.recipe):
+            self.past.append(self.start.rival)
+
+    def _begin_as(self, role: Role, network: Network) -> None:
+        self.learners[role].standardise(Sparse.of_counts(self._sample, self.game.scale))
+        self.learners[role].take_over(network, self.phase(role).recipe)
 
     @property
     def recipe(self) -> Recipe:
@@ -252,9 +258,10 @@ class SelfPlayPPO(RecipePPO):
         sparse = self.recipe.backend == "auto"
         return Recording(self._usual, teachers, self._kept, sparse, self.recipe.threads, stateless)
 
-    def matches(self, games: int) -> list[Match]:
+    def matches(self, games: int, instead: Networks | None = None) -> list[Match]:
         _, stage, league, own = self._stages[self.stage]
         playing = {role: self.learners[role].playing(self.phase(role)) for role in own}
+        playing |= instead or {}
         recipe = stage.model_copy(update={"games": games})
         return league.matches(recipe, self.updates, playing, self.recording(), self.past)
 
@@ -267,7 +274,8 @@ class SelfPlayPPO(RecipePPO):
     def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any) -> bool:
         """Play one update's games: fewer than the recipe's, if those would end a phase and more."""
         callback.on_rollout_start()
-        self._renew_rivals()
+        self._take_snapshot()
+        self._renew_exploiter()
         phases, games = [self.phase(role) for role in self.roles], self.phase().recipe.games
         left = min((p.cloning_steps if p.cloning else p.recipe.steps) - p.steps for p in phases)
         if not self.steps:
@@ -281,23 +289,42 @@ class SelfPlayPPO(RecipePPO):
         callback.on_rollout_end()
         return True
 
-    def _renew_rivals(self) -> None:
-        """Take a snapshot if one is due; or retire the exploiter, since a fresh one finds holes
-        that the last, set in its ways, would not."""
-        recipe, progress = self.phase().recipe, self.phase().progress
-        if self.role == "both":
-            due = (self.stage + progress) / len(self._stages) * recipe.snapshots
-            due = min(due, recipe.snapshots - 1)
-            if self.league.odds["past"] and not self.cloning and len(self.past) <= due:
-                self.past.append(self.networks())
-        elif (role := self.league.exploiter) is not None:
-            turn = self.stage, min(int(progress * recipe.exploiters), recipe.exploiters - 1)
-            if turn > self.turn:
-                if role in self.learners:
-                    self.past.append({role: self.learners[role].saved(self.phase(role))})
-                self.turn = turn
-                with self._guarded(2):
-                    self._seat_exploiter()
+    def _take_snapshot(self) -> None:
+        """If one is due."""
+        recipe, league = self.phase().recipe, self.league
+        due = (self.stage + self.phase().progress) / len(self._stages) * recipe.snapshots
+        wanted = league.past_partners or (self.role == "both" and league.odds["past"])
+        taken = sum(self.roles[0] in each for each in self.past)
+        if wanted and not self.cloning and taken <= min(due, recipe.snapshots - 1):
+            self.past.append(self.networks())
+
+    def _renew_exploiter(self) -> None:
+        """At the end of its turn it joins `past`, and the next begins as the best of those,
+        unless it is to clone the teacher."""
+        recipe, role = self.phase().recipe, self.league.exploiter
+        turn = (
+            self.stage,
+            min(int(self.phase().progress * recipe.exploiters), recipe.exploiters - 1),
+        )
+        if role is None or (turn <= self.turn and self.updates):
+            return
+        if role in self.learners and self.updates:
+            self.past.append({role: self.learners[role].saved(self.phase(role))})
+        self.turn = turn
+        with self._guarded(2):
+            if self.updates:
+                self._seat_exploiter()
+            like = self.learners[role].saved(self.phase(role))
+            known = [each[role] for each in self.past if role in each and alike(each[role], like)]
+            if known and not self.phase(role).cloning_steps:
+                best = max(known, key=self._wins_as_exploiter) if known[1:] else known[0]
+                self._begin_as(role, best)
+
+    def _wins_as_exploiter(self, network: Network) -> float:
+        role: Any = self.league.exploiter
+        matches = self.matches(self.phase().recipe.games, {role: network})
+        results = self.collect(matches, self.cores).results
+        return float(results["reward"][results["role"] == role].sum())
 
     def train(self) -> None:
         """Update each role's networks from its own seats' decisions."""

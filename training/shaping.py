@@ -10,7 +10,9 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 
 
-def potential_weights(game: Game, shaping: Mapping[str, float]) -> np.ndarray:
+def potential_weights(
+    game: Game, shaping: Mapping[str, float], setting: str = "shaping"
+) -> np.ndarray:
     """By role, the weight of each number of the observation.
 
     A key is a field's name. With no index it covers them all, as `seats.hand` does, and after
@@ -27,7 +29,7 @@ def potential_weights(game: Game, shaping: Mapping[str, float]) -> np.ndarray:
         name, roles = (rest, [Role[first.upper()]]) if for_one else (key, list(Role))
         if name not in fields:
             hint = suggestion(name, fields)
-            raise InputError(f"shaping: {game.name} has no field {name!r}; {hint}")
+            raise InputError(f"{setting}: {game.name} has no field {name!r}; {hint}")
         for part in fields[name]:
             weights[roles, part] += weight
     return weights

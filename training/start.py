@@ -10,11 +10,12 @@ from turncoat.agents.networks.modules import ActorCritic
 from turncoat.agents.networks.network_code import NetworkCode
 from turncoat.agents.networks.widening import known_inputs
 from turncoat.agents.policy import Policy
+from turncoat.agents.policy_file import tensors_of
 from turncoat.agents.user_code import blaming
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.errors import InputError
-from turncoat.training.opponents import Opponent
+from turncoat.training.opponents import Opponent, built_in
 from turncoat.training.recipe import LEARNERS_OWN, Recipe
 
 USERS_CLASSES = ActorCritic, BaseFeaturesExtractor
@@ -56,11 +57,25 @@ def fitted_to_network(recipe: Recipe, code: NetworkCode | None) -> Recipe:
     return recipe
 
 
+def has_exploiters(recipe: Recipe) -> bool:
+    return any(stage.exploiters and stage.league.get("current") for stage in recipe.each_stage())
+
+
+def alike(one: Network, other: Network) -> bool:
+    """Whether a learner that plays as one can take over the other's weights."""
+    shapes = [
+        {name: tensor.shape for name, tensor in tensors_of({Role.LOYAL: each}).items()}
+        for each in (one, other)
+    ]
+    return shapes[0] == shapes[1] and one.guide == other.guide
+
+
 class Start:
     """The networks of a policy that a run's learners begin as.
 
     Attributes:
         networks: For those of the run's roles that it plays. Any other role starts afresh.
+        rival: Its network for the other role, if exploiters can begin as that.
         code: The class of its network, if that is a user's.
         cases: How many its critics have.
     """
@@ -87,6 +102,8 @@ class Start:
                 f"start: {source.label}'s own network reads {known:,} values, and this game shows "
                 f"{game.observation_size:,}; train on the revision that it was made for"
             )
+        other = {k: each for k, each in agent.networks_for(game).items() if k not in roles}
+        self.rival = other if built_in(other) and not code else {}
         self.cases = first.critic.widths[-1] // 2
 
     def fitted(self, recipe: Recipe, code: NetworkCode | None) -> Recipe:
@@ -108,8 +125,21 @@ class Start:
             for key, value in shape.items():
                 shared = self._all_roles and all(each.get(key) == value for each in needs.values())
                 changes[key if shared or key not in LEARNERS_OWN else f"{name}.{key}"] = value
+        changes |= self._for_exploiters(recipe)
         fitted = recipe.changed(changes | {"stages": recipe.stages}, f"start: {label}")
         return fitted.as_if_not_given({"stages"} - recipe.model_fields_set)
+
+    def _for_exploiters(self, recipe: Recipe) -> dict[str, Any]:
+        """They take the shape of its other role, unless they were given one of their own."""
+        if not (self.rival and has_exploiters(recipe)):
+            return {}
+        (network,) = self.rival.values()
+        shape = {key: value for key, value in self._shape(network).items() if key in LEARNERS_OWN}
+        given = recipe.exploiter if "exploiter" in recipe.model_fields_set else {}
+        if any(given.get(key, value) != value for key, value in shape.items()):
+            return {}
+        shape["cloning_steps"] = given.get("cloning_steps", 0)
+        return {f"exploiter.{key}": value for key, value in shape.items()}
 
     def _shape(self, network: Network) -> dict[str, Any]:
         actor: Any = network.actor

@@ -47,6 +47,17 @@ class Agent(ABC):
             taken += len(rows)
         return taken
 
+    def play_until(self, batch: Batch, seats: np.ndarray, turns: np.ndarray) -> int:
+        """`play`, but a seat makes no choice once its game has begun `turns[game, seat]` turns."""
+        taken = 0
+        while len(rows := batch.waiting(seats)):
+            early = batch.states["turns"][rows] < turns[rows, batch.seats[rows]]
+            if not len(rows := rows[early | (batch.masks[rows].sum(axis=1) == 1)]):
+                break
+            batch.step(self.choose(batch, rows), rows)
+            taken += len(rows)
+        return taken
+
     def play_alone(self, state: State, seats: int) -> None:
         """`play` for a single game."""
         while not state.done and seats >> state.seat & 1:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from turncoat.agents.base import Agent
-from turncoat.agents.bot_kernels import NoStyle, bot_rows
+from turncoat.agents.bot_kernels import NO_HORIZON, NoStyle, bot_rows, horizon_of
 from turncoat.compiler.language import entry, local_ints
 from turncoat.compiler.native import call
 from turncoat.compiler.records import Record, from_bytes
@@ -63,12 +63,18 @@ class CompiledAgent(Agent):
         return actions
 
     def play(self, batch: Batch, seats: np.ndarray) -> int:
+        return self._play(batch, seats, NO_HORIZON)
+
+    def play_until(self, batch: Batch, seats: np.ndarray, turns: np.ndarray) -> int:
+        return self._play(batch, seats, horizon_of(batch, turns))
+
+    def _play(self, batch: Batch, seats: np.ndarray, horizon: np.ndarray) -> int:
         seats = whole_numbers(seats, batch.size, "seats").astype(np.uint8)
         kernel, taken = bot_rows(batch.game.engine, self.bot).play, 0
         with batch.lock:
             while True:
                 games = *batch.store.ready(), batch.states, batch.masks
-                taken += int(call(kernel, batch.game.content, self.style, *games, seats))
+                taken += int(call(kernel, batch.game.content, self.style, *games, seats, horizon))
                 if not batch.store.is_full():
                     return taken
 
@@ -102,6 +108,11 @@ def baseline_names(game: GameSpec) -> list[str]:
     for name, bot in game.engine.styled_bots.items():
         names += [name, *(f"{name}:{style}" for style in bot.styles)]
     return names
+
+
+def usual_baseline(game: GameSpec) -> str:
+    """The one that stands in where nobody is named."""
+    return "expert" if "expert" in game.engine.bots else "random"
 
 
 def baseline(game: GameSpec, name: str) -> CompiledAgent:

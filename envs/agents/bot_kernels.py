@@ -3,14 +3,37 @@
 import functools
 from typing import Any, TypeVar
 
+import numpy as np
+
 from turncoat.compiler.language import entry, local, rule
 from turncoat.compiler.records import Array, Record, i64, u8
-from turncoat.core.engine import Bot, C, Engine, Mask, S, StyledBot
+from turncoat.core.batch import Batch, whole_numbers
+from turncoat.core.engine import BaseState, Bot, C, Engine, Mask, S, StyledBot
 from turncoat.core.event_store import has_room
 from turncoat.core.events import LOG_LENGTH, Event, Log, check_fit
 from turncoat.core.kernels import MaskRow, specialiser, steps
 
 Style = TypeVar("Style", bound=Record)
+
+NO_HORIZON = np.zeros(0, np.int64)
+
+
+def horizon_of(batch: Batch, turns: np.ndarray) -> np.ndarray:
+    """The `turns` of `Agent.play_until`, as `is_past` reads them."""
+    return whole_numbers(np.ravel(turns), batch.size * batch.game.players, "turns")
+
+
+@rule
+def is_past(state: BaseState, row: int, horizon: Array[i64]) -> bool:
+    return len(horizon) > 0 and state.turns >= horizon[row * state.players + state.seat]
+
+
+@rule
+def has_choice(mask: Mask) -> bool:
+    count = 0
+    for legal in mask:
+        count += legal
+    return count > 1
 
 
 class NoStyle(Record):
@@ -75,6 +98,7 @@ class BotRows:
             states: Array[S],
             masks: Array[MaskRow],
             seats: Array[u8],
+            horizon: Array[i64],
         ) -> int:
             """Play each game while one of its `seats` decides, and its events have room."""
             view = local(state_class)
@@ -82,6 +106,8 @@ class BotRows:
             for row, state in enumerate(states):
                 while not state.done and seats[row] >> state.seat & 1:
                     if not has_room(log, events, lengths, row):
+                        break
+                    if is_past(state, row, horizon) and has_choice(masks[row]):
                         break
                     action = decide(content, style, view, state, masks[row])
                     advance_row(content, log, events, lengths, row, state, action)

@@ -19,6 +19,7 @@ from turncoat.core.game import Game
 from turncoat.errors import InputError, suggestion
 
 _CLASS = re.compile(r"(.+\.py):(.*)", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+.,_0-9eE]*[0-9][-+.,_0-9]*|")
 _FORMS = "or give a run folder, a policy file, torch:RUN, sb3:model.zip, llm:MODEL or file.py:Class"
 
 
@@ -27,7 +28,8 @@ class Address(NamedTuple):
 
     Attributes:
         statistics: For `sb3`, the file that `VecNormalize` saved.
-        helpers: For `llm`, its `delegate` and its `fallback`, where it has them.
+        helpers: For `llm`, its `delegate` and its `fallback`, where it has them. For
+            `search`, the `agent` that it goes on top of, if one was named.
     """
 
     kind: Literal["baseline", "search", "trained", "policy", "torch", "sb3", "class", "llm"]
@@ -42,7 +44,15 @@ class Address(NamedTuple):
         return self.kind in ("torch", "sb3", "class") or any(a.runs_code for _, a in self.helpers)
 
     def spelled(self) -> str:
-        """For one that has a path, a name that `locate` takes in any folder."""
+        """A name that `locate` takes in any folder, and in any later release."""
+        if self.kind == "search":
+            return ":".join(
+                ["search", *(a.spelled() for _, a in self.helpers), self.detail]
+            ).rstrip(":")
+        if self.kind == "trained":
+            return f"trained-{self.detail or 1}"
+        if self.path is None:
+            return self.detail if self.kind == "baseline" else f"{self.kind}:{self.detail}"
         if self.kind in ("policy", "class"):
             return f"{self.path}:{self.detail}" if self.detail else str(self.path)
         prefix = self.detail if self.kind == "baseline" else self.kind
@@ -76,7 +86,7 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         return Address("baseline", word, _file(rest))
     if (styled := f"{word}:{rest.strip().lower()}") in baseline_names(game):
         return Address("baseline", styled)
-    if word.startswith("trained") and not colon and (version := shipped_versions().get(word)):
+    if word.startswith("trained") and not colon and (version := shipped_versions(game).get(word)):
         # Stored results hold the fingerprint of the first, from when it had no number.
         return Address("trained", "" if version == 1 else str(version))
     if word == "torch" and colon:
@@ -84,10 +94,7 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
             raise InputError(f"there is no run folder or policy file {rest!r}")
         return Address("torch", path=Path(path).absolute())
     if word == "search":
-        if "expert" not in game.engine.bots:
-            raise InputError(f"search plays on with a game's expert, and {game.name} has none")
-        given = rest if colon else budget
-        return Address("search", "" if given is None else _budget(str(given)))
+        return _search_address(rest if colon else None, game, budget)
     if word == "sb3" and colon:
         return _sb3_address(rest)
     if word == "llm":
@@ -100,15 +107,41 @@ def locate(name: str | os.PathLike[str], game: Game, budget: int | None = None) 
         raise InputError(f"loading a zip runs code from it; if you trust it, write sb3:{text}")
     if os.path.exists(text):
         return Address("policy", path=Path(text).absolute())
-    known = [*baseline_names(game), "search", *shipped_versions()]
+    known = [*baseline_names(game), "search", *shipped_versions(game)]
     raise InputError(f"there is no agent or file {text!r}; {suggestion(text, known)} ({_FORMS})")
 
 
-def shipped_versions() -> dict[str, int]:
+def shipped_versions(game: Game) -> dict[str, int]:
     """The version of the shipped policies that each name stands for."""
-    from turncoat.agents.policy import NEWEST
+    from turncoat.agents.policy import NEWEST, newest_version
 
-    return {"trained": NEWEST} | {f"trained-{number}": number for number in range(1, NEWEST + 1)}
+    numbered = {f"trained-{number}": number for number in range(1, NEWEST + 1)}
+    return {"trained": newest_version(game)} | numbered
+
+
+def _search_address(text: str | None, game: Game, budget: int | None) -> Address:
+    """From what follows `search:`, which is `BUDGET`, `AGENT` or `AGENT:BUDGET`."""
+    name, _, last = (text or "").rpartition(":")
+    if text is None or _NUMBER.fullmatch(last.strip()):
+        given = budget if text is None else last
+    else:
+        name, given = text, budget
+    detail = "" if given is None else _budget(str(given))
+    if not name.strip():
+        if "expert" not in game.engine.bots:
+            raise InputError(f"search plays on with a game's expert, and {game.name} has none")
+        return Address("search", detail)
+    if name.strip().lower().partition(":")[0] in ("search", "llm"):
+        raise InputError(f"search goes on top of a baseline or a saved policy, not {name!r:.80}")
+    try:
+        agent = locate(name, game)
+    except InputError as error:
+        raise InputError(
+            f"search takes an agent, or a whole number as its budget: {error}"
+        ) from None
+    if agent.kind == "class":
+        raise InputError(f"search goes on top of a baseline or a saved policy, not {name!r:.80}")
+    return Address("search", detail, helpers=(("agent", agent),))
 
 
 def _sb3_address(text: str) -> Address:
@@ -153,10 +186,10 @@ def resolve(spec: Any, game: Game) -> Agent:
 
     Args:
         spec: `random`, `greedy`, `expert`, `veteran`, `veteran:STYLE`, `veteran:file.toml`,
-            `search`, `search:BUDGET`, `trained`, `trained-1`, a run folder, a policy file,
-            `torch:RUN`, `sb3:model.zip`, `llm:MODEL` or `file.py:Class`; or a class or an object
-            that has `act(view)` or `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms
-            run code from the file.
+            `trained`, `trained-N`, `search`, `search:BUDGET`, `search:AGENT`,
+            `search:AGENT:BUDGET`, a run folder, a policy file, `torch:RUN`, `sb3:model.zip`,
+            `llm:MODEL` or `file.py:Class`; or a class or an object that has `act(view)` or
+            `act_batch(views)`. The `torch:`, `sb3:` and `file.py:` forms run code from the file.
     """
     if isinstance(spec, Agent) and not (is_users_bot(spec) and has_method(spec, "act_batch")):
         return spec
@@ -168,7 +201,7 @@ def resolve(spec: Any, game: Game) -> Agent:
 def built_in_names(game: Game) -> list[str]:
     """The agents that need no file of the user's, and can play this game."""
     names = baseline_names(game) + (["search"] if "expert" in game.engine.bots else [])
-    for name in shipped_versions():
+    for name in [*shipped_versions(game), "search:trained"]:
         with contextlib.suppress(InputError):
             resolve(name, game)
             names.append(name)
@@ -178,11 +211,14 @@ def built_in_names(game: Game) -> list[str]:
 def playable_roles(spec: Any, game: Game) -> list[Role]:
     """Both roles, but for a policy that was trained for one."""
     if isinstance(spec, Address):
+        spec = dict(spec.helpers).get("agent", spec)
         spec = _load(spec, game) if spec.kind in ("policy", "torch", "sb3") else None
     if not isinstance(spec, Agent):
         return list(Role)
     from turncoat.agents.policy import Policy
+    from turncoat.agents.rollout_search import RolloutSearch
 
+    spec = spec.agent if isinstance(spec, RolloutSearch) else spec
     return sorted(spec.networks if isinstance(spec, Policy) else Role)
 
 
@@ -191,7 +227,12 @@ def _load(address: Address, game: Game) -> Agent:
         style = f":{address.path}" if address.path else ""
         return baseline(game, address.detail + style)
     if address.kind == "search":
-        return SearchAgent(game, budget=int(address.detail) if address.detail else None)
+        budget = int(address.detail) if address.detail else None
+        if not address.helpers:
+            return SearchAgent(game, budget)
+        from turncoat.agents.rollout_search import RolloutSearch
+
+        return RolloutSearch(game, _load(address.helpers[0][1], game), budget)
     if address.kind == "llm":
         model, settings = parse_model(address.detail)
         asking: dict[str, Any] = {job: _load(helper, game) for job, helper in address.helpers}

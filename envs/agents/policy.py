@@ -11,7 +11,8 @@ import numpy as np
 
 from turncoat.agents.base import Agent
 from turncoat.agents.baselines import baseline
-from turncoat.agents.networks.cases import TRAITORS, possible
+from turncoat.agents.bot_kernels import NO_HORIZON, horizon_of
+from turncoat.agents.networks.cases import TRAITORS, cases_of, possible, within
 from turncoat.agents.networks.histories import Histories
 from turncoat.agents.networks.mlp import NO_TRAITOR, Network, moments, pick
 from turncoat.agents.networks.sparse import Sparse
@@ -25,6 +26,7 @@ from turncoat.core.game import Game
 from turncoat.core.spec import GameSpec
 from turncoat.core.state import View
 from turncoat.errors import InputError
+from turncoat.files.tensors import read_description
 
 POLICY_FILE = "policy.safetensors"
 SHIPPED = Path(__file__).parent / "policies"
@@ -87,26 +89,54 @@ class Policy(Agent):
             raise InputError("a finished game has nothing to decide")
         masks = batch.masks[rows]
         actions: np.ndarray = masks.argmax(axis=1)
-        free = masks.sum(axis=1, dtype=np.int16) > 1
+        if (free := masks.sum(axis=1, dtype=np.int16) > 1).any():
+            when = moments(batch.states, rows[free])
+            actions[free] = pick(self.logits(batch, rows[free]), masks[free], when, self.sample)
+        return actions
+
+    def logits(self, batch: Batch, rows: np.ndarray) -> np.ndarray:
+        """Each action's, before masking, for the deciding seat of these unfinished games."""
+        logits = np.empty((len(rows), len(batch.game.action_names)), np.float32)
         roles = batch.roles(rows)[np.arange(len(rows)), batch.seats[rows]]
-        for role in np.unique(roles[free]):
-            network, places = self._network(role, batch.game), free & (roles == role)
+        for role in np.unique(roles):
+            network, places = self._network(role, batch.game), roles == role
             some = rows[places]
             advice = (
                 baseline(batch.game, network.guide).choose(batch, some) if network.guide else None
             )
             observations = Sparse.of_counts(batch.counts(some), batch.game.scale)
             histories = Histories.of_batch(batch, some) if network.actor.remembers else None
-            scores = network.scores(observations, masks[places], advice, histories)
-            actions[places] = pick(scores, masks[places], moments(batch.states, some), self.sample)
-        return actions
+            logits[places] = network.scores(observations, batch.masks[some], advice, histories)
+        return logits
+
+    def values(self, batch: Batch, rows: np.ndarray, seats: np.ndarray, role: Role) -> np.ndarray:
+        """What that role's critic expects for `seats`, given where the traitors really sit.
+
+        It reads every seat's role, so it is for sampled games and never for a real one.
+        """
+        network = self._network(role, batch.game)
+        observations = Sparse.of_counts(batch.counts(rows, seats), batch.game.scale)
+        histories = Histories.of_batch(batch, rows, seats) if network.actor.remembers else None
+        outputs = network.critic(observations, histories, batch.masks[rows])
+        places = np.arange(len(rows))
+        cases = cases_of(batch.roles(rows) == Role.TRAITOR)[places, seats]
+        logits = outputs[places, within(cases, outputs.shape[1] // 2)]
+        return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
 
     def play(self, batch: Batch, seats: np.ndarray) -> int:
+        return self._play_compiled(batch, seats, NO_HORIZON) + super().play(batch, seats)
+
+    def play_until(self, batch: Batch, seats: np.ndarray, turns: np.ndarray) -> int:
+        taken = self._play_compiled(batch, seats, horizon_of(batch, turns))
+        return taken + super().play_until(batch, seats, turns)
+
+    def _play_compiled(self, batch: Batch, seats: np.ndarray, horizon: np.ndarray) -> int:
         taken, compiled = 0, type(self).choose is Policy.choose
         networks = self.networks_for(batch.game)
-        while compiled and (more := play_mlps(networks, self.sample, batch, seats)):
+        while compiled and (more := play_mlps(networks, self.sample, batch, seats, horizon)):
             taken += more
-        return taken + super().play(batch, seats)
+            compiled = len(networks) > 1 or batch.store.is_full()
+        return taken
 
     def inspect(self, view: View) -> Inspection:
         """The policy's action probabilities, value and suspicions, for any seat at any moment."""
@@ -214,10 +244,33 @@ def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
     raise InputError(f"no {role} policy ships for {game}; run `turncoat train`")
 
 
-def shipped_policy(game: Game, version: int = NEWEST) -> Policy:
+def newest_version(game: GameSpec) -> int:
+    """What `trained` stands for: the newest policies that can read this game's observation."""
+    for version in range(NEWEST, 0, -1):
+        file = SHIPPED / str(version) / f"{game.name}-{_roles(game)[0]}.safetensors"
+        if file.exists() and _layout_of(file) in game.layouts:
+            return version
+    return NEWEST
+
+
+@functools.cache
+def _layout_of(file: Path) -> str:
+    return str(read_description(file)["layout"])
+
+
+def _roles(game: GameSpec) -> list[str]:
+    return ["cooperative"] if game.cooperative else ["loyal", "traitor"]
+
+
+def shipped_policy(game: Game, version: int | None = None) -> Policy:
     """The agent called `trained`, or `trained-VERSION`."""
     networks: dict[Role, Network] = {}
-    for role in ["cooperative"] if game.cooperative else ["loyal", "traitor"]:
-        own, about = read_policy(shipped_file(game.name, role, version), game)
+    newest = newest_version(game)
+    for role in _roles(game):
+        file = shipped_file(game.name, role, version or newest)
+        if version and version > newest and _layout_of(file) not in game.layouts:
+            needs = f"trained-{version} plays only the newest revision of {game.name}"
+            raise InputError(f"{needs}; for this one, name trained-{newest}")
+        own, about = read_policy(file, game)
         networks |= own
     return Policy(networks, origin=_origin(about))

@@ -29,7 +29,7 @@ from turncoat.files.schema import Name, Schema, validate
 from turncoat.files.tensors import MAX_BYTES, check_finite, read_tensors, write_tensors
 
 VERSION = 3
-PLAN_FILE = "run.json"
+PLAN_FILE, PROGRESS_FILE = "run.json", "progress.csv"
 MAX_WIDTH = 2048
 MAX_HIDDEN_LAYERS = 6
 

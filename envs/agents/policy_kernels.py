@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from turncoat.agents.baselines import baseline
-from turncoat.agents.bot_kernels import Style, bot_rows
+from turncoat.agents.bot_kernels import Style, bot_rows, is_past
 from turncoat.agents.networks.forward import CHUNK, through_layers
 from turncoat.agents.networks.mlp import Network, Tower, draw
 from turncoat.agents.networks.sparse import Column, Term, legend, list_counts, spare_bytes
@@ -89,6 +89,7 @@ def _kernel(engine: Engine[Any, Any], guide: Any) -> Any:
         states: Array[S],
         masks: Array[MaskRow],
         seats: Array[u8],
+        horizon: Array[i64],
         role: int,
         guided: bool,
         sample: bool,
@@ -121,7 +122,8 @@ def _kernel(engine: Engine[Any, Any], guide: Any) -> Any:
                         break
                     pack(masks[row], packed)
                     if options(packed) > 1:
-                        rows[count], count = row, count + 1
+                        if not is_past(state, row, horizon):
+                            rows[count], count = row, count + 1
                         break
                     advance_row(content, log, events, lengths, row, state, pick(packed, 0))
                     fill_mask(content, masks[row], state)
@@ -144,7 +146,11 @@ def _kernel(engine: Engine[Any, Any], guide: Any) -> Any:
 
 
 def play_mlps(
-    networks: Mapping[Role, Network], sample: bool, batch: Batch, seats: np.ndarray
+    networks: Mapping[Role, Network],
+    sample: bool,
+    batch: Batch,
+    seats: np.ndarray,
+    horizon: np.ndarray,
 ) -> int:
     """Let each network that is an MLP play its role's `seats`. Gives the number of actions."""
     game, size, taken = batch.game, batch.game.observation_size, 0
@@ -159,7 +165,7 @@ def play_mlps(
         bot = baseline(game, guide or "random")
         how = int(role), guide is not None, sample, *actor.stack, actor.stack.room()
         with batch.lock:
-            games = *batch.store.ready(), batch.states, batch.masks, seats
+            games = *batch.store.ready(), batch.states, batch.masks, seats, horizon
             kernel = _kernel(game.engine, bot.bot)
             taken += int(call(kernel, game.content, bot.style, *games, *how, *scratch))
     return taken

@@ -177,6 +177,12 @@ def _searcher(engine: Engine[Any, Any]) -> Any:
     return search
 
 
+def checked_budget(budget: Any) -> int:
+    if not (is_whole(budget) and 1 <= budget <= MAX_BUDGET):
+        raise InputError(f"a search budget is from 1 to {MAX_BUDGET} (found {budget!r})")
+    return int(budget)
+
+
 class SearchAgent(Agent):
     """Searches with about `budget` simulated decisions for each real one."""
 
@@ -184,11 +190,9 @@ class SearchAgent(Agent):
 
     def __init__(self, game: Game, budget: int | None = None) -> None:
         effort, self._tower = game.engine.effort, read_value_network(game)
-        budget = effort.budget if budget is None else budget
-        if not (is_whole(budget) and 1 <= budget <= MAX_BUDGET):
-            raise InputError(f"a search budget is from 1 to {MAX_BUDGET} (found {budget!r})")
+        budget = checked_budget(effort.budget if budget is None else budget)
         self._limits = Limits()
-        self._limits.budget, self._limits.margin = int(budget), effort.margin
+        self._limits.budget, self._limits.margin = budget, effort.margin
         self._limits.for_allies = not game.cooperative
         self._limits.horizon = effort.horizon if self._tower else MAX_BUDGET
         self._origin = game, budget

@@ -14,7 +14,9 @@ from turncoat.core.event_store import EventStore
 from turncoat.core.events import EVENT_WIDTH, Log, actions_in
 from turncoat.core.game import Game
 from turncoat.core.kernels import ALL_WELL, rows_of
-from turncoat.core.positions import checked_position
+from turncoat.core.positions import check_same_game, checked_position
+from turncoat.core.sampling import checked_suspicion, deal_samples, misfit
+from turncoat.core.seeds import checked_seed
 from turncoat.core.state import NO_EVENTS, State, View, check_seal, illegal_action, seal_of
 from turncoat.core.talk import Remark, remarks_of
 from turncoat.errors import InputError
@@ -115,6 +117,33 @@ class Batch:
         self._forget_remarks(rows)
         for row in rows if self.keeps_events else ():
             self.store.write(row, state.packed_events())
+
+    @locked
+    def sample(
+        self,
+        view: View,
+        seeds: ArrayLike,
+        rows: ArrayLike | None = None,
+        suspicion: ArrayLike | None = None,
+        strict: bool = True,
+    ) -> None:
+        """Make each of these games what `view.sample_state(seed, suspicion)` gives for its seed.
+
+        Unless `strict`, a suspicion that no deal fits is set aside rather than refused.
+        """
+        if not isinstance(view, View):
+            raise InputError(f"games are sampled from a turncoat.View, not {view!r:.80}")
+        check_same_game(self.game, view.game, "view")
+        rows, chances = self._increasing(rows), checked_suspicion(suspicion, self.game.players)
+        seeds = whole_numbers(seeds, len(rows), "seeds")
+        checked_seed(seeds.min(initial=0).item())
+        fitted = deal_samples(view, chances, seeds, rows, self.states, self.masks)
+        self._dealt[rows] = True
+        self._forget_remarks(rows)
+        for row in rows if self.keeps_events else ():
+            self.store.write(row, view.packed_events())
+        if strict and not fitted:
+            raise misfit(chances)
 
     @locked
     def step(self, actions: ArrayLike, rows: ArrayLike | None = None) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from turncoat.compiler.records import dtype, from_bytes
 from turncoat.compiler.sources import Function
@@ -24,6 +25,7 @@ from turncoat.core.events import (
     split,
     unpack,
 )
+from turncoat.core.sampling import checked_suspicion, deal_samples, misfit
 from turncoat.core.seeds import checked_seed
 from turncoat.core.spec import GameSpec
 from turncoat.core.talk import Move, Remark, heard, remarks_of
@@ -405,16 +407,29 @@ class View:
         """Whether the seat has yet to make a decision in this game."""
         return after_last_decision(self._kept_events()) == 0
 
-    def sample_state(self, seed: int | None = None) -> State:
-        """A whole game that fits this view, to search in. Its past is what the seat has seen."""
-        record = self.game.engine.state()
-        self.game.scratch.imagine(record, self.record, self.seat, checked_seed(seed))
-        return State.trusted(self.game, record, self._seen or b"").with_remarks(self.talk)
+    def sample_state(self, seed: int | None = None, suspicion: ArrayLike | None = None) -> State:
+        """A whole game that fits this view, to search in. Its past is what the seat has seen.
+
+        `suspicion` gives each seat's chance of being the traitor, and what it leaves of 1 is the
+        chance that there is none. Without it, roles are as likely as the deal made them.
+        """
+        game, record, seed = self.game, self.game.engine.state(), checked_seed(seed)
+        if (chances := checked_suspicion(suspicion, game.players)) is None:
+            game.scratch.imagine(record, self.record, self.seat, seed)
+        else:
+            one = np.frombuffer(record, dtype(type(record))), self.action_mask[None].copy()
+            if not deal_samples(self, chances, np.array([seed]), np.zeros(1, np.int64), *one):
+                raise misfit(chances)
+        return State.trusted(game, record, self.packed_events()).with_remarks(self.talk)
+
+    def packed_events(self) -> bytes:
+        """Those that the seat has seen, if they were kept."""
+        return self._seen or b""
 
     def to_bytes(self) -> bytes:
         """For a process that has the same `Game`, and trusts this one. Otherwise, pickle it."""
         head = json.dumps([self.seat, self._seen is not None, self.talk]).encode()
-        return head + b"\n" + bytes(self.record) + (self._seen or b"")
+        return head + b"\n" + bytes(self.record) + self.packed_events()
 
     @classmethod
     def from_bytes(cls, game: GameSpec, data: bytes) -> "View":

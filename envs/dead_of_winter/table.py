@@ -114,6 +114,7 @@ class OwnView(Record):
     decks: Annotated[Row, v.PLACES, Shown(12, "Its cards, by the deck that they name", by_place)]
     used: Annotated[Row, v.MAX_PARTY, Shown(1, "The slots whose abilities are used this round")]
     exile_objective: Annotated[u8, Shown(v.MAX_EXILES, "1 + its objective as an exile")]
+    lies: Annotated[u8, Shown(16, "Its claims that were false")]
 
 
 class RevealView(Record):

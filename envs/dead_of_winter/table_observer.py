@@ -235,6 +235,7 @@ def see_own(state: State, content: Content, seat: int, view: OwnView) -> None:
     while used:
         view.used[rank_of(player.party, lowest_bit(used))] = 1
         used &= used - 1
+    view.lies = player.secrets.lies
     if player.secrets.exile_objective:
         view.exile_objective = 1 + content.slots.goals[player.secrets.exile_objective]
 

@@ -67,6 +67,12 @@ def read_tensors(
     return tensors, about
 
 
+def read_description(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """The description alone, unchecked, of a file that we wrote."""
+    with safetensors.safe_open(path, "numpy") as file:
+        return json.loads(file.metadata()[KEY])
+
+
 def check_finite(tensors: Mapping[str, np.ndarray], path: str | os.PathLike[str]) -> None:
     for name, tensor in tensors.items():
         if tensor.dtype.kind != "f" or not np.isfinite(tensor).all():

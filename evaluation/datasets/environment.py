@@ -62,8 +62,5 @@ def _names(plan: Plan, cast: Cast | None, role: Role) -> str | list[str | None] 
 def _built_in_name(entrant: Entrant) -> str | None:
     """One that means the same agent in every later release."""
     address = entrant.spec
-    if not isinstance(address, Address) or address.path:
-        return None
-    if address.kind == "trained":
-        return f"trained-{address.detail or 1}"
-    return address.detail if address.kind == "baseline" else f"search:{address.detail}".rstrip(":")
+    is_ours = isinstance(address, Address) and not (address.files() or entrant.remote)
+    return address.spelled() if is_ours else None

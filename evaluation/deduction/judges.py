@@ -9,8 +9,9 @@ from turncoat.agents.generators import generators_kept
 from turncoat.agents.language.agent import ModelAgent
 from turncoat.agents.names import Address, resolve
 from turncoat.agents.python_agent import BatchAgent, PythonAgent, has_method, load_class
-from turncoat.agents.suspicion import checked_suspicion, suspicion_of
+from turncoat.agents.suspicion import suspicion_of
 from turncoat.core.game import Game
+from turncoat.core.sampling import checked_suspicion
 from turncoat.errors import InputError
 from turncoat.evaluation.deduction.cases import Case
 from turncoat.evaluation.entrants import Entrant
@@ -38,7 +39,8 @@ class Judge:
             model: ModelAgent = self._agent.instance()
             views = [case.view for case in cases]
             try:
-                return list(map(checked_suspicion, model.suspicions(views), views))
+                said = zip(model.suspicions(views), views, strict=True)
+                return [checked_suspicion(each, view.game.players) for each, view in said]
             except BaseException as error:
                 raise InputError(f"{self.name} failed: {reason_for(error)}") from None
         return list(map(self._suspicion, cases))

@@ -13,10 +13,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
+from turncoat.agents.policy_file import PROGRESS_FILE
 from turncoat.errors import InputError, suggestion
 from turncoat.evaluation.reports.plots import COLOURS, short_labels, styled
 from turncoat.files.reading import decode, read_bytes
-from turncoat.training.runs.plan import PROGRESS_FILE, Plan, read_plan
+from turncoat.training.runs.plan import Plan, read_plan
 
 _EVALUATED, _IN_TRAINING = r"eval/(\w+/)?wins", r"\w+/reward(_against_.*)?"
 _PANELS_IN_A_ROW = 3

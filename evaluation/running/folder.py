@@ -93,7 +93,7 @@ def with_policies_as_begun(folder: Path, plan: Plan) -> Plan:
         return plan
     stored = _read_progress(folder / PROGRESS).plan
     entries = [*_listed(stored, "agents"), stored.get("others")]
-    shipped = [locate(name, plan.game) for name in shipped_versions()]
+    shipped = [locate(name, plan.game) for name in shipped_versions(plan.game)]
 
     def then(entrant: Entrant) -> Entrant:
         for address in shipped if tidy(entrant.name) == "trained" else ():

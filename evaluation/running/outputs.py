@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import overload
 
 from turncoat.agents.names import Address
+from turncoat.agents.policy_file import PLAN_FILE, PROGRESS_FILE
 from turncoat.errors import InputError
 from turncoat.files.locks import held
 
@@ -65,7 +66,15 @@ def files_of(agents: Iterable[object]) -> Iterator[Path]:
         if isinstance(agent, Address):
             yield from agent.files()
             if agent.path and agent.path.is_dir():
-                yield from (agent.path / name for name in ("run.json", "progress.csv"))
+                yield from (agent.path / name for name in (PLAN_FILE, PROGRESS_FILE))
+            yield from files_of(helper for _, helper in agent.helpers)
+
+
+def picture_kind(flag: str, name: str) -> str:
+    """`png`, `svg` or `pdf`, by the name's ending."""
+    if (kind := Path(name).suffix.lower()[1:]) not in ("png", "svg", "pdf"):
+        raise InputError(f"--{flag} should end in .png, .svg or .pdf (found {name})")
+    return kind
 
 
 def check_outputs(

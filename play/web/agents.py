@@ -18,6 +18,8 @@ MEANINGS = {
     "trained": "The newest shipped neural network.",
     "trained-1": "The first release's neural network.",
     "trained-2": "The second release's neural network.",
+    "trained-3": "The third release's neural network.",
+    "search:trained": "Looks ahead from the newest network's move. The strongest.",
 }
 OWN = {
     **dict.fromkeys(
@@ -25,6 +27,7 @@ OWN = {
         "Your own. In a role that it was not trained for, a baseline stands in.",
     ),
     "baseline": "Your own style.",
+    "search": "Looks ahead from that agent's move.",
     "class": "Your own bot.",
     "llm": "A language model. It hears what you say, and may speak.",
 }
@@ -106,6 +109,6 @@ def _believes(agent: Agent, address: Address, game: Game) -> bool:
     """Every baseline has the method, and so has the wrapper of every user's bot."""
     if address.kind == "baseline":
         return suspicion_of(agent, game.new(0).view()) is not None
-    return has_method(
+    return address.kind != "search" and has_method(
         agent.bot if isinstance(agent, PythonAgent | BatchAgent) else agent, "suspicion"
     )

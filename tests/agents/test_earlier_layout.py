@@ -106,7 +106,7 @@ def test_a_saved_model_trains_on_under_the_rules_that_it_began_with():
 
 
 def test_a_users_own_network_cannot_be_given_more_inputs():
-    with pytest.raises(InputError, match="reads 802 values, and this game shows 1,602"):
+    with pytest.raises(InputError, match="reads 802 values, and this game shows 1,603"):
         SelfPlayPPO(NOW, "traitor", start=SelfPlayPPO.load(ZIP).agent())
 
 
@@ -115,5 +115,5 @@ def test_a_policy_for_revision_2_is_refused_on_revision_1(tmp_path):
     policy.save(tmp_path / "policy.safetensors")
     with pytest.raises(InputError, match=r"another layout.*use the revision"):
         resolve(tmp_path, THEN)
-    with pytest.raises(InputError, match="reads 1,602 values, and this game of dead-of-winter"):
+    with pytest.raises(InputError, match="reads 1,603 values, and this game of dead-of-winter"):
         policy.act(THEN.new(0).view())

@@ -40,6 +40,17 @@ def test_only_revision_2_shows_another_players_pieces(pair, revision):
     assert np.array_equal(one.state.observation(0), other.state.observation(0)) == (revision == 1)
 
 
+def test_a_seat_is_shown_its_own_lies_and_nobody_else_is():
+    game, told = game_of(revision=2, betrayer="always"), 0
+    for state in map(game.new, range(5)):
+        baseline(game, "veteran:saboteur").play_alone(state, 0b1111)
+        lies = state.summary()["traitor_lies"]
+        assert state.view(state.roles().index(1)).field("own.lies") == lies
+        assert state.view(state.roles().index(0)).field("own.lies") == 0
+        told += lies
+    assert told
+
+
 @pytest.mark.parametrize(
     ("options", "shown"),
     [

@@ -69,11 +69,11 @@ def test_trained_resumes_as_the_policies_that_it_began_as(tmp_path, monkeypatch)
     monkeypatch.setattr(html, "plots", lambda results: {})
     same = {"games": 4, "out": tmp_path, "resume": True}
     with monkeypatch.context() as then:
-        then.setattr(names, "shipped_versions", lambda: {"trained": 1, "trained-1": 1})
+        then.setattr(names, "shipped_versions", lambda _: {"trained": 1, "trained-1": 1})
         first = evaluate("dorasure", "trained", **same)
     later = {"trained": 99, "trained-1": 1}
     for module in (names, folders):
-        monkeypatch.setattr(module, "shipped_versions", lambda: later)
+        monkeypatch.setattr(module, "shipped_versions", lambda _: later)
     assert evaluate("dorasure", "trained", **same) == first
 
 

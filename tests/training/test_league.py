@@ -26,7 +26,7 @@ EVERYTHING = {
 }
 
 
-def test_exploiters_start_afresh_retire_into_the_league_and_are_not_in_the_policy(tmp_path):
+def test_exploiters_retire_into_the_league_and_are_not_in_the_policy(tmp_path):
     fresh, models = [], []
 
     def watch(scope, _):
@@ -48,6 +48,43 @@ def test_exploiters_start_afresh_retire_into_the_league_and_are_not_in_the_polic
     assert [name for name in columns if name.startswith("traitor/reward")] == [
         "traitor/reward_against_current"
     ]
+
+
+def opinion(network, role=Role.TRAITOR):
+    return Policy({role: network}).inspect(KUHN.new(0).view(1)).value
+
+
+def test_each_exploiter_begins_as_the_best_so_far():
+    start = SelfPlayPPO(KUHN, "both", tiny(actor=[128], seed=5)).learn(600).agent()
+    recipe = Recipe(steps=1500, games=64, exploiters=3, league={"current": 1})
+    model, begun = SelfPlayPPO(KUHN, "loyal", recipe, start=start), []
+    # The first exploiter will have been the best, and the second worse than their start.
+    model._wins_as_exploiter = lambda each: [1, 2, 0][
+        [past[Role.TRAITOR] for past in model.past].index(each)
+    ]
+    collect = model.collect
+
+    def watch(matches, cores):
+        if model.turn[1] == len(begun):
+            begun.append(opinion(matches[0].players[0][Role.TRAITOR]))
+        return collect(matches, cores)
+
+    model.collect = watch
+    model.learn(recipe.steps)
+    first, best, worst = (opinion(each[Role.TRAITOR]) for each in model.past)
+    assert first == opinion(start.networks[Role.TRAITOR])
+    assert begun == pytest.approx([first, best, best], abs=1e-5)
+    assert min(abs(best - first), abs(best - worst)) > 1e-4
+
+
+def test_the_best_exploiter_is_the_one_that_wins_most_against_the_learner():
+    recipe = tiny(steps=20_000, games=256, learning_rate=5e-3, league={"current": 1}, exploiters=1)
+    model = SelfPlayPPO(KUHN, "loyal", recipe)
+    untrained = model.learners[Role.TRAITOR].saved(model.phase(Role.TRAITOR))
+    trained = SelfPlayPPO(KUHN, "traitor", recipe.changed({"exploiters": 0, "league.random": 1}))
+    trained = trained.learn(recipe.steps).networks()[Role.TRAITOR]
+    model.recipe = recipe.changed({"games": 4000})
+    assert model._wins_as_exploiter(trained) > model._wins_as_exploiter(untrained)
 
 
 def test_an_exploiter_has_its_own_settings_in_a_run_that_starts_from_a_policy():
@@ -118,6 +155,27 @@ def test_a_recipes_partners_sit_beside_the_learner_unless_others_are_given():
     assert (names == "greedy").sum() < (names == "veteran:wary").sum() / 2
     names, roles = seating(WINTER, "loyal", recipe, partners="random")
     assert set(names[roles == Role.LOYAL]) == {"current", "random"}
+
+
+def test_past_versions_of_the_learner_sit_beside_it():
+    recipe = tiny(games=400, partners={"past": 3, "greedy": 1}, league={"expert": 1})
+    names, roles = seating(WINTER, "loyal", recipe)
+    assert set(names[roles == Role.LOYAL]) == {"current", "past", "greedy"}
+    assert (names == "past").sum() / (names == "greedy").sum() == pytest.approx(3, abs=0.8)
+
+
+def test_a_run_with_past_partners_and_exploiters_resumes_exactly(tmp_path):
+    recipe = tiny(**EVERYTHING, partners={"past": 1}, snapshots=3)
+    recipe = recipe.changed({"steps": 2400, "games": 2, "cloning_steps": 0, "exploiters": 6})
+    given = {"role": "loyal", "recipe": recipe, "quiet": True}
+    train(WINTER, tmp_path / "whole", **given)
+    train(WINTER, tmp_path / "parts", callback=stop_after(6), **given)
+    kept = {
+        name.split(":")[1].split(".")[0] for name in weights(tmp_path / "parts") if "past" in name
+    }
+    assert kept == {"loyal", "traitor"}
+    train(WINTER, tmp_path / "parts", resume=True, quiet=True)
+    assert weights(tmp_path / "parts") == weights(tmp_path / "whole")
 
 
 def test_the_anchor_holds_a_policy_to_its_teacher():

@@ -18,7 +18,7 @@ from turncoat.training import Recipe, SelfPlayPPO, losses, rollouts
 from turncoat.training.advantages import trajectories
 from turncoat.training.experience import MASKED
 from turncoat.training.ppo import Update
-from turncoat.training.recipe import Phase
+from turncoat.training.recipe import Phase, Recipe
 from turncoat.training.shaping import potential_weights
 from turncoat.training.trainable import Trainable
 
@@ -112,6 +112,17 @@ def test_a_constant_potential_pays_nothing_for_ending_a_game():
     constant = next(name for name, total in sums.items() if (total == 1).all())
     shaped = update_of(model, shaping={constant: -3}).targets()[0]
     assert shaped == pytest.approx(unshaped, abs=1e-3)
+
+
+def test_partial_credit_pays_a_loss_by_the_seats_last_observation_and_leaves_a_win():
+    recipe = Recipe(steps=10**5, games=8, value_lambda=1, partial_credit={"colony.round": 0.8})
+    model = SelfPlayPPO(WINTER, "loyal", recipe, start="trained").learn(1)
+    update = update_of(model, steps=recipe.steps // 2)
+    rounds = update.inputs.observations.dense()[:, WINTER.observation_fields["colony.round"].start]
+    steps, won = trajectories(update.decisions), update.decisions["reward"] == 1
+    last = np.array([rounds[steps == number][-1] for number in steps])
+    assert 0 < won.mean() < 1
+    assert update.targets()[1] == pytest.approx(np.where(won, 1, 0.4 * last), abs=0.01)
 
 
 def test_team_reward_pays_each_seat_its_roles_mean():

@@ -40,10 +40,10 @@ def league_odds(game: Game, role: str, recipe: Recipe, has_others: bool) -> dict
 
 def check_built_in(name: str, game: Game, table: str) -> None:
     """A recipe never names a file, so that opening one runs no code."""
-    own, flag = (OWN_VERSIONS, "others") if table == "league" else ([], table)
+    own, flag = (OWN_VERSIONS, "others") if table == "league" else (["past"], table)
     known = [*own, *baseline_names(game), "search", "trained"]
     try:
-        if locate(name, game).path is None:
+        if not (address := locate(name, game)).files() and address.path is None:
             return
     except InputError:
         pass

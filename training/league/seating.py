@@ -26,6 +26,7 @@ LEARNERS = {
     "both": (Role.LOYAL, Role.TRAITOR),
 }
 
+PAST = OWN_VERSIONS.index("past")
 OTHERS = -1
 """Drawn in place of a player: the run's `others` fill the other role's seats."""
 
@@ -56,6 +57,7 @@ class _Draws(NamedTuple):
         rivals: Who plays the other role, as a place among the match's players.
         luck: By seat. Among that role's seats, the highest is sure to be the learner's.
         partnered: By seat, whether a partner gets it if it is another of that role's.
+        by_past: By seat, whether that partner is an earlier version of the learner.
     """
 
     seeds: np.ndarray
@@ -63,6 +65,7 @@ class _Draws(NamedTuple):
     rivals: np.ndarray
     luck: np.ndarray
     partnered: np.ndarray
+    by_past: np.ndarray
 
 
 class _Scenario:
@@ -109,7 +112,7 @@ class _Scenario:
         for what, guests in self.guests.items():
             members = guests.assign(draws.seeds, roles, anchors)
             seated = np.where(vacant[what], self._firsts[what] + members, seated)
-        return seated
+        return np.where(vacant["partners"] & draws.by_past[:, seats], PAST, seated)
 
 
 class League:
@@ -123,6 +126,7 @@ class League:
         roles: Those that the run is for.
         exploiter: The other role, if best responses learn it.
         odds: Of `current`, `past`, and then each of the league's agents or `others`.
+        past_partners: The share of the partners that are earlier versions of the learner.
         names: What each of a match's players is called.
     """
 
@@ -133,10 +137,13 @@ class League:
         self, game: Game, role: str, recipe: Recipe, others: Any = None, partners: Any = None
     ) -> None:
         self.roles = LEARNERS[role]
-        for name in recipe.partners:
+        agents = {name: odds for name, odds in sorted(recipe.partners.items()) if name != "past"}
+        for name in agents:
             check_built_in(name, game, "partners")
+        self.past_partners = 0.0
         if partners is None and any(recipe.partners.values()):
-            partners = Pool(dict(sorted(recipe.partners.items())))
+            self.past_partners = recipe.partners.get("past", 0) / sum(recipe.partners.values())
+            partners = Pool(agents) if any(agents.values()) else None
         self.odds = odds = league_odds(game, role, recipe, others is not None)
         self.exploiter = Role(1 - self.roles[0]) if recipe.exploiters and odds["current"] else None
         names = [name for name in odds if name not in OWN_VERSIONS] if others is None else []
@@ -167,7 +174,10 @@ class League:
         random = np.random.default_rng([recipe.seed, update])
         draws, matches = self._draw(recipe, random), []
         # One past version serves a whole update, since each network at a table costs time.
-        earlier = past[int(random.integers(len(past)))] if past else learners
+        earlier = dict(learners)
+        for roles in sorted({tuple(each) for each in past}):
+            versions = [each for each in past if tuple(each) == roles]
+            earlier |= versions[int(random.integers(len(versions)))]
         parts = np.array_split(np.arange(recipe.games), len(self._firsts))
         owners = np.repeat(self._firsts, [len(part) for part in parts])
         for first in np.unique(owners).tolist():
@@ -190,7 +200,8 @@ class League:
         rivals = random.choice(self._rivals, count, p=odds / odds.sum())
         roles = random.choice(self.roles, count)
         luck, partnering = random.random((2, count, MAX_PLAYERS))
-        return _Draws(seeds, roles, rivals, luck, partnering < recipe.partner_share)
+        shares = recipe.partner_share, recipe.partner_share * self.past_partners
+        return _Draws(seeds, roles, rivals, luck, partnering < shares[0], partnering < shares[1])
 
 
 def _is_clockwise(agents: Any) -> bool:

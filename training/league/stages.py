@@ -40,6 +40,7 @@ def stages_of(
         for name in {each.teacher for each in own.values() if each.imitates} - {*known}:
             hint = suggestion(name, known)
             raise InputError(f"teacher: {game.name} has no baseline {name!r}; {hint}")
-        potential_weights(game, stage.shaping)
+        for name in ("shaping", "partial_credit"):
+            potential_weights(game, getattr(stage, name), name)
         yield Stage(start, stage, leagues[key], own)
         start += stage.steps

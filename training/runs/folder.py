@@ -11,13 +11,21 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from turncoat.agents.policy import POLICY_FILE
-from turncoat.agents.policy_file import About, Roles, describe, networks_of, take_within, tensors_of
+from turncoat.agents.policy_file import (
+    PROGRESS_FILE,
+    About,
+    Roles,
+    describe,
+    networks_of,
+    take_within,
+    tensors_of,
+)
 from turncoat.errors import InputError
 from turncoat.files.locks import held
 from turncoat.files.schema import Schema, validate
 from turncoat.files.tensors import read_tensors, write_tensors
 from turncoat.files.writing import write_file
-from turncoat.training.runs.plan import CHECKPOINT_FILE, FILES, PROGRESS_FILE, VERSION
+from turncoat.training.runs.plan import CHECKPOINT_FILE, FILES, VERSION
 from turncoat.training.self_play import SelfPlayPPO
 
 _LOCK_FILE = ".lock"
@@ -110,15 +118,16 @@ class Run:
         except (KeyError, ValueError) as error:
             raise InputError(f"{file} does not fit the run's network: {error}") from None
         for age, roles in enumerate(counters.past):
-            about = _about_past(model).model_copy(update={"roles": roles})
+            is_own = {role.name.lower() for role in model.roles} >= roles.keys()
+            about = _about_past(model, is_own).model_copy(update={"roles": roles})
             past = take_within(tensors, f"past{age}:")
             model.past[age] = networks_of(past, about, model.game, str(file))
         self.history = counters.history
 
 
-def _about_past(model: SelfPlayPPO) -> About:
-    """Past networks are of the exploiter's kind, if there is one, and else of the run's."""
-    roles = model.learners.keys() - model.roles or model.roles
+def _about_past(model: SelfPlayPPO, is_own: bool = False) -> About:
+    """Past networks are of the run's kind, but for exploiters."""
+    roles = model.roles if is_own else model.learners.keys() - model.roles or model.roles
     networks = {role: model.learners[role].saved(model.phase(role)) for role in sorted(roles)}
     game = model.game
     return describe(networks, sample=True, game=game.name, layout=game.layout_hash, training={})

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from turncoat.agents.policy import POLICY_FILE
-from turncoat.agents.policy_file import PLAN_FILE
+from turncoat.agents.policy_file import PLAN_FILE, PROGRESS_FILE
 from turncoat.errors import InputError
 from turncoat.files.formats import check_format
 from turncoat.files.reading import read_json
@@ -19,7 +19,6 @@ from turncoat.training.recipe_files import migrated
 
 VERSION = 3
 CHECKPOINT_FILE, BEST_FILE = "checkpoint.safetensors", "best.safetensors"
-PROGRESS_FILE = "progress.csv"
 FILES = PLAN_FILE, CHECKPOINT_FILE, POLICY_FILE, BEST_FILE, PROGRESS_FILE
 
 

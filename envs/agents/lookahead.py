@@ -4,7 +4,6 @@ The players in a sample see only their own views of it, so no rollout profits fr
 """
 
 import itertools
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -15,13 +14,12 @@ from turncoat.agents.baselines import baseline, usual_baseline
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
 from turncoat.agents.value_network import read_value_network
-from turncoat.core.batch import Batch
+from turncoat.core.batch import Batch, share
 from turncoat.core.engine import Role
 from turncoat.core.game import Game
 from turncoat.core.state import View
 
 NEVER = 2**15
-X = eval(os.environ.get("X", "{}"))
 
 
 class Trial(NamedTuple):
@@ -50,7 +48,7 @@ class Lookahead:
         self._tower = None if self._policy else read_value_network(game)
         self._turns = game.engine.effort.horizon if self._tower else NEVER
         if self._policy:
-            self._turns = X.get("turns", 1)
+            self._turns = game.engine.effort.policy_horizon
 
     def outcomes(self, game: Game, trials: Sequence[Trial]) -> list[Outcome]:
         ends = np.cumsum([0, *(len(trial.seeds) * len(trial.actions) for trial in trials)])
@@ -71,26 +69,26 @@ class Lookahead:
         ]
 
     def _play_on(self, batch: Batch, actions: np.ndarray) -> np.ndarray:
+        """A rollout ends in a later turn, at a choice of a seat that shares the viewer's reward.
+
+        A critic is trained only where its seat chooses, and only that seat sees its own objective.
+        """
         game, roles, seats = batch.game, batch.roles(), batch.seats.astype(np.int64)
         sides = roles[np.arange(batch.size), seats]
-        allies, own = roles == sides[:, None], np.arange(game.players) == seats[:, None]
-        leaf = X.get("leaf", "decider")
-        stops = {"decider": allies, "own": own, "allies": allies | True, "both": allies}[leaf]
-        horizon = np.where(stops, batch.states["turns"][:, None] + np.int64(self._turns), NEVER)
+        judges = (np.arange(game.players) == seats[:, None]) | game.cooperative
+        turns = batch.states["turns"][:, None] + np.int64(self._turns)
         batch.step(actions)
-        self._play_until(batch, roles, horizon)
+        self._play_until(batch, roles, np.where(judges, turns, NEVER))
 
-        values = batch.rewards().astype(np.float64)
-        decider = np.arange(game.players) == batch.seats[:, None]
-        judges = {"decider": decider, "own": own, "allies": allies, "both": own | decider}[leaf]
-        left = judges & ~batch.done[:, None]
-        judges = np.where(batch.done[:, None], allies, judges)
-        while len(rows := np.flatnonzero(left.any(axis=1))):
-            rows = rows[sides[rows] == sides[rows[0]]]
-            judge = left[rows].argmax(axis=1)
-            values[rows, judge] = self._values(batch, rows, judge, Role(sides[rows[0]]))
-            left[rows, judge] = False
-        return (values * judges).sum(axis=1) / judges.sum(axis=1)
+        teams = (
+            [r for r, each in self._policy.networks.items() if each.team] if self._policy else []
+        )
+        paid = np.where(np.isin(sides, teams)[:, None], roles == sides[:, None], judges)
+        prospects = share(batch.rewards(), paid).astype(np.float64)
+        for side in np.unique(sides[~batch.done]):
+            rows = np.flatnonzero(~batch.done & (sides == side))
+            prospects[rows] = self._values(batch, rows, Role(side))
+        return prospects
 
     def _play_until(self, batch: Batch, roles: np.ndarray, horizon: np.ndarray) -> None:
         known = np.isin(roles, list(self._policy.networks if self._policy else Role))
@@ -100,9 +98,9 @@ class Lookahead:
             while stand_in.play_until(batch, seat_bits(~known), horizon):
                 self._agent.play_until(batch, seat_bits(known), horizon)
 
-    def _values(self, batch: Batch, rows: np.ndarray, seats: np.ndarray, side: Role) -> np.ndarray:
+    def _values(self, batch: Batch, rows: np.ndarray, side: Role) -> np.ndarray:
         if self._policy:
-            return self._policy.values(batch, rows, seats, side)
+            return self._policy.values(batch, rows, side)
         assert self._tower
-        logits = self._tower(Sparse.of_counts(batch.counts(rows, seats), batch.game.scale))[:, 0]
+        logits = self._tower(Sparse.of_counts(batch.counts(rows), batch.game.scale))[:, 0]
         return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2

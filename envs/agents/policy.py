@@ -1,5 +1,6 @@
 """Trained policies as agents. Only one whose network is a user's own needs torch."""
 
+import contextlib
 import functools
 import os
 from collections.abc import Mapping
@@ -30,7 +31,7 @@ from turncoat.files.tensors import read_description
 
 POLICY_FILE = "policy.safetensors"
 SHIPPED = Path(__file__).parent / "policies"
-NEWEST = 2
+NEWEST = 3
 """Each version has a folder in `SHIPPED`, which holds the policies that it improved on."""
 
 
@@ -109,17 +110,16 @@ class Policy(Agent):
             logits[places] = network.scores(observations, batch.masks[some], advice, histories)
         return logits
 
-    def values(self, batch: Batch, rows: np.ndarray, seats: np.ndarray, role: Role) -> np.ndarray:
-        """What that role's critic expects for `seats`, given where the traitors really sit.
+    def values(self, batch: Batch, rows: np.ndarray, role: Role = Role.LOYAL) -> np.ndarray:
+        """What a role's critic expects for the deciding seats, given where the traitors sit.
 
         It reads every seat's role, so it is for sampled games and never for a real one.
         """
-        network = self._network(role, batch.game)
-        observations = Sparse.of_counts(batch.counts(rows, seats), batch.game.scale)
-        histories = Histories.of_batch(batch, rows, seats) if network.actor.remembers else None
+        network, places = self._network(role, batch.game), np.arange(len(rows))
+        observations = Sparse.of_counts(batch.counts(rows), batch.game.scale)
+        histories = Histories.of_batch(batch, rows) if network.actor.remembers else None
         outputs = network.critic(observations, histories, batch.masks[rows])
-        places = np.arange(len(rows))
-        cases = cases_of(batch.roles(rows) == Role.TRAITOR)[places, seats]
+        cases = cases_of(batch.roles(rows) == Role.TRAITOR)[places, batch.seats[rows]]
         logits = outputs[places, within(cases, outputs.shape[1] // 2)]
         return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
 
@@ -237,19 +237,23 @@ def _origin(about: About) -> dict[str, Any]:
 
 
 def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
-    """That version's policy for a role, or else the last one before it."""
+    """That version's policy for a role, or else the last one before it. One file may hold both."""
     for number in range(version, 0, -1):
-        if (file := SHIPPED / str(number) / f"{game}-{role}.safetensors").exists():
-            return file
+        for name in (role,) if role == "cooperative" else (role, "both"):
+            if (file := SHIPPED / str(number) / f"{game}-{name}.safetensors").exists():
+                return file
     raise InputError(f"no {role} policy ships for {game}; run `turncoat train`")
 
 
 def newest_version(game: GameSpec) -> int:
     """What `trained` stands for: the newest policies that can read this game's observation."""
     for version in range(NEWEST, 0, -1):
-        file = SHIPPED / str(version) / f"{game.name}-{_roles(game)[0]}.safetensors"
-        if file.exists() and _layout_of(file) in game.layouts:
-            return version
+        with contextlib.suppress(InputError):
+            if (
+                _layout_of(file := shipped_file(game.name, _roles(game)[0], version))
+                in game.layouts
+            ):
+                return int(file.parent.name)
     return NEWEST
 
 
@@ -266,8 +270,7 @@ def shipped_policy(game: Game, version: int | None = None) -> Policy:
     """The agent called `trained`, or `trained-VERSION`."""
     networks: dict[Role, Network] = {}
     newest = newest_version(game)
-    for role in _roles(game):
-        file = shipped_file(game.name, role, version or newest)
+    for file in dict.fromkeys(shipped_file(game.name, r, version or newest) for r in _roles(game)):
         if version and version > newest and _layout_of(file) not in game.layouts:
             needs = f"trained-{version} plays only the newest revision of {game.name}"
             raise InputError(f"{needs}; for this one, name trained-{newest}")

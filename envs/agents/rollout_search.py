@@ -5,7 +5,6 @@ agent's own action and its rivals meet the same deals and dice. The worse rivals
 time the samples double, and the best replaces the agent's choice only on evidence.
 """
 
-import os
 from typing import Any
 
 import numpy as np
@@ -22,13 +21,14 @@ from turncoat.core.seeds import SeedUse, seed_bits
 from turncoat.core.state import View
 from turncoat.errors import InputError
 
-X = eval(os.environ.get("X", "{}"))
-POLICY_BUDGET = 600
-POLICY_MARGIN = X.get("margin", 0.004)
-POLICY_CANDIDATES, POLICY_GAP = X.get("k", 4), X.get("gap", 7.0)
-"""A policy's candidates are its likeliest actions, among those within this of the top logit."""
-FIRST_SAMPLES, MOST_SAMPLES = X.get("first", 4), 32
-"""In a round. Each round has as many as all before it."""
+POLICY_MARGIN = 0.003
+COOPERATIVE_CANDIDATES, OTHER_CANDIDATES = (4, 8.0), (3, 4.5)
+"""How many of a policy's likeliest actions are tried, and how far below the top logit they may be.
+With hidden roles a rollout goes round the table, so fewer can be afforded."""
+FEWEST_SAMPLES, MOST_SAMPLES = 4, 32
+"""In a round. Each round after the first has as many as all before it."""
+BUDGET_FOR_A_SAMPLE = 150
+"""With a policy's few candidates, the first round has a sample for each so many of the budget."""
 ROLLOUTS_AT_ONCE = 1024
 
 
@@ -60,7 +60,7 @@ class _Evidence:
 
     def drop_worse_half(self, places: np.ndarray) -> None:
         """And any other rival that is unlikely to gain the margin."""
-        hopes = self.leads(places, X.get("hope", 1))
+        hopes = self.leads(places, 1)
         count = self.rivals[places].sum(axis=1)
         middle = np.sort(hopes, axis=1)[np.arange(len(places)), -((count + 1) // 2)]
         self.rivals[places] = (hopes >= middle[:, None]) & (hopes > 0)
@@ -74,10 +74,11 @@ class RolloutSearch(Agent):
             raise InputError("search goes on top of a baseline or a saved policy, such as trained")
         self.agent, self.needs_events = agent, agent.needs_events
         self._origin, self._lookahead = (game, agent, budget), Lookahead(game, agent)
-        usual, _, self._margin = game.engine.effort
-        if isinstance(agent, Policy):
-            usual, self._margin = POLICY_BUDGET, POLICY_MARGIN
+        effort, is_policy = game.engine.effort, isinstance(agent, Policy)
+        usual = effort.policy_budget if is_policy else effort.budget
         self._budget = checked_budget(usual if budget is None else budget)
+        self._margin = POLICY_MARGIN if is_policy else effort.margin
+        self._fewest = max(FEWEST_SAMPLES, self._budget // BUDGET_FOR_A_SAMPLE * is_policy)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RolloutSearch, self._origin
@@ -107,8 +108,9 @@ class RolloutSearch(Agent):
         if not isinstance(self.agent, Policy):
             return legal
         logits = np.where(legal, self.agent.logits(batch, rows), -np.inf)
-        best = np.sort(logits, axis=1)[:, -POLICY_CANDIDATES:]
-        return logits >= np.maximum(best[:, :1], best[:, -1:] - POLICY_GAP)
+        count, gap = COOPERATIVE_CANDIDATES if batch.game.cooperative else OTHER_CANDIDATES
+        best = np.sort(logits, axis=1)[:, -count:]
+        return logits >= np.maximum(best[:, :1], best[:, -1:] - gap)
 
     def _search(
         self, game: Game, views: list[View], usual: np.ndarray, rivals: np.ndarray
@@ -120,7 +122,7 @@ class RolloutSearch(Agent):
         everyone = unsure = np.arange(len(views))
         samples = 0
         while len(unsure):
-            numbers = samples + np.arange(np.clip(samples, FIRST_SAMPLES, MOST_SAMPLES))
+            numbers = samples + np.arange(min(max(samples, self._fewest), MOST_SAMPLES))
             sizes = (rivals[unsure].sum(axis=1) + 1) * len(numbers)
             breaks = np.flatnonzero(np.diff(sizes.cumsum() // ROLLOUTS_AT_ONCE)) + 1
             for places in np.split(unsure, breaks):
@@ -136,7 +138,7 @@ class RolloutSearch(Agent):
             samples += len(numbers)
             evidence.drop_worse_half(unsure)
             unsure = unsure[rivals[unsure].any(axis=1) & (spent[unsure] < self._budget)]
-        leads = evidence.leads(everyone, -X.get("z", 1))
+        leads = evidence.leads(everyone, -1)
         return np.where(leads.max(axis=1) > 0, leads.argmax(axis=1), usual)
 
 

@@ -132,12 +132,16 @@ class SearchSettings(NamedTuple):
     Attributes:
         budget: Simulated decisions for each real one, unless the user says otherwise.
         horizon: The turns after which a rollout ends, if the game has a value network.
-        margin: The least gain in the chance to win for which `expert` is overruled.
+        margin: The least gain in the chance to win for which a baseline is overruled.
+        policy_budget: The `budget` on top of a policy, whose few likeliest moves alone are tried.
+        policy_horizon: The `horizon` on top of a policy, whose own critic judges.
     """
 
     budget: int = 4000
     horizon: int = 2
     margin: float = 0.0
+    policy_budget: int = 600
+    policy_horizon: int = 1
 
 
 @dataclass(frozen=True, eq=False)

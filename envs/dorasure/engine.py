@@ -46,7 +46,9 @@ ENGINE = Engine(
     role=role,
     summarise=summarise,
     bots={"greedy": greedy, "expert": expert},
-    effort=SearchSettings(budget=2000, horizon=3, margin=0.003),
+    effort=SearchSettings(
+        budget=2000, horizon=3, margin=0.003, policy_budget=4000, policy_horizon=2
+    ),
     true_state=TRUE_STATE,
     arrange=arrange,
     targets=TARGETS,

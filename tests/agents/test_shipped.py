@@ -1,8 +1,9 @@
-"""The policies that ship as `trained` and `trained-1`."""
+"""The policies that ship as `trained` and `trained-N`."""
 
 import pytest
 
-from turncoat import Game
+from turncoat import Game, InputError
+from turncoat.agents.names import locate
 from turncoat.agents.policy import NEWEST, SHIPPED, Policy, shipped_file
 from turncoat.agents.policy_file import read_policy
 from turncoat.evaluation import evaluate, resolve
@@ -48,10 +49,13 @@ def test_the_loyal_policy_seldom_exiles_anyone_when_there_is_no_betrayer():
 def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, role):
     made = read_policy(shipped_file(name, role), Game(name))[1].training
     recipe = shipped_recipe(name, made["role"])
+    if name == WINTER:
+        recipe = recipe.with_file(RECIPES / f"trained-{NEWEST}" / f"{made['role']}.toml")
+        assert made["start"] == f"trained-{NEWEST - 1}"
     recipe = recipe.changed({"seed": made["recipe"]["seed"]})
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())
-    unused |= set(NEWER_THAN_THE_POLICIES)
+    unused |= set(() if name == WINTER else NEWER_THAN_THE_POLICIES)
     unused |= set(() if used.imitates else ONLY_FOR_IMITATION)
     assert used.model_dump(exclude=unused) == recipe.model_dump(exclude=unused)
     trained_on = Game(name, **Game(name).settings.as_stored(made["options"]))
@@ -62,8 +66,24 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
 
 @pytest.mark.parametrize("file", sorted(RECIPES.rglob("*.toml")), ids=lambda file: file.stem)
 def test_no_shipped_recipe_meets_the_suites_strangers(file):
-    recipe = Recipe().with_file(file)
-    assert not {*recipe.league, *recipe.partners, recipe.teacher} & {*STRANGERS, "trained"}
+    for recipe in Recipe().with_file(file).each_stage():
+        assert not {*recipe.league, *recipe.partners, recipe.teacher} & {*STRANGERS, "trained"}
+
+
+@pytest.mark.parametrize("mode", ["standard", "cooperative"])
+def test_trained_is_the_newest_that_can_play_the_revision(mode):
+    for revision, version in ((0, 2), (1, 2), (2, 3)):
+        game = Game(WINTER, mode=mode, revision=revision)
+        assert locate("trained", game) == locate(f"trained-{version}", game)
+    with pytest.raises(InputError, match="for this one, name trained-2"):
+        resolve("trained-3", game.with_options(revision=1))
+
+
+def test_in_dorasure_the_third_version_is_the_second():
+    game = Game("dorasure")
+    assert locate("trained", game) == locate("trained-2", game)
+    values = {resolve(f"trained-{n}", game).inspect(game.new(0).view()).value for n in (2, 3)}
+    assert len(values) == 1
 
 
 def test_a_version_that_lacks_a_role_keeps_the_earlier_policy():
@@ -73,8 +93,8 @@ def test_a_version_that_lacks_a_role_keeps_the_earlier_policy():
 
 @pytest.mark.parametrize(("name", "role"), SHIPPED_ROLES)
 def test_it_plays_with_no_guide(name, role):
-    (network,) = read_policy(shipped_file(name, role), Game(name))[0].values()
-    assert network.guide is None
+    networks = read_policy(shipped_file(name, role), Game(name))[0]
+    assert {network.guide for network in networks.values()} == {None}
 
 
 def test_one_run_can_start_from_both_roles():

@@ -97,6 +97,7 @@ def test_the_demo_trains_and_prints_its_table(tmp_path, capsys, game):
     assert main(["demo", game, "--steps", "100", "--games", "10"]) == 0
     table = capsys.readouterr().out
     assert all(name in table for name in ("random", "greedy", "expert", "new policy"))
+    assert ("trained-2, its start" in table) == (game == "dead-of-winter")
     assert (tmp_path / "runs" / f"{game}-demo-2" / "policy.safetensors").exists()
 
 

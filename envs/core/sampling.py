@@ -1,7 +1,7 @@
 """Dealing games that fit a view, with the traitor where the viewer suspects."""
 
 import functools
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from turncoat.core.engine import MAX_PLAYERS, C, Engine, Role, S
 from turncoat.core.events import NOBODY
 from turncoat.core.kernels import MaskRow, specialiser, steps
 from turncoat.errors import InputError
-
-if TYPE_CHECKING:
-    from turncoat.core.state import View
 
 PATIENCE = 256
 """A suspect that is a traitor in none of this many deals is taken to be surely loyal."""
@@ -125,14 +122,14 @@ def _dealer(engine: Engine[Any, Any]) -> Any:
 
 
 def deal_samples(
-    view: "View",
+    view: Any,
     chances: np.ndarray | None,
     seeds: np.ndarray,
     rows: np.ndarray,
     states: np.ndarray,
     masks: np.ndarray,
 ) -> bool:
-    """Fill these `rows` from a view. Gives whether any deal fits the `chances`.
+    """Fill these `rows` from a `View`. Gives whether any deal fits the `chances`.
 
     Each deal draws one suspect by them, or nobody by what they leave of 1, and is dealt again until
     it agrees. If none can, it is as the rules would deal it.

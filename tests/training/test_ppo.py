@@ -18,7 +18,7 @@ from turncoat.training import Recipe, SelfPlayPPO, losses, rollouts
 from turncoat.training.advantages import trajectories
 from turncoat.training.experience import MASKED
 from turncoat.training.ppo import Update
-from turncoat.training.recipe import Phase, Recipe
+from turncoat.training.recipe import Phase
 from turncoat.training.shaping import potential_weights
 from turncoat.training.trainable import Trainable
 

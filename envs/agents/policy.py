@@ -237,7 +237,7 @@ def _origin(about: About) -> dict[str, Any]:
 
 
 def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
-    """That version's policy for a role, or else the last one before it. One file may hold both."""
+    """That version's policy for a role, or else that of a run of `both`, or the last before."""
     for number in range(version, 0, -1):
         for name in (role,) if role == "cooperative" else (role, "both"):
             if (file := SHIPPED / str(number) / f"{game}-{name}.safetensors").exists():

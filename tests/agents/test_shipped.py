@@ -51,7 +51,8 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
     recipe = shipped_recipe(name, made["role"])
     if name == WINTER:
         recipe = recipe.with_file(RECIPES / f"trained-{NEWEST}" / f"{made['role']}.toml")
-        assert made["start"] == f"trained-{NEWEST - 1}"
+        start = shipped_file(name, "loyal").name if role == "traitor" else f"trained-{NEWEST - 1}"
+        assert made["start"] == start
     recipe = recipe.changed({"seed": made["recipe"]["seed"]})
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())

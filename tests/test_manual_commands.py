@@ -10,7 +10,7 @@ from tests.test_manual import ROOT
 from turncoat.cli import main
 
 PAGES = [ROOT / "README.md", ROOT / "docs/tutorial.md", *sorted(ROOT.glob("docs/how-to/*.md"))]
-_SHORT = ["--steps", "150", "--set", "games=2", "--set", "eval_games=2", "--quiet"]
+_SHORT = ["--steps", "150", "--set", "games=2", "--set", "eval_games=2", "--set", "mix=[{}]", "--quiet"]
 LESS_WORK = {
     "train": _SHORT,
     "exploit": [*_SHORT, "--games", "2"],

@@ -41,7 +41,7 @@ def test_it_beats_its_rival(name, role, options, weaker, others, games):
 
 
 def test_the_loyal_policy_seldom_exiles_anyone_when_there_is_no_betrayer():
-    results = evaluate(Game(WINTER, betrayer="never"), "trained", role="loyal", games=200)
+    results = evaluate(Game(WINTER, betrayer="never"), "trained", role="loyal", games=2000)
     assert results.results[0].averages["wrong_exiles"] <= 0.05
 
 

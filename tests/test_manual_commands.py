@@ -10,7 +10,8 @@ from tests.test_manual import ROOT
 from turncoat.cli import main
 
 PAGES = [ROOT / "README.md", ROOT / "docs/tutorial.md", *sorted(ROOT.glob("docs/how-to/*.md"))]
-_SHORT = ["--steps", "150", "--set", "games=2", "--set", "eval_games=2", "--set", "mix=[{}]", "--quiet"]
+_FEW = ["--set", "games=2", "--set", "eval_games=2", "--set", "mix=[{}]"]
+_SHORT = ["--steps", "150", *_FEW, "--quiet"]
 LESS_WORK = {
     "train": _SHORT,
     "exploit": [*_SHORT, "--games", "2"],

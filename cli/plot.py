@@ -16,10 +16,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from turncoat.evaluation.reports.curves import learning_curves, read_curves
-    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, picture_kind
+    from turncoat.evaluation.running.outputs import PLOT_KIND, check_outputs, fixed, picture_kind
     from turncoat.files.writing import write_file
 
-    kind, out = picture_kind("out", arguments.out), Path(arguments.out).absolute()
+    out, kind = fixed("out", arguments.out), picture_kind("out", arguments.out)
     check_outputs({"out": out}, [], arguments.overwrite, {"out": PLOT_KIND}, folders=())
     runs = [read_curves(Path(folder)) for folder in dict.fromkeys(arguments.runs)]
     write_file(out, learning_curves(runs, arguments.column, kind))

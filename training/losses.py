@@ -74,6 +74,11 @@ def imitation_loss(logits: torch.Tensor, batch: Minibatch) -> torch.Tensor:
     return functional.cross_entropy(logits, batch.advice, reduction="none") @ batch.weights
 
 
+def distillation_loss(logits: torch.Tensor, wanted: torch.Tensor, batch: Minibatch) -> torch.Tensor:
+    """The cross-entropy to the policy whose logits are `wanted`."""
+    return -(wanted.softmax(dim=1) * logits.log_softmax(dim=1)).sum(dim=1) @ batch.weights
+
+
 def value_loss(logits: torch.Tensor, returns: torch.Tensor) -> torch.Tensor:
     """Rewards run from 0 to 1, so a value is a probability."""
     return functional.binary_cross_entropy_with_logits(logits, returns)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from turncoat.core.cores import ONE_CORE, Cores
 from turncoat.errors import InputError
 from turncoat.training import losses
 from turncoat.training.advantages import lambda_returns, trajectories
-from turncoat.training.experience import Choices, Experience
+from turncoat.training.experience import Choices, Experience, Inputs
 from turncoat.training.learner import Learner
 from turncoat.training.losses import Minibatch, Terms
 from turncoat.training.recipe import Phase
@@ -41,7 +42,11 @@ class _Descent(NamedTuple):
 
 
 class Update:
-    """Everything here is indexed by the learner's own decisions, in the order of their games."""
+    """Everything here is indexed by the learner's own decisions, in the order of their games.
+
+    Args:
+        first: The actor that PPO began with, if the anchor is to that.
+    """
 
     def __init__(
         self,
@@ -50,6 +55,7 @@ class Update:
         phase: Phase,
         actor_loss: ActorLoss = losses.ppo_loss,
         cores: Cores = ONE_CORE,
+        first: Trainable | None = None,
     ) -> None:
         self.learner, self.phase, self.recipe = learner, phase, phase.recipe
         self.actor_loss, self.cores = actor_loss, cores
@@ -58,6 +64,7 @@ class Update:
         self.rows = rows = rows[np.argsort(experience.decisions["game"][rows], kind="stable")]
         self.decisions, self.legal = experience.decisions.take(rows), experience.legal
         self.inputs = experience.inputs.rows(rows)
+        self.first = first and partial(first.outputs, _fixed(first, self.inputs))
         self.cases = within(self.decisions["case"], learner.cases)
         self.measured: dict[str, list[float]] = defaultdict(list)
 
@@ -118,7 +125,7 @@ class Update:
         if not (critic := self.learner.critic):
             return self.decisions["value"].copy()
         critic.module.eval()
-        weights = [each.detach() for each in critic.weights(self.inputs)]
+        weights = _fixed(critic, self.inputs)
 
         @torch.no_grad()
         def estimate(rows: np.ndarray) -> np.ndarray:
@@ -181,17 +188,28 @@ class Update:
         arrays = actions, advice, log_probs, self.advantages[rows], weights
         batch = Minibatch(*map(self.learner.actor.tensor, arrays))
 
-        logits, trust = table[:, :-1], table[:, -1:]
-        terms = {"loss": table.new_zeros(())}
+        logits, terms = table[:, :-1], {"loss": table.new_zeros(())}
         if not phase.cloning:
-            if recipe.guided:
-                logits = logits.scatter_add(1, batch.advice[:, None], trust + recipe.trust)
-            entropy = phase.scheduled(recipe.entropy)
+            logits, entropy = self.logits(table, batch), phase.scheduled(recipe.entropy)
             terms = self.actor_loss(logits, batch, recipe.clip_range, entropy)
         if weight := 1.0 if phase.cloning else phase.scheduled(recipe.anchor):
-            terms["imitation_loss"] = losses.imitation_loss(logits / recipe.sharpness, batch)
+            if self.first:
+                with torch.no_grad():
+                    first = self.first(self.inputs.rows(rows), choices)
+                wanted = self.logits(first, batch, recipe.teacher_bonus)
+                terms["imitation_loss"] = losses.distillation_loss(logits, wanted, batch)
+            else:
+                terms["imitation_loss"] = losses.imitation_loss(logits / recipe.sharpness, batch)
             terms["loss"] = terms["loss"] + weight * terms["imitation_loss"]
         return terms
+
+    def logits(self, table: torch.Tensor, batch: Minibatch, bonus: float = 0.0) -> torch.Tensor:
+        """Those that an actor plays by, with a `bonus` more for the teacher's action."""
+        logits, trust = table[:, :-1], table[:, -1:]
+        if not (self.recipe.guided or bonus):
+            return logits
+        trust = trust + self.recipe.trust if self.recipe.guided else torch.zeros_like(trust)
+        return logits.scatter_add(1, batch.advice[:, None], trust + bonus)
 
     def critic_terms(self, weights: Weights, rows: np.ndarray) -> Terms:
         """It learns the value given where the traitors really sit, and a belief in where."""
@@ -227,6 +245,10 @@ class Update:
             terms["own_loss"] = own_loss(outputs, batch)
             terms["loss"] = terms["loss"] + terms["own_loss"]
         return terms
+
+
+def _fixed(network: Trainable, inputs: Inputs) -> Weights:
+    return [each.detach() for each in network.weights(inputs)]
 
 
 def _split(rows: np.ndarray, size: int) -> list[np.ndarray]:

@@ -110,6 +110,9 @@ class Recipe(Schema):
     value_weight: Weight = _setting(1.0, "For an `ActorCritic`, the weight of the value loss")
     entropy: Weights = _setting((0.01, 0.003), "The weight of the entropy bonus")
     anchor: Weights = _setting((0.0, 0.0), "The weight of the imitation loss after cloning")
+    teacher_bonus: Weight = _setting(
+        0.0, "Above 0, the anchor is the first policy, with this on the teacher's logit"
+    )
     belief: Weight = _setting(0.1, "The weight of the belief head's loss")
     batch_size: int = _setting(2048, "Decisions in each gradient step", ge=2, le=2**20)
     shard_size: int = _setting(2048, "Those of them that one core takes", ge=2, le=2**20)

@@ -39,7 +39,7 @@ from turncoat.training.recipe import Phase, Recipe
 from turncoat.training.recipe_files import migrated
 from turncoat.training.rollouts import Collector, Match, Recording, mean_rewards, play, play_here
 from turncoat.training.start import SHAPE, Start, alike, fitted_to_network, has_exploiters, is_whole
-from turncoat.training.trainable import Arrays
+from turncoat.training.trainable import Arrays, Trainable
 
 REHEARSED_GAMES = 8
 ROWS_FOR_THREADS = 5000
@@ -127,6 +127,7 @@ class SelfPlayPPO(RecipePPO):
         self.cores, self.turn = Cores(usable_cores()), (0, 0)
         self._rehearsed, self._kept = 0.0, dict[int, Any]()
         self.past: list[Networks] = []
+        self._firsts: dict[Role, Learner] = {}
         self.figures: dict[str, float] = {}
         self._playing: tuple[list[int], Networks] = [], {}
         super().__init__("MlpPolicy", turncoat.sb3_vec_env(game.engine, num_envs=1), device=device)
@@ -293,8 +294,9 @@ class SelfPlayPPO(RecipePPO):
         """If one is due."""
         recipe, league = self.phase().recipe, self.league
         due = (self.stage + self.phase().progress) / len(self._stages) * recipe.snapshots
-        wanted = league.past_partners or (self.role == "both" and league.odds["past"])
         taken = sum(self.roles[0] in each for each in self.past)
+        wanted = league.past_partners or (self.role == "both" and league.odds["past"])
+        wanted = wanted or (not taken and any(each.recipe.teacher_bonus for each in self._stages))
         if wanted and not self.cloning and taken <= min(due, recipe.snapshots - 1):
             self.past.append(self.networks())
 
@@ -332,11 +334,13 @@ class SelfPlayPPO(RecipePPO):
         shared = all(each.shardable for each in learners.values())
         cores = self.cores if shared and len(experience.decisions) >= ROWS_FOR_THREADS else ONE_CORE
 
+        firsts = {role: self._first_actor(role) for role in self.roles}
+
         def update(role: Role) -> dict[str, float]:
             random = np.random.default_rng([self.recipe.seed, self.updates, 3, role])
             given = learners[role], experience, self.phase(role), self.actor_loss, cores
             figures = mean_rewards(experience, role, self.league.names)
-            figures |= ppo.Update(*given).run(random)
+            figures |= ppo.Update(*given, firsts.get(role)).run(random)
             return {f"{role.name.lower()}/{name}": figure for name, figure in figures.items()}
 
         # A user's loss may keep state, so it is never called from two threads at once.
@@ -349,6 +353,18 @@ class SelfPlayPPO(RecipePPO):
         self.steps += len(experience.decisions)
         self.num_timesteps += len(experience.decisions)
         self.updates += 1
+
+    def _first_actor(self, role: Role) -> Trainable | None:
+        """That of the first snapshot, if the anchor is to it."""
+        phase, known = self.phase(role), [each[role] for each in self.past if role in each]
+        if phase.cloning or not (phase.recipe.teacher_bonus and phase.advised and known):
+            return None
+        if role not in self._firsts:
+            with self._guarded(3):
+                self._firsts[role] = first = self._learner(role, 0)
+            first.take_over(known[0], phase.recipe)
+            first.actor.module.eval()
+        return self._firsts[role].actor
 
     def predict(
         self,
@@ -389,7 +405,7 @@ class SelfPlayPPO(RecipePPO):
     def _excluded_save_params(self) -> list[str]:
         rebuilt = ["learners", "start", "others", "partners", "past", "collect", "cores", "roles"]
         rebuilt += ["_leagues", "_stages", "_playing", "_sample", "_usual", "_recipe", "_kept"]
-        return [*super()._excluded_save_params(), *rebuilt, "experience", "_rehearsed"]
+        return [*super()._excluded_save_params(), *rebuilt, "experience", "_rehearsed", "_firsts"]
 
     def save(self, path: Any, exclude: Iterable[str] | None = None, include: Any = None) -> None:
         """Write a zip that `load` trains on from, and that plays as the agent `sb3:PATH`."""

@@ -22,7 +22,7 @@ USERS_CLASSES = ActorCritic, BaseFeaturesExtractor
 SHAPE = ("network", "network_args", "memory", "actor", "critic")
 NOT_FOR_AN_ACTOR_CRITIC = (
     *("network", "memory", "actor", "critic", "guided", "trust"),
-    *("critic_rate", "belief", "actor_share", "critic_share"),
+    *("critic_rate", "belief", "actor_share", "critic_share", "teacher_bonus"),
 )
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from turncoat.adapters.extras_kernels import extras_kernels
 from turncoat.compiler.language import (
     as_bytes,
+    clear,
     copy,
     entry,
     part,
@@ -142,8 +143,9 @@ class PoolKernels:
                 for row in range(top, end):
                     prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
                     fill_mask(content, masks[row], states[row])
+                # This brings the rows into the cache. A prefetch would read their old values too.
+                clear(part(observations, top * size, (end - top) * size))
                 for row in range(top, end):
-                    prefetch(part(observations, min(row + 1, last) * size, size))
                     pack(masks[row], legal[row])
                     copy(shown_masks[row], masks[row])
                     shown = part(observations, row * size, size)

@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from turncoat.compiler.language import entry, local, rule
+from turncoat.compiler.language import entry, local, local_ints, rule
 from turncoat.compiler.records import Array, Record, i64, u8
 from turncoat.core.batch import Batch, whole_numbers
 from turncoat.core.engine import BaseState, Bot, C, Engine, Mask, S, StyledBot
 from turncoat.core.event_store import has_room
 from turncoat.core.events import LOG_LENGTH, Event, Log, check_fit
 from turncoat.core.kernels import MaskRow, specialiser, steps
+from turncoat.core.legal import packing
 
 Style = TypeVar("Style", bound=Record)
 
@@ -26,14 +27,6 @@ def horizon_of(batch: Batch, turns: np.ndarray) -> np.ndarray:
 @rule
 def is_past(state: BaseState, row: int, horizon: Array[i64]) -> bool:
     return len(horizon) > 0 and state.turns >= horizon[row * state.players + state.seat]
-
-
-@rule
-def has_choice(mask: Mask) -> bool:
-    count = 0
-    for legal in mask:
-        count += legal
-    return count > 1
 
 
 class NoStyle(Record):
@@ -63,6 +56,8 @@ class BotRows:
         look, fill_mask, advance = one.look, one.fill_mask, one.advance
         state_class: Any = engine.state
         mask_holder, advance_row = one.mask_holder, one.advance_row
+        bits = packing(len(engine.action_names))
+        pack, options, words = bits.pack, bits.options, bits.words
 
         @here
         @rule
@@ -101,14 +96,16 @@ class BotRows:
             horizon: Array[i64],
         ) -> int:
             """Play each game while one of its `seats` decides, and its events have room."""
-            view = local(state_class)
+            view, packed = local(state_class), local_ints(words)
             taken = 0
             for row, state in enumerate(states):
                 while not state.done and seats[row] >> state.seat & 1:
                     if not has_room(log, events, lengths, row):
                         break
-                    if is_past(state, row, horizon) and has_choice(masks[row]):
-                        break
+                    if is_past(state, row, horizon):
+                        pack(masks[row], packed)
+                        if options(packed) > 1:
+                            break
                     action = decide(content, style, view, state, masks[row])
                     advance_row(content, log, events, lengths, row, state, action)
                     fill_mask(content, masks[row], state)

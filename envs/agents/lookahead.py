@@ -11,6 +11,7 @@ import numpy as np
 
 from turncoat.agents.base import Agent, seat_bits
 from turncoat.agents.baselines import baseline, usual_baseline
+from turncoat.agents.networks.mlp import chances
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.policy import Policy
 from turncoat.agents.value_network import read_value_network
@@ -102,5 +103,4 @@ class Lookahead:
         if self._policy:
             return self._policy.values(batch, rows, side)
         assert self._tower
-        logits = self._tower(Sparse.of_counts(batch.counts(rows), batch.game.scale))[:, 0]
-        return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+        return chances(self._tower(Sparse.of_counts(batch.counts(rows), batch.game.scale))[:, 0])

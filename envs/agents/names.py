@@ -43,6 +43,10 @@ class Address(NamedTuple):
         """Whether loading it runs code of the user's."""
         return self.kind in ("torch", "sb3", "class") or any(a.runs_code for _, a in self.helpers)
 
+    @property
+    def names_a_file(self) -> bool:
+        return self.path is not None or any(each.names_a_file for _, each in self.helpers)
+
     def spelled(self) -> str:
         """A name that `locate` takes in any folder, and in any later release."""
         if self.kind == "search":
@@ -131,15 +135,14 @@ def _search_address(text: str | None, game: Game, budget: int | None) -> Address
         if "expert" not in game.engine.bots:
             raise InputError(f"search plays on with a game's expert, and {game.name} has none")
         return Address("search", detail)
-    if name.strip().lower().partition(":")[0] in ("search", "llm"):
-        raise InputError(f"search goes on top of a baseline or a saved policy, not {name!r:.80}")
     try:
-        agent = locate(name, game)
+        nested = name.strip().lower().partition(":")[0] in ("search", "llm")
+        agent = None if nested else locate(name, game)
     except InputError as error:
         raise InputError(
             f"search takes an agent, or a whole number as its budget: {error}"
         ) from None
-    if agent.kind == "class":
+    if agent is None or agent.kind == "class":
         raise InputError(f"search goes on top of a baseline or a saved policy, not {name!r:.80}")
     return Address("search", detail, helpers=(("agent", agent),))
 

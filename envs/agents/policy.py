@@ -15,7 +15,7 @@ from turncoat.agents.baselines import baseline
 from turncoat.agents.bot_kernels import NO_HORIZON, horizon_of
 from turncoat.agents.networks.cases import TRAITORS, cases_of, possible, within
 from turncoat.agents.networks.histories import Histories
-from turncoat.agents.networks.mlp import NO_TRAITOR, Network, moments, pick
+from turncoat.agents.networks.mlp import NO_TRAITOR, Network, chances, moments, pick
 from turncoat.agents.networks.sparse import Sparse
 from turncoat.agents.networks.widening import known_inputs, widened
 from turncoat.agents.policy_file import About, describe, read_policy, write_policy
@@ -120,8 +120,7 @@ class Policy(Agent):
         histories = Histories.of_batch(batch, rows) if network.actor.remembers else None
         outputs = network.critic(observations, histories, batch.masks[rows])
         cases = cases_of(batch.roles(rows) == Role.TRAITOR)[places, batch.seats[rows]]
-        logits = outputs[places, within(cases, outputs.shape[1] // 2)]
-        return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+        return chances(outputs[places, within(cases, outputs.shape[1] // 2)])
 
     def play(self, batch: Batch, seats: np.ndarray) -> int:
         return self._play_compiled(batch, seats, NO_HORIZON) + super().play(batch, seats)
@@ -143,20 +142,23 @@ class Policy(Agent):
         probabilities = np.zeros(len(view.action_mask))
         if legal := view.legal_actions:
             probabilities[legal] = _softmax(self._scores(view)[0, legal])
+        return Inspection(probabilities, *self._judged(view), self._network_for(view).team)
+
+    def _judged(self, view: View) -> tuple[float, np.ndarray]:
+        """The critic's value and suspicion."""
         network, players = self._network_for(view), view.game.players
-        masks = view.action_mask[None] if legal else None
+        masks = view.action_mask[None] if view.legal_actions else None
         outputs = network.critic(_seen(view), _history(view, network), masks)[0].astype(np.float64)
         values, beliefs = np.split(outputs, 2)
         cases = [NO_TRAITOR] if view.game.cooperative else possible(players, len(values)).tolist()
         belief = _softmax(beliefs[cases])
-        value = belief @ (1 + np.tanh(values[cases] / 2)) / 2
         suspicion = np.roll(belief @ TRAITORS[cases, :players], view.seat)
-        known = suspicion if network.believes else np.zeros(0)
-        return Inspection(probabilities, float(value), known, network.team)
+        value = float(belief @ chances(values[cases]))
+        return value, suspicion if network.believes else np.zeros(0)
 
     def suspicion(self, view: View) -> np.ndarray:
         """For each seat, the chance that it is a traitor. Empty if it has no belief head."""
-        return self.inspect(view).suspicion
+        return self._judged(view)[1]
 
     @property
     def about(self) -> About:

@@ -16,8 +16,8 @@ from turncoat.agents.policy import Policy
 from turncoat.agents.search import checked_budget
 from turncoat.agents.suspicion import suspicion_of
 from turncoat.core.batch import Batch
+from turncoat.core.engine import bot_random_bits
 from turncoat.core.game import Game
-from turncoat.core.seeds import SeedUse, seed_bits
 from turncoat.core.state import View
 from turncoat.errors import InputError
 
@@ -118,7 +118,7 @@ class RolloutSearch(Agent):
         """It is given views alone, so it cannot see what a seat does not."""
         evidence, spent = _Evidence(rivals, self._margin), np.zeros(len(views), np.int64)
         suspicions = [None if game.cooperative else self.suspicion(view) for view in views]
-        keys = seed_bits(list(map(_moment, views)), SeedUse.BOTS, 1)[:, 0]
+        keys = np.array([bot_random_bits(view.record) for view in views])
         everyone = unsure = np.arange(len(views))
         samples = 0
         while len(unsure):
@@ -140,7 +140,3 @@ class RolloutSearch(Agent):
             unsure = unsure[rivals[unsure].any(axis=1) & (spent[unsure] < self._budget)]
         leads = evidence.leads(everyone, -1)
         return np.where(leads.max(axis=1) > 0, leads.argmax(axis=1), usual)
-
-
-def _moment(view: View) -> int:
-    return view.record.bot_seed << 31 ^ view.record.decisions << 3 ^ view.seat

@@ -62,5 +62,5 @@ def _names(plan: Plan, cast: Cast | None, role: Role) -> str | list[str | None] 
 def _built_in_name(entrant: Entrant) -> str | None:
     """One that means the same agent in every later release."""
     address = entrant.spec
-    is_ours = isinstance(address, Address) and not (address.files() or entrant.remote)
+    is_ours = isinstance(address, Address) and not (address.names_a_file or entrant.remote)
     return address.spelled() if is_ours else None

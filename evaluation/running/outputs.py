@@ -64,7 +64,7 @@ def files_of(agents: Iterable[object]) -> Iterator[Path]:
     """The files that these agents are loaded from, with the rest of a run's folder."""
     for agent in agents:
         if isinstance(agent, Address):
-            yield from agent.files()
+            yield from agent._replace(helpers=()).files()
             if agent.path and agent.path.is_dir():
                 yield from (agent.path / name for name in (PLAN_FILE, PROGRESS_FILE))
             yield from files_of(helper for _, helper in agent.helpers)

@@ -165,7 +165,7 @@ def test_past_versions_of_the_learner_sit_beside_it():
 
 
 def test_a_run_with_past_partners_and_exploiters_resumes_exactly(tmp_path):
-    recipe = tiny(**EVERYTHING, partners={"past": 1}, snapshots=3)
+    recipe = tiny(**EVERYTHING, partners={"past": 1}, snapshots=3, teacher_bonus=2)
     recipe = recipe.changed({"steps": 2400, "games": 2, "cloning_steps": 0, "exploiters": 6})
     given = {"role": "loyal", "recipe": recipe, "quiet": True}
     train(WINTER, tmp_path / "whole", **given)
@@ -183,6 +183,23 @@ def test_the_anchor_holds_a_policy_to_its_teacher():
     model = SelfPlayPPO(KUHN, "loyal", recipe, others="expert").learn(recipe.steps)
     assert betting(model.agent(), 0, JACK, PASS, BET) > 0.8
     assert model.figures["loyal/agreement_with_greedy"] > 0.9
+
+
+@pytest.mark.parametrize("bonus", [1, 2])
+@pytest.mark.parametrize("backend", ["auto", "torch"])
+def test_the_teachers_logit_rises_by_the_bonus_and_no_further(bonus, backend):
+    recipe = tiny(steps=16_000, games=256, learning_rate=(1e-2, 1e-4), teacher="greedy")
+    anchored = {"anchor": 100, "teacher_bonus": bonus, "partners": {"past": 1}, "backend": backend}
+    model = SelfPlayPPO(KUHN, "loyal", recipe.changed(anchored), others="expert")
+    before = betting(model.agent(), 0, JACK, PASS, BET)
+    after = betting(model.learn(recipe.steps).agent(), 0, JACK, PASS, BET)
+    moved = torch.tensor([before, after]).logit().diff().item()
+    assert moved == pytest.approx(bonus, abs=0.15)
+
+
+def test_a_bonus_with_no_anchor_is_refused():
+    with pytest.raises(InputError, match="teacher_bonus changes the anchor, which is 0"):
+        SelfPlayPPO(KUHN, "loyal", tiny(teacher_bonus=1))
 
 
 def test_sharpness_multiplies_the_logits_that_cloning_finds():

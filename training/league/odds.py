@@ -43,7 +43,7 @@ def check_built_in(name: str, game: Game, table: str) -> None:
     own, flag = (OWN_VERSIONS, "others") if table == "league" else (["past"], table)
     known = [*own, *baseline_names(game), "search", "trained"]
     try:
-        if not (address := locate(name, game)).files() and address.path is None:
+        if not locate(name, game).names_a_file:
             return
     except InputError:
         pass

@@ -35,6 +35,8 @@ def stages_of(
         own = dict(zip(LEARNERS[role], map(stage.for_role, names), strict=True))
         if (exploiter := leagues[key].exploiter) is not None:
             own[exploiter] = stage.for_exploiter()
+        if stage.teacher_bonus and not any(any(own[each].anchor) for each in LEARNERS[role]):
+            raise InputError("teacher_bonus changes the anchor, which is 0; set that too")
         if stage.team_credit and not game.cooperative:
             raise InputError("team_credit needs a cooperative game, where all seats win together")
         for name in {each.teacher for each in own.values() if each.imitates} - {*known}:

@@ -110,6 +110,11 @@ class Network(NamedTuple):
         return np.ascontiguousarray(outputs[:, :-1])
 
 
+def chances(logits: np.ndarray) -> np.ndarray:
+    """The logistic function, in a form that cannot overflow."""
+    return (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+
+
 def moments(states: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The `Moment` of each of these games."""
     fields = [states[name][rows] for name in ("bot_seed", "seat", "decisions")]

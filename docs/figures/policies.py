@@ -97,19 +97,20 @@ def strangers(games: int) -> Rows:
 
 
 def habits(_: int) -> Rows:
-    yield ["Loyal seats", "Votes called a game", "Caller votes no", "False claims"]
+    yield ["Loyal seats", "Votes called a game", "Caller votes no", "False claims", "Ended by two exiles"]
     for agent, talk in (("veteran", True), (given.agent, True), (given.agent, False)):
         game, seen, caller = turncoat.Game("dead-of-winter", talk=talk), Counter[str](), None
         with tempfile.TemporaryDirectory() as folder:
             how: dict[str, Any] = {"others": "veteran", "games": REPLAYS, "seed": SEED}
-            evaluate(game, agent, role="loyal", replays=folder, **how)
+            (found,) = evaluate(game, agent, role="loyal", replays=folder, **how).results
             for row in conduct(folder):
                 caller = row["seat"] if row["kind"] == "accusation" else caller
                 if row["role"] == "loyal":
                     own_vote = row["kind"] == "ballot" and row["seat"] == caller
                     seen.update({row["kind"]: 1, "lies": row["lie"] or 0})
                     seen["recanted"] += own_vote and not row["stated"]
-        shares = seen["recanted"] / seen["accusation"], seen["lies"] / max(seen["claim"], 1)
+        shares = [seen["recanted"] / seen["accusation"], seen["lies"] / max(seen["claim"], 1)]
+        shares.append(found.outcomes.get("two exiles", 0))
         label = f"`{agent}`" + ", `talk=False`" * (not talk)
         yield [label, f"{seen['accusation'] / REPLAYS:.2f}", *(f"{each:.1%}" for each in shares)]
 

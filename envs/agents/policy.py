@@ -239,11 +239,10 @@ def _origin(about: About) -> dict[str, Any]:
 
 
 def shipped_file(game: str, role: str, version: int = NEWEST) -> Path:
-    """That version's policy for a role, or else that of a run of `both`, or the last before."""
+    """That version's policy for a role, or else the last before."""
     for number in range(version, 0, -1):
-        for name in (role,) if role == "cooperative" else (role, "both"):
-            if (file := SHIPPED / str(number) / f"{game}-{name}.safetensors").exists():
-                return file
+        if (file := SHIPPED / str(number) / f"{game}-{role}.safetensors").exists():
+            return file
     raise InputError(f"no {role} policy ships for {game}; run `turncoat train`")
 
 
@@ -272,7 +271,7 @@ def shipped_policy(game: Game, version: int | None = None) -> Policy:
     """The agent called `trained`, or `trained-VERSION`."""
     networks: dict[Role, Network] = {}
     newest = newest_version(game)
-    for file in dict.fromkeys(shipped_file(game.name, r, version or newest) for r in _roles(game)):
+    for file in (shipped_file(game.name, role, version or newest) for role in _roles(game)):
         if version and version > newest and _layout_of(file) not in game.layouts:
             needs = f"trained-{version} plays only the newest revision of {game.name}"
             raise InputError(f"{needs}; for this one, name trained-{newest}")

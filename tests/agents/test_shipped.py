@@ -45,14 +45,14 @@ def test_the_loyal_policy_seldom_exiles_anyone_when_there_is_no_betrayer():
     assert results.results[0].averages["wrong_exiles"] <= 0.05
 
 
-@pytest.mark.parametrize(("name", "role"), SHIPPED_ROLES)
+@pytest.mark.parametrize(("name", "role"), [*SHIPPED_ROLES, (WINTER, "both")])
 def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, role):
     made = read_policy(shipped_file(name, role), Game(name))[1].training
     recipe = shipped_recipe(name, made["role"])
     if name == WINTER:
         recipe = recipe.with_file(RECIPES / f"trained-{NEWEST}" / f"{made['role']}.toml")
-        start = shipped_file(name, "loyal").name if role == "traitor" else f"trained-{NEWEST - 1}"
-        assert made["start"] == start
+        from_both = role in ("loyal", "traitor")
+        assert made["start"] == (shipped_file(name, "both").name if from_both else "trained-2")
     recipe = recipe.changed({"seed": made["recipe"]["seed"]})
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())

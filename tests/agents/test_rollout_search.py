@@ -56,7 +56,7 @@ def test_it_decides_from_the_view_alone_and_alike_in_any_batch(name, options, ag
 
 
 def test_it_lifts_a_weak_baseline():
-    results = evaluate("dorasure", ["search:greedy:300", "greedy"], games=200)
+    results = evaluate("dorasure", ["search:greedy:300", "greedy"], games=500)
     assert results.difference("search:greedy:300", "greedy").interval[0] > 0
 
 
@@ -82,7 +82,7 @@ def test_it_samples_the_betrayer_by_the_agents_own_suspicion():
             return super().play_until(batch, seats, turns)
 
     search = RolloutSearch(game, Sure(resolve("trained", game).networks))
-    batch, rows = midgame(game, 12, 40)
+    batch, rows = midgame(game, 48, 40)
     for row in rows[batch.roles(rows)[np.arange(len(rows)), batch.seats[rows]] == Role.LOYAL]:
         start = len(sampled)
         search.act(batch.view(row))

@@ -57,7 +57,9 @@ def test_it_is_the_whole_run_that_the_manual_lists_on_the_shipped_pack(name, rol
     settings = {key: value for key, value in made["recipe"].items() if key in Recipe.model_fields}
     used, unused = Recipe(**settings), set(FROM_THE_POLICY if made.get("start") else ())
     unused |= set(() if name == WINTER else NEWER_THAN_THE_POLICIES)
-    unused |= set(() if used.imitates else ONLY_FOR_IMITATION)
+    unused |= set(() if any(each.imitates for each in used.each_stage()) else ONLY_FOR_IMITATION)
+    own = {key: value for key, value in used.exploiter.items() if key not in FROM_THE_POLICY}
+    used = used.model_copy(update={"exploiter": own})
     assert used.model_dump(exclude=unused) == recipe.model_dump(exclude=unused)
     trained_on = Game(name, **Game(name).settings.as_stored(made["options"]))
     assert made["content_hash"] == trained_on.content_hash

@@ -25,6 +25,9 @@ from turncoat.core.legal import packing
 from turncoat.core.seeds import next_seed
 
 NO_BLOCK = -1
+CLEARED = 8
+"""Observations that are cleared at once, just before they are written. That brings them into the
+cache without reading their old values, as a prefetch would."""
 
 
 class Shard(Record):
@@ -143,9 +146,9 @@ class PoolKernels:
                 for row in range(top, end):
                     prefetch(part(as_bytes(states[min(row + BLOCK, last)]), half, half))
                     fill_mask(content, masks[row], states[row])
-                # This brings the rows into the cache. A prefetch would read their old values too.
-                clear(part(observations, top * size, (end - top) * size))
                 for row in range(top, end):
+                    if (row - top) % CLEARED == 0:
+                        clear(part(observations, row * size, min(CLEARED, end - row) * size))
                     pack(masks[row], legal[row])
                     copy(shown_masks[row], masks[row])
                     shown = part(observations, row * size, size)

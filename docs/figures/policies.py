@@ -97,7 +97,8 @@ def strangers(games: int) -> Rows:
 
 
 def habits(_: int) -> Rows:
-    yield ["Loyal seats", "Votes called a game", "Caller votes no", "False claims", "Ended by two exiles"]
+    votes = ["Votes called a game", "Caller votes no"]
+    yield ["Loyal seats", *votes, "False claims", "Ended by two exiles"]
     for agent, talk in (("veteran", True), (given.agent, True), (given.agent, False)):
         game, seen, caller = turncoat.Game("dead-of-winter", talk=talk), Counter[str](), None
         with tempfile.TemporaryDirectory() as folder:
